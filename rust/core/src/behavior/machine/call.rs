@@ -1,0 +1,115 @@
+//! Telling the squad.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::Behavior;
+use crate::behavior::navigation::Navigation;
+use crate::behavior::values::Timer;
+use crate::behavior::{Event, Lead, Senses, StateName, Urgency};
+use crate::guard::Cause;
+use crate::suspicion::{Meter, MeterSettings};
+use crate::{Guard, Id};
+
+/// Seconds between updates from a guard that keeps the target in sight.
+const UPDATE_TIME: f32 = 1.0;
+
+/// What a call says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tidings {
+    lead: Lead,
+    target: Option<Id>,
+    suspicion: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Pending {
+    lead: Lead,
+    time: Timer,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Call {
+    pending: Option<Pending>,
+    /// Whether the squad already knows of this chase.
+    made: bool,
+    /// What the guard has found and will call in once it has had a closer look.
+    pub evidence: Option<Vec3>,
+    /// The target's heading, from a squadmate's call that the guard has yet to act on.
+    pub told: Option<Vec3>,
+    #[serde(skip)]
+    outgoing: Option<Lead>,
+}
+
+impl Call {
+    pub fn cancel(&mut self) {
+        self.pending = None;
+        self.made = false;
+    }
+}
+
+impl Behavior {
+    /// Takes the call that got through on the last tick, for the host to pass to
+    /// [`Crowd::listeners`](crate::behavior::Crowd::listeners).
+    pub fn take_call(&mut self, guard: &Guard) -> Option<Tidings> {
+        let lead = self.memory.call.outgoing.take()?;
+        let target = guard.focus().and_then(|focus| focus.target).filter(|_| lead.has_target);
+        Some(Tidings { lead, target, suspicion: guard.meter().map_or(0.0, Meter::suspicion) })
+    }
+
+    /// Makes the guard as suspicious as its caller, unless it knows better itself.
+    pub fn hear_call(&mut self, Tidings { lead, target, suspicion }: &Tidings, guard: &mut Guard) {
+        if guard.sees_focus() || !lead.has_target && *self.state() == StateName::Chase {
+            return;
+        }
+        let rise = guard.meter().map_or(0.0, |meter| {
+            let MeterSettings { rise: [alert, _, chase], revert, .. } = *meter.settings();
+            let level = if lead.has_target { suspicion.max(chase) } else { suspicion.min(revert[2]).max(alert) };
+            // A little over, so that rounding cannot leave it just under a threshold.
+            (level + 1e-9 - meter.suspicion()).max(0.0)
+        });
+        guard.report(self.settings.space.outward(lead.position), rise, *target);
+        self.memory.call.told = Some(lead.heading);
+    }
+
+    pub(super) fn start_call(&mut self, lead: Lead) {
+        let call = &mut self.memory.call;
+        match &mut call.pending {
+            Some(pending) => pending.lead = lead,
+            None if self.settings.squad.is_empty() => {}
+            None => {
+                call.pending = Some(Pending { lead, time: Timer::default() });
+                if !call.made {
+                    self.events.push(Event::CallStarted);
+                }
+            }
+        }
+    }
+
+    pub(super) fn tick_call(&mut self, senses: &Senses, delta: f32) {
+        let rank = self.state().rank();
+        let fighting = matches!(self.state(), StateName::Added(_)) && self.memory.meter == Urgency::Chase;
+        let chasing = fighting || rank == Some(Urgency::Chase);
+        if let Some(lead) = self.memory.lead.filter(|_| chasing && senses.sees_focus) {
+            self.start_call(lead);
+        }
+
+        let walker = &self.memory.walker;
+        let busy = matches!(rank, Some(Urgency::Alert | Urgency::Searching)) && !walker.progress().is_over();
+        let reach = self.settings.stop_distance + 1.5 * self.settings.unit;
+        let inspected = self.memory.call.evidence.take_if(|place| !busy || walker.is_near(*place, reach));
+        if let Some(position) = inspected.filter(|_| !chasing && self.memory.call.pending.is_none()) {
+            self.start_call(Lead { position, heading: Vec3::ZERO, cause: Cause::Evidence, has_target: false });
+        }
+
+        let call = &mut self.memory.call;
+        let delay = if call.made { UPDATE_TIME } else { self.settings.call_delay };
+        if let Some(Pending { lead, .. }) = call.pending.take_if(|pending| pending.time.run(delta) >= delay) {
+            call.outgoing = Some(lead);
+            if !std::mem::replace(&mut call.made, true) {
+                self.events.push(Event::SquadCalled(lead.position));
+            }
+        }
+        call.made &= chasing || call.pending.is_some();
+    }
+}

@@ -1,0 +1,126 @@
+//! What the game can tell a behaviour to do.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Behavior, Stage};
+use crate::behavior::navigation::{Navigation, Progress};
+use crate::behavior::states::State;
+use crate::behavior::values::is_near;
+use crate::behavior::walker::{Turn, is_facing};
+use crate::behavior::{Lead, Senses, StateName};
+use crate::guard::Cause;
+
+/// Orders last until the state changes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Orders {
+    /// Whether a built-in state is waiting while the game directs the guard.
+    pub holding: bool,
+    pub speed: Option<f32>,
+    turn: Option<Turn>,
+}
+
+impl Behavior {
+    /// Enters the state, afresh if it is the current one. False if there is none of that name.
+    pub fn change_state(&mut self, name: StateName) -> bool {
+        let known = !matches!(name, StateName::Added(_)) || self.scripted.contains(&name);
+        if known {
+            self.switch(name);
+            self.memory.stage = Stage::Chosen;
+        }
+        known
+    }
+
+    /// Leaves a scripted replacement for the state that follows the built-in one. Leaves any other state for the one
+    /// that fits the meter, or goes back to the patrol.
+    pub fn resume(&mut self) {
+        self.switch(self.resumed_state());
+    }
+
+    /// Takes in the meter as it is now, for a game that changes it and resumes before the next tick.
+    pub fn catch_up(&mut self, senses: &Senses) {
+        self.memory.meter = senses.meter.unwrap_or_default();
+        self.memory.roused = senses.above_floor || senses.sees_focus;
+        self.memory.lead = senses.focus;
+    }
+
+    /// Sends the guard to check a place, whatever its meter says.
+    pub fn investigate(&mut self, position: Vec3) {
+        self.memory.lead = Some(Lead { position, heading: Vec3::ZERO, cause: Cause::Report, has_target: false });
+        self.memory.lead_age.restart();
+        self.restart(StateName::Alert);
+    }
+
+    /// Walks there. A built-in state waits, and starts over when the trip ends.
+    pub fn set_destination(&mut self, position: Vec3) {
+        self.hold();
+        self.memory.walker.set_destination(position);
+    }
+
+    /// Stands still. A built-in state waits until the next order or stimulus.
+    pub fn stop(&mut self) {
+        self.hold();
+        self.memory.walker.stop();
+        self.freeze();
+    }
+
+    pub fn set_speed(&mut self, speed: f32) {
+        self.memory.orders.speed = Some(speed);
+    }
+
+    /// Turns until the guard faces the position. True if `facing`, from `from`, is already within a degree of it.
+    pub fn turn_toward(&mut self, position: Vec3, degrees_per_second: f32, from: Vec3, facing: Vec3) -> bool {
+        self.memory.orders.turn = Some(Turn { toward: position, speed: degrees_per_second });
+        is_facing(facing, position - from)
+    }
+
+    /// Whether a guard at `position` has come to the end of its latest trip, and not been blocked.
+    pub fn is_at_destination(&self, position: Vec3) -> bool {
+        // An arrival may be a little short, beside a wall or another guard, but does not outlast being moved away.
+        let slack = if self.memory.walker.progress() == Progress::Arrived { 2.5 * self.settings.unit } else { 0.0 };
+        let near = |destination| self.is_near(position, destination, self.settings.stop_distance + slack);
+        self.destination().is_some_and(near)
+    }
+
+    /// Whether two places are within `distance` along the ground, and on the same storey.
+    pub fn is_near(&self, a: Vec3, b: Vec3, distance: f32) -> bool {
+        is_near(a, b, distance, self.settings.unit)
+    }
+
+    /// Goes on from the first waypoint, for a route that has been replaced.
+    pub fn restart_route(&mut self) {
+        self.memory.duty.waypoint = 0;
+        self.memory.duty.backward = false;
+        if matches!(self.memory.state, State::Patrol(_)) && !self.memory.orders.holding {
+            self.memory.walker.stop();
+            self.memory.stage = Stage::Entering;
+        }
+    }
+
+    fn hold(&mut self) {
+        self.memory.orders.holding = !matches!(self.memory.state, State::Idle | State::Scripted(_));
+    }
+
+    /// Whether the state may run on this tick.
+    pub(super) fn follow_orders(&mut self) -> bool {
+        let progress = self.memory.walker.progress();
+        if self.memory.orders.holding && progress.is_over() && progress != Progress::Stranded {
+            self.memory.orders.holding = false;
+            if let Some(state) = State::built_in(self.state()).filter(|_| self.memory.stage != Stage::Done) {
+                self.memory.state = state;
+                self.memory.stage = Stage::Entering;
+            }
+            if *self.state() == StateName::Patrol {
+                self.take_post();
+            }
+            // The state starts on the next tick, so that the game sees this trip's end and not the next one's start.
+            return false;
+        }
+        !self.memory.orders.holding
+    }
+
+    pub(super) fn tick_turn(&mut self) {
+        let walker = &mut self.memory.walker;
+        self.memory.orders.turn.take_if(|turn| walker.rotate_toward(turn.toward, turn.speed) || turn.speed <= 0.0);
+    }
+}

@@ -1,0 +1,33 @@
+//! What a guard does about what it senses.
+//!
+//! A [`Crowd`] holds the [`Behavior`]s of one world. Each tick the host gives every behaviour a snapshot of its guard
+//! ([`Senses`]) and of its [`Body`], answers questions about the level ([`Terrain`]), and applies the [`Step`] that
+//! comes back.
+
+mod crowd;
+mod event;
+mod machine;
+mod name;
+mod navigation;
+mod rehearsal;
+mod route;
+mod search;
+mod senses;
+mod settings;
+mod states;
+mod terrain;
+mod values;
+mod walker;
+
+pub use crowd::{BehaviorKey, Crowd, PATHS_PER_TICK, Situation};
+pub use event::Event;
+pub use machine::{Behavior, SavedBehavior, Tidings};
+pub use name::StateName;
+pub use rehearsal::Rehearsal;
+pub use route::{Route, Waypoint};
+use senses::Urgency;
+pub use senses::{Body, Lead, Senses};
+pub use settings::{PostMode, RouteMode, Settings, Space};
+pub use terrain::{Corner, Terrain};
+pub use values::{MAX_COORDINATE, is_in_bounds};
+pub use walker::Step;

@@ -1,0 +1,72 @@
+//! Where a lost target could be, and which guards are looking for it together.
+
+mod ground;
+mod growth;
+mod map;
+
+use glam::Vec3;
+use slotmap::{SlotMap, new_key_type};
+
+use super::values::is_near;
+use super::{Lead, Settings};
+pub(super) use ground::Ground;
+pub(super) use map::{Claim, SearchMap};
+
+new_key_type! {
+    pub(super) struct SearchKey;
+}
+
+/// The side of a cell, in metres.
+const CELL: f32 = 1.5;
+
+/// The searches that are going on in one world.
+#[derive(Debug, Default)]
+pub(super) struct Searches {
+    pub maps: SlotMap<SearchKey, SearchMap>,
+    pub ground: Ground,
+    /// Finished maps, kept for their buffers.
+    spare: Vec<SearchMap>,
+}
+
+impl Searches {
+    /// The search that the guard's squad has going at a place.
+    fn find(&self, place: Vec3, settings: &Settings) -> Option<SearchKey> {
+        let mut shared = self.maps.iter().filter(|(_, map)| map.is_shared_with(settings));
+        shared.find(|(_, map)| is_near(map.origin(), place, 3.0 * settings.unit, settings.unit)).map(|(key, _)| key)
+    }
+
+    /// The squad's search of a lead that is `age` seconds old, unless it began before the lead and knows less.
+    pub fn current(&self, lead: &Lead, age: f32, settings: &Settings) -> Option<SearchKey> {
+        self.find(lead.position, settings).filter(|&key| self.maps[key].age() <= age + 0.25)
+    }
+
+    /// Joins the squad's search of a lead, beginning it or beginning it again as needed.
+    pub fn join(&mut self, lead: &Lead, age: f32, settings: &Settings) -> SearchKey {
+        self.current(lead, age, settings).unwrap_or_else(|| {
+            let key = self.find(lead.position, settings);
+            let key = key.unwrap_or_else(|| self.maps.insert(self.spare.pop().unwrap_or_default()));
+            self.maps[key].begin(lead, &settings.squad);
+            key
+        })
+    }
+
+    /// Takes in a map that a guard brought from a save or another world. Squadmates bring equal ones, and share again.
+    pub fn adopt(&mut self, mut map: SearchMap, settings: &Settings) -> SearchKey {
+        let known = self.maps.iter().find(|(_, known)| known.is_shared_with(settings) && known.is_copy_of(&map));
+        known.map(|(key, _)| key).unwrap_or_else(|| {
+            map.shared.squad.clone_from(&settings.squad);
+            self.maps.insert(map)
+        })
+    }
+
+    /// Ends the searches that nobody takes part in.
+    pub fn retire_unused(&mut self) {
+        self.maps.retain(|_, map| {
+            let used = map.shared.in_use;
+            if !used {
+                self.spare.push(std::mem::take(map));
+            }
+            used
+        });
+    }
+}

@@ -1,0 +1,108 @@
+use glam::Vec3;
+
+/// The kind of world that a guard walks in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Space {
+    /// Three dimensions.
+    #[default]
+    Solid,
+    /// Seen from above: the plane `y = 0`.
+    Flat,
+    /// Seen from the side: the plane `z = 0`. The guard flips between +X and -X and cannot step aside.
+    Side,
+}
+
+impl Space {
+    /// A vector of the guard's world as a behaviour takes it. Seen from the side, the plane `y = 0` stands up, with +Z
+    /// becoming down.
+    pub fn inward(self, vector: Vec3) -> Vec3 {
+        if self == Space::Side { Vec3::new(vector.x, -vector.z, vector.y) } else { vector }
+    }
+
+    /// The reverse of [`Space::inward`].
+    pub fn outward(self, vector: Vec3) -> Vec3 {
+        if self == Space::Side { Vec3::new(vector.x, vector.z, -vector.y) } else { vector }
+    }
+}
+
+/// What follows the last waypoint.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum RouteMode {
+    #[default]
+    Loop,
+    PingPong,
+}
+
+/// How a guard without a route spends its patrol.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum PostMode {
+    /// Stands and looks in random directions.
+    #[default]
+    Scan,
+    /// Walks among random places around its post.
+    Wander,
+    /// Stands and looks ahead.
+    Still,
+}
+
+/// Lengths are world units, times seconds and angles degrees. All are finite and not negative.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub space: Space,
+    /// The length of a metre. It scales every tolerance and the cells of the search map.
+    pub unit: f32,
+    pub route_mode: RouteMode,
+    pub post_mode: PostMode,
+    /// The arc, from edge to edge, within which a guard scans.
+    pub scan_angle: f32,
+    pub wander_distance: f32,
+    pub walk_speed: f32,
+    pub run_speed: f32,
+    pub turn_speed: f32,
+    pub stop_distance: f32,
+    pub auto_transitions: bool,
+    pub investigate_time: f32,
+    pub search_time: f32,
+    /// Empty calls nobody and shares no search.
+    pub squad: String,
+    pub call_distance: f32,
+    pub call_delay: f32,
+    /// 0 takes the seed from where the guard starts, so that neighbours do not move in step.
+    pub random_seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings::new(Space::Solid, 1.0)
+    }
+}
+
+impl Settings {
+    /// The defaults for a world in which a metre is `unit` long.
+    pub fn new(space: Space, unit: f32) -> Settings {
+        Settings {
+            space,
+            unit,
+            route_mode: RouteMode::Loop,
+            post_mode: PostMode::Scan,
+            scan_angle: 180.0,
+            wander_distance: 10.0 * unit,
+            walk_speed: 2.0 * unit,
+            run_speed: 4.5 * unit,
+            turn_speed: 180.0,
+            stop_distance: 0.5 * unit,
+            auto_transitions: true,
+            investigate_time: 3.0,
+            search_time: 20.0,
+            squad: String::new(),
+            call_distance: 20.0 * unit,
+            call_delay: 1.0,
+            random_seed: 0,
+        }
+    }
+
+    /// From the ground to the height at which rays look for obstacles and for someone hiding.
+    pub(super) fn knee(&self) -> Vec3 {
+        if self.space == Space::Flat { Vec3::ZERO } else { Vec3::Y * 0.3 * self.unit }
+    }
+}

@@ -1,0 +1,68 @@
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Context, Outcome, SPLIT_DISTANCE};
+use crate::behavior::navigation::Progress;
+use crate::behavior::values::Timer;
+
+/// Seconds after which a guard tries again for a target that it sees and could not reach.
+const RETRY_TIME: f32 = 3.0;
+
+/// Closes in on a target that is in sight.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Pursuit {
+    goal: Vec3,
+    stood: Timer,
+}
+
+impl Pursuit {
+    pub fn tick(&mut self, target: Vec3, context: &mut Context) {
+        context.face(target);
+        let reach = context.senses.catch_distance;
+        let progress = context.nav.progress();
+        // It sets off again only near the edge of its reach, so that it does not shuffle after each small step.
+        let share = if progress == Progress::Stopped { 0.95 } else { 0.75 };
+        if context.nav.is_near(target, share * reach) {
+            return context.nav.stop();
+        }
+        let moved = target.distance(self.goal) > 0.5 * context.settings.unit;
+        let retry = progress != Progress::Arrived && self.stood.run(context.delta) >= RETRY_TIME;
+        if !progress.is_over() || moved || retry {
+            self.head_for(target, context);
+        }
+    }
+
+    fn head_for(&mut self, goal: Vec3, context: &mut Context) {
+        *self = Pursuit { goal, stood: Timer::default() };
+        context.nav.set_destination(goal);
+    }
+}
+
+/// Runs at a target that is in sight, and otherwise to where it was last known to be.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(in crate::behavior) struct Chase {
+    pursuit: Pursuit,
+}
+
+impl Chase {
+    pub(super) fn enter(&mut self, context: &mut Context) {
+        if let Some(lead) = context.lead {
+            self.pursuit.head_for(lead.position, context);
+        }
+    }
+
+    pub(super) fn tick(&mut self, context: &mut Context) -> Outcome {
+        let Some(lead) = context.lead else { return Outcome::Done };
+        context.nav.run();
+        if context.senses.sees_focus {
+            self.pursuit.tick(lead.position, context);
+            return Outcome::Running;
+        }
+        if context.nav.progress() == Progress::Stopped || self.pursuit.goal != lead.position {
+            self.pursuit.head_for(lead.position, context);
+        }
+        let covered = context.is_within(lead.position, SPLIT_DISTANCE)
+            && context.searches.current(&lead, context.lead_age, context.settings).is_some();
+        Outcome::done_if(covered || context.nav.progress().is_over())
+    }
+}

@@ -1,0 +1,146 @@
+//! The built-in states. Each is entered, ticked until it reports that it is done, and exited.
+
+mod alert;
+mod chase;
+mod patrol;
+mod scan;
+mod search;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::navigation::{Navigation, Progress};
+use super::route::Duty;
+use super::search::Searches;
+use super::values::Random;
+use super::walker::Allowance;
+use super::{BehaviorKey, Event, Lead, Route, Senses, Settings, StateName, Terrain};
+use alert::Alert;
+use chase::Chase;
+use patrol::Patrol;
+pub(super) use search::Search;
+
+/// The longest that a state waits for a turn, in seconds, so that a `turn_speed` of 0 cannot hold it for ever.
+const TURN_PATIENCE: f32 = 4.0;
+
+/// Within this many metres of a place that a squadmate has covered, a guard stops heading for it.
+const SPLIT_DISTANCE: f32 = 6.0;
+
+/// All that a state may know and touch on one tick.
+pub(super) struct Context<'a> {
+    pub key: BehaviorKey,
+    pub delta: f32,
+    pub settings: &'a Settings,
+    pub senses: &'a Senses<'a>,
+    pub lead: Option<Lead>,
+    /// Seconds since the lead was news.
+    pub lead_age: f32,
+    pub route: &'a dyn Route,
+    pub duty: &'a mut Duty,
+    pub random: &'a mut Random,
+    pub nav: &'a mut dyn Navigation,
+    pub terrain: &'a mut dyn Terrain,
+    pub searches: &'a mut Searches,
+    pub allowance: &'a mut Allowance,
+    pub events: &'a mut Vec<Event>,
+}
+
+impl Context<'_> {
+    fn face(&mut self, position: Vec3) -> bool {
+        self.nav.rotate_toward(position, self.settings.turn_speed)
+    }
+
+    fn face_along(&mut self, direction: Vec3) -> bool {
+        self.face(self.ahead(direction))
+    }
+
+    /// A point far enough along a direction that a step does not change its bearing.
+    fn ahead(&self, direction: Vec3) -> Vec3 {
+        self.nav.position() + direction.normalize_or_zero() * 100.0 * self.settings.unit
+    }
+
+    fn is_within(&self, position: Vec3, metres: f32) -> bool {
+        self.nav.is_near(position, metres * self.settings.unit)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    Running,
+    Done,
+}
+
+impl Outcome {
+    fn done_if(condition: bool) -> Outcome {
+        if condition { Outcome::Done } else { Outcome::Running }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum State {
+    Patrol(Patrol),
+    Alert(Alert),
+    Search(Search),
+    Chase(Chase),
+    Return,
+    Idle,
+    /// One that the game runs, under a built-in name or a new one.
+    Scripted(StateName),
+}
+
+impl State {
+    pub fn built_in(name: &StateName) -> Option<State> {
+        Some(match name {
+            StateName::Patrol => State::Patrol(Patrol::default()),
+            StateName::Alert => State::Alert(Alert::default()),
+            StateName::Search => State::Search(Search::default()),
+            StateName::Chase => State::Chase(Chase::default()),
+            StateName::Return => State::Return,
+            StateName::Idle => State::Idle,
+            StateName::Added(_) => return None,
+        })
+    }
+
+    pub fn name(&self) -> &StateName {
+        match self {
+            State::Patrol(_) => &StateName::Patrol,
+            State::Alert(_) => &StateName::Alert,
+            State::Search(_) => &StateName::Search,
+            State::Chase(_) => &StateName::Chase,
+            State::Return => &StateName::Return,
+            State::Idle => &StateName::Idle,
+            State::Scripted(name) => name,
+        }
+    }
+
+    /// Begins the state. A new stimulus enters a running state again without an exit, so that it keeps its stride.
+    pub fn enter(&mut self, context: &mut Context) {
+        match self {
+            State::Patrol(patrol) => patrol.enter(context),
+            State::Alert(alert) => alert.enter(context),
+            State::Search(search) => search.enter(context),
+            State::Chase(chase) => chase.enter(context),
+            State::Return => context.nav.set_destination(context.duty.post),
+            State::Idle | State::Scripted(_) => {}
+        }
+    }
+
+    pub fn tick(&mut self, context: &mut Context) -> Outcome {
+        match self {
+            State::Patrol(patrol) => patrol.tick(context),
+            State::Alert(alert) => alert.tick(context),
+            State::Search(search) => search.tick(context),
+            State::Chase(chase) => chase.tick(context),
+            State::Return => Outcome::done_if(context.nav.progress() != Progress::Walking),
+            State::Idle | State::Scripted(_) => Outcome::Running,
+        }
+    }
+
+    pub fn exit(&mut self, nav: &mut dyn Navigation) {
+        if let State::Search(search) = self {
+            search.exit();
+        }
+        nav.stop();
+    }
+}

@@ -1,0 +1,27 @@
+//! The outline of what an eye sees, and the mesh that shows it.
+//!
+//! A fan is worked out in the eye's level frame, where X is ahead and Y is to the right. Obstacles, whether they come
+//! from the mirror's cross-section or from rays, go into one [`outline::Horizon`], which the zones then cut to length.
+
+mod bands;
+mod batch;
+mod fan;
+mod floor;
+mod frame;
+mod glance;
+mod mesh;
+mod outline;
+mod polygon;
+mod profile;
+mod settings;
+mod state;
+mod surroundings;
+mod volume;
+
+pub use batch::Cones;
+pub use glance::Glance;
+pub use mesh::{Mesh, Vertex};
+pub use profile::Sector;
+pub use settings::{Floor, LowCover, Settings, Shape};
+pub use state::{Cone, Work};
+pub use surroundings::Physics;

@@ -1,0 +1,263 @@
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
+
+use super::bands::{self, Facet, Shadows, wedges};
+use super::fan::Fan;
+use super::floor::{self, Floors, Ground, LIFT, Site};
+use super::frame::Frame;
+use super::outline::{Spokes, Survey, Surveyor};
+use super::profile::{Profile, Sector};
+use super::surroundings::Surroundings;
+use super::volume::Volume;
+use super::{Floor, LowCover, Mesh, Settings, Shape, Vertex};
+use crate::Pose;
+use crate::occluders::{Filter, Occluders, Ray};
+use crate::sight::View;
+
+/// What the next update is to do for a cone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Work {
+    #[default]
+    None,
+    /// Find the fan's outline, whatever the shape, and leave the mesh alone.
+    Outline,
+    /// Build the mesh, and with it a fan's outline.
+    Mesh,
+    /// Build the mesh and find the outline, whatever the shape.
+    Both,
+}
+
+impl Work {
+    pub(super) fn builds_mesh(self) -> bool {
+        matches!(self, Work::Mesh | Work::Both)
+    }
+}
+
+/// Buffers that one thread reuses from cone to cone.
+#[derive(Default)]
+pub(super) struct Scratch {
+    surveyor: Surveyor,
+    facets: Vec<Facet>,
+    ends: Vec<Vertex>,
+}
+
+/// One eye's picture of what it sees. [`Cones`](super::Cones) updates it.
+#[derive(Default)]
+pub struct Cone {
+    view: View,
+    settings: Settings,
+    eye: Pose,
+    to_local: Affine3A,
+    aims: Vec<Vec2>,
+    target_mask: u32,
+    pub(super) work: Work,
+    /// Whether the last update needed the host, so that the next need not try without.
+    pub(super) needs_host: bool,
+    pub(super) site: Option<Site>,
+    pub(super) lacks_floor: bool,
+    feet: Option<f32>,
+    profile: Profile,
+    spokes: Spokes,
+    /// Thin obstacles at the eye's height, and at a crouching target's.
+    thin: [Vec<Vec2>; 2],
+    frame: Frame,
+    rim: Vec<Vec2>,
+    mesh: Mesh,
+}
+
+impl Cone {
+    #[inline]
+    pub fn configure(&mut self, view: &View, settings: &Settings) {
+        if self.view != *view || self.settings != *settings {
+            self.view.clone_from(view);
+            self.settings = *settings;
+            self.profile.invalidate();
+        }
+    }
+
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Where it was last asked to look from.
+    pub fn eye(&self) -> &Pose {
+        &self.eye
+    }
+
+    /// Whether its last update cast rays in the host's physics.
+    pub fn needs_host(&self) -> bool {
+        self.needs_host
+    }
+
+    /// Whether the budget ran out before all its floor was measured, so that it is worth drawing again.
+    pub fn lacks_floor(&self) -> bool {
+        self.lacks_floor && self.site.is_some()
+    }
+
+    /// Half the size of a box about the eye that holds the mesh, and the box's centre, in the space that is drawn in.
+    #[inline]
+    pub fn bounds(&self) -> (Vec3, Vec3) {
+        let radius = self.view.reach() + self.feet.map_or(0.0, |feet| self.eye.origin.y - feet);
+        let Mat3A { x_axis, y_axis, z_axis } = self.to_local.matrix3;
+        let stretch = Vec3::from(x_axis * x_axis + y_axis * y_axis + z_axis * z_axis).map(f32::sqrt);
+        (stretch * radius, self.to_local.transform_point3(self.eye.origin))
+    }
+
+    /// Whether it is a fan whose main zone is tilted clear of the level plane, so that there is nothing to draw of it.
+    pub fn looks_past_fan(&self) -> bool {
+        let Some(zone) = self.view.zones().first().filter(|zone| zone.distance() > 0.0) else { return false };
+        let half = if zone.half_vertical() > 0.0 { zone.half_vertical() } else { zone.half_angle() };
+        let pitch = self.eye.forward.y.abs().min(1.0).asin();
+        self.settings.shape == Shape::Fan && zone.half_angle() > 0.0 && zone.half_angle() < FRAC_PI_2 && pitch > half
+    }
+
+    /// Leaves it with no outline and no triangles.
+    pub fn clear(&mut self) {
+        self.rim.clear();
+        self.mesh.clear();
+        (self.work, self.site) = (Work::None, None);
+    }
+
+    /// Asks the next update for some work. `to_local` takes the world into the space that the mesh is drawn in.
+    #[inline]
+    pub fn request(&mut self, work: Work, eye: Pose, to_local: Affine3A) {
+        (self.work, self.eye, self.to_local) = (work, eye, to_local);
+        self.aims.clear();
+        self.target_mask = 0;
+    }
+
+    /// For the requested work, casts a ray toward a target if it is near. It cuts the cone if it is on `cutting_mask`.
+    #[inline]
+    pub fn aim_at(&mut self, target: Vec3, cutting_mask: u32) {
+        // A target whose origin is just out of reach may still have a shoulder in it.
+        let reach = self.view.reach() + 2.0 * self.settings.unit;
+        if target.xz().distance_squared(self.eye.origin.xz()) < reach * reach {
+            self.aims.push(target.xz());
+            self.target_mask |= cutting_mask;
+        }
+    }
+
+    /// The fan's polygon at eye height: the eye, then the rim from left to right. Only the rim, if that goes all round.
+    pub fn outline(&self) -> impl Iterator<Item = Vec3> {
+        let (eye, rim) = match &self.rim[..] {
+            [first, .., last] if self.profile.all_round => {
+                let closed = self.rim.len() > 3 && first.distance(*last) < self.settings.tolerance();
+                (None, &self.rim[..self.rim.len() - usize::from(closed)])
+            }
+            rim => ((!rim.is_empty()).then_some(Vec2::ZERO), rim),
+        };
+        eye.into_iter().chain(rim.iter().copied()).map(|point| self.frame.world(point))
+    }
+
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    /// Where each zone lies in the fan, and a number that changes whenever that may have.
+    pub fn sectors(&self) -> (&[Sector], u32) {
+        (&self.profile.sectors, self.profile.revision)
+    }
+
+    /// Finds the outline, and which floor the mesh will need.
+    pub(super) fn trace(&mut self, around: &mut Surroundings, scratch: &mut Scratch) {
+        let is_fan = self.settings.shape == Shape::Fan;
+        self.site = self.site.filter(|_| is_fan);
+        if self.work == Work::Mesh && !is_fan {
+            return;
+        }
+        self.frame = Frame::of(&self.eye);
+        self.profile.fit(&self.view, &self.eye, &self.frame, &self.settings);
+        let Cone { frame, profile, settings, aims, target_mask, rim, .. } = self;
+        let survey =
+            Survey { frame: *frame, profile, settings, filter: settings.filter, target_mask: *target_mask, aims };
+        rim.clear();
+        if !settings.adaptive {
+            survey.trace_plain(&mut self.spokes, around, rim);
+        } else if scratch.surveyor.survey(&survey, around, &mut self.thin[0]) {
+            scratch.surveyor.trace(&survey, rim);
+        }
+        if rim.len() < 2 {
+            rim.resize(3, Vec2::ZERO);
+        }
+        if self.work.builds_mesh() && is_fan {
+            let filter = Filter { mask: settings.floor_mask, areas: false, ..settings.filter };
+            let looks_down = settings.floor != Floor::Ignore && filter.mask != 0;
+            self.feet = looks_down.then(|| floor::height_under(frame.origin, filter, around)).flatten();
+            let followed = self.feet.filter(|_| settings.floor == Floor::Follow);
+            self.site = followed.map(|feet| Site::new(frame.origin, feet, frame.bounds(rim), filter));
+        }
+    }
+
+    /// Builds the mesh, if that was asked for, after [`Cone::trace`].
+    pub(super) fn build(&mut self, around: &mut Surroundings, floors: &Floors, scratch: &mut Scratch) {
+        if !self.work.builds_mesh() {
+            return;
+        }
+        self.mesh.clear();
+        match self.settings.shape {
+            Shape::Fan => self.build_fan(around, floors, scratch),
+            Shape::Volume => {
+                let cast = |to| {
+                    let ray = Ray { from: self.eye.origin, to, filter: self.settings.filter };
+                    let hit = around.cast(&ray);
+                    around.or_target(hit, &ray, self.target_mask)
+                };
+                let (eye, to_local, reach) = (&self.eye, &self.to_local, self.view.reach());
+                let volume = Volume { eye, to_local, reach, cast, mesh: &mut self.mesh, ends: &mut scratch.ends };
+                volume.build(&self.view, self.settings.resolution);
+            }
+        }
+        // A renderer takes the other side of each triangle for the front under a mirroring transform.
+        if self.to_local.matrix3.determinant() < 0.0 {
+            self.mesh.flip();
+        }
+    }
+
+    fn build_fan(&mut self, around: &mut Surroundings, floors: &Floors, scratch: &mut Scratch) {
+        let Cone { frame, ref profile, ref settings, .. } = *self;
+        let ground = Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.site);
+        let lift = if self.feet.is_some() { LIFT } else { 0.0 };
+        let fan = Fan::new(frame, self.to_local, self.view.reach(), ground.level, lift);
+        let low = match (settings.low_cover, self.feet) {
+            (LowCover::Height(height), Some(feet)) => {
+                Some((frame.at_height(feet + height), settings.filter, Some(height)))
+            }
+            (LowCover::Layers(mask @ 1..), _) => Some((frame, Filter { mask, ..settings.filter }, None)),
+            _ => None,
+        };
+        if low.is_none() && ground.is_level() {
+            return fan.add_rim(&self.rim, &mut self.mesh);
+        }
+        let Scratch { surveyor, facets, .. } = scratch;
+        facets.clear();
+        let whole = |hides_crouching| {
+            wedges(&self.rim).map(move |[left, right]| Facet { corners: [Vec2::ZERO, left, right], hides_crouching })
+        };
+        if let Some((low_frame, filter, height)) = low {
+            let survey = Survey { frame: low_frame, profile, settings, filter, target_mask: 0, aims: &self.aims };
+            if surveyor.survey(&survey, around, &mut self.thin[1]) {
+                let ground = &ground;
+                let shadows = height.map(|crouch_height| Shadows {
+                    frame,
+                    filter,
+                    crouch_height,
+                    ground,
+                    around,
+                    stretch: f32::INFINITY,
+                });
+                bands::split(&self.rim, &surveyor.horizon, shadows, settings.tolerance(), facets);
+            } else {
+                // An eye inside low cover of a flat world is blocked by it. One above a crate looks past it.
+                facets.extend(whole(height.is_none()));
+            }
+        } else {
+            facets.extend(whole(false));
+        }
+        fan.add_facets(facets, &ground, &mut self.mesh);
+    }
+}

@@ -1,0 +1,81 @@
+use crate::hearing::HearingMode;
+use crate::occluders::Filter;
+use crate::sight::View;
+use crate::{Id, Team};
+
+/// What a guard senses and how keenly. Distances are world units and times are seconds.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[repr(C)]
+pub struct GuardSettings {
+    pub view: View,
+    pub target_mask: u32,
+    pub obstacle_mask: u32,
+    /// Obstacles that hide only crouching targets, for worlds with no height.
+    pub low_cover_mask: u32,
+    /// Whether areas on `obstacle_mask` block sight.
+    pub areas_block: bool,
+    /// The guard's own body, which neither blocks its sight nor is seen or heard.
+    pub body: Id,
+    pub team: Team,
+    /// 0 looks every tick.
+    pub update_interval: f32,
+    /// How long sight must stay broken before a target is lost.
+    pub lose_delay: f32,
+    /// Suspicion per second at best.
+    pub detection_rate: f32,
+    /// Exponent; 0 turns the falloff off.
+    pub distance_falloff: f32,
+    /// Exponent; 0 turns the falloff off.
+    pub angle_falloff: f32,
+    pub crouch_multiplier: f32,
+    pub searching_multiplier: f32,
+    /// The least rate within the close distance.
+    pub proximity_rate: f32,
+    /// 0 never catches.
+    pub catch_distance: f32,
+    pub hearing_distance: f32,
+    /// The spike for a noise heard at intensity 1.
+    pub noise_suspicion: f32,
+    /// Noises from one source within this time count once, as the loudest of them.
+    pub noise_repeat_time: f32,
+    pub hearing_mode: HearingMode,
+    pub finds_evidence: bool,
+}
+
+impl Default for GuardSettings {
+    fn default() -> Self {
+        GuardSettings {
+            view: View::default(),
+            target_mask: 2,
+            obstacle_mask: 1,
+            low_cover_mask: 0,
+            areas_block: false,
+            body: Id::NONE,
+            team: Team::default(),
+            update_interval: 0.0,
+            lose_delay: 0.0,
+            detection_rate: 50.0,
+            distance_falloff: 2.0,
+            angle_falloff: 2.0,
+            crouch_multiplier: 0.4,
+            searching_multiplier: 1.5,
+            proximity_rate: 100.0,
+            catch_distance: 1.2,
+            hearing_distance: 20.0,
+            noise_suspicion: 80.0,
+            noise_repeat_time: 0.75,
+            hearing_mode: HearingMode::Muffled,
+            finds_evidence: true,
+        }
+    }
+}
+
+impl GuardSettings {
+    /// What blocks its sight of a standing or a crouching target.
+    #[inline]
+    pub fn filter(&self, crouching: bool) -> Filter {
+        let mask = self.obstacle_mask | if crouching { self.low_cover_mask } else { 0 };
+        Filter { mask, viewer: self.body, areas: self.areas_block }
+    }
+}

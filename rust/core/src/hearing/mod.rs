@@ -1,0 +1,67 @@
+//! Who hears a noise, and how loud.
+
+mod bus;
+mod repeats;
+mod way_round;
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use crate::{GuardId, Id, Team};
+pub(crate) use bus::Bus;
+pub(crate) use repeats::{Recent, Repeats};
+pub use way_round::{NoPaths, Paths};
+
+/// How sound gets past obstacles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HearingMode {
+    /// In a straight line, through anything.
+    Distance,
+    /// An obstacle between halves the noise's radius.
+    Muffled,
+    /// Where the straight line is blocked, by the way that a walker would take. A closed door stops it.
+    Path,
+}
+
+/// A sound at one place and time.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Noise {
+    pub position: Vec3,
+    pub radius: f32,
+    pub intensity: f32,
+    /// For the host's own use.
+    pub tag: u32,
+    /// What made it. Repeats from one source count once.
+    pub source: Id,
+    /// The target that the source is part of.
+    pub target: Id,
+    /// The source's own collider, which does not muffle it.
+    pub collider: Id,
+    /// The guards' bodies that the source is part of. Those guards ignore it.
+    pub carriers: SmallVec<[Id; 2]>,
+    pub team: Team,
+}
+
+impl Noise {
+    pub fn new(position: Vec3, radius: f32, intensity: f32) -> Noise {
+        let (source, target, collider) = (Id::NONE, Id::NONE, Id::NONE);
+        let (carriers, team) = Default::default();
+        Noise { position, radius, intensity, tag: 0, source, target, collider, carriers, team }
+    }
+}
+
+/// A noise as it reaches one guard.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Heard {
+    pub guard: GuardId,
+    /// Where it was made, whichever way it came.
+    pub position: Vec3,
+    /// What is left of it. The host may change this before the guard takes it in.
+    pub intensity: f32,
+    pub tag: u32,
+    pub source: Id,
+    pub(crate) target: Id,
+}

@@ -1,0 +1,88 @@
+//! Counts how often each place of a level is watched.
+
+use glam::Vec3;
+
+use super::Tile;
+use crate::occluders::{Layered, Mirror, Open};
+use crate::{Guard, Id, Target};
+
+/// Half the width of the figure that stands on each tile.
+const RADIUS: f32 = 0.4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stance {
+    Standing,
+    Crouching,
+}
+
+/// A figure in both stances on every tile of a floor, and a tally of the moments at which a guard saw it.
+pub struct Coverage {
+    tiles: Vec<Tile>,
+    obstacles: Mirror,
+    figures: [Target; 2],
+    /// For each tile and stance.
+    tallies: Vec<[Tally; 2]>,
+    moments: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    seen: u32,
+    /// The last moment that was counted, from 1, so that two guards at once count once.
+    latest: u32,
+    concealed: bool,
+}
+
+impl Coverage {
+    /// `heights` are those of the figure standing and crouching. `conceals` tells where cover hides it altogether.
+    pub fn new(
+        tiles: Vec<Tile>,
+        obstacles: Mirror,
+        heights: [f32; 2],
+        conceals: impl Fn(Vec3, Stance) -> bool,
+    ) -> Self {
+        let figures = heights.map(|height| {
+            let mut figure = Target::new(Id::NONE, Vec3::ZERO);
+            figure.fit_points(Vec3::Y * height / 2.0, [Vec3::X * RADIUS, Vec3::Y * height / 2.0, Vec3::Z * RADIUS]);
+            figure
+        });
+        let tally = |tile: &Tile, stance: Stance| {
+            let mut points = figures[stance as usize].points.iter().chain([&Vec3::ZERO]);
+            Tally { concealed: points.any(|point| conceals(tile.centre + *point, stance)), ..Tally::default() }
+        };
+        let tallies =
+            tiles.iter().map(|tile| [Stance::Standing, Stance::Crouching].map(|it| tally(tile, it))).collect();
+        Coverage { tiles, obstacles, figures, tallies, moments: 0 }
+    }
+
+    /// Starts the next moment, which lasts as long as every other.
+    pub fn next_moment(&mut self) {
+        self.moments += 1;
+    }
+
+    /// Counts what a guard sees at this moment.
+    pub fn watch(&mut self, guard: &Guard) {
+        let eye = guard.eye().origin;
+        let radius =
+            self.figures.iter().map(Target::bounds).map(|(centre, radius)| centre.y + radius).fold(0.0, f32::max);
+        let reach = (guard.view().reach() + radius).powi(2);
+        let mut occluders = Layered { mirror: Some(&self.obstacles), live: &mut Open };
+        let near =
+            self.tiles.iter().zip(&mut self.tallies).filter(|(tile, _)| tile.centre.distance_squared(eye) < reach);
+        for (tile, tallies) in near {
+            for (figure, tally) in self.figures.iter().zip(tallies) {
+                let sees =
+                    |index| guard.can_see_point(tile.centre + figure.point(index, eye - tile.centre), &mut occluders);
+                if !tally.concealed && tally.latest != self.moments && (0..figure.point_count()).any(sees) {
+                    (tally.seen, tally.latest) = (tally.seen + 1, self.moments);
+                }
+            }
+        }
+    }
+
+    /// Each tile, with the share of the moments so far at which it was watched.
+    pub fn shares(&self, stance: Stance) -> impl ExactSizeIterator<Item = (&Tile, f32)> {
+        let share = move |tallies: &[Tally; 2]| tallies[stance as usize].seen as f32 / self.moments.max(1) as f32;
+        self.tiles.iter().zip(self.tallies.iter().map(share))
+    }
+}

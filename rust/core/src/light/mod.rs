@@ -1,0 +1,127 @@
+//! How well lit a target is, by the formulas of Godot's renderers.
+
+mod pattern;
+
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+
+use crate::occluders::{Filter, Occluders, Ray};
+use crate::{Scale, Target};
+pub use pattern::Pattern;
+
+/// Light is averaged over this many sight points, so that it does not jump at a shadow's edge.
+const SAMPLES: usize = 3;
+/// Less than this is not worth a ray.
+const FAINTEST: f32 = 0.002;
+/// How many metres away the sun's shadows may be cast from.
+const SKY_DISTANCE: f32 = 200.0;
+/// A collider that holds a light, and ends within this many metres of it, is its lamp and casts no shadow.
+const LAMP_SIZE: f32 = 0.75;
+const GAMMA: f32 = 2.2;
+
+/// Where a light shines.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Beam {
+    /// All round, falling with distance to the power `attenuation`, and to nothing at `range`.
+    Omni { position: Vec3, range: f32, attenuation: f32 },
+    /// The same within `half_angle` radians of `direction`. A higher `edge` makes it fade sooner toward the rim.
+    Spot { position: Vec3, range: f32, attenuation: f32, direction: Vec3, half_angle: f32, edge: f32 },
+    /// Evenly, along `direction`.
+    Directional { direction: Vec3 },
+    /// A picture laid on the plane. `to_pattern` takes world points to the unit square in X and Z.
+    Pictured { position: Vec3, to_pattern: Affine3A, pattern: Arc<Pattern> },
+}
+
+/// A source of light.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Light {
+    pub beam: Beam,
+    /// Its colour's luminance times its energy. Below 0 it darkens.
+    pub power: f32,
+    /// The share of it that an obstacle takes away: 0 if it casts no shadows.
+    pub shadow: f32,
+}
+
+/// The brightness of a colour to the eye.
+pub fn luminance(red: f32, green: f32, blue: f32) -> f32 {
+    0.2126 * red + 0.7152 * green + 0.0722 * blue
+}
+
+impl Light {
+    pub fn new(beam: Beam, power: f32, shadow: f32) -> Light {
+        Light { beam, power, shadow }
+    }
+
+    /// What reaches the point when nothing is in the way.
+    fn unshadowed(&self, point: Vec3) -> f32 {
+        let by_distance = |distance: f32, range: f32, attenuation: f32| match distance < range {
+            true => (1.0 - (distance / range).powi(4)).powi(2) * distance.max(1e-4).powf(-attenuation),
+            false => 0.0,
+        };
+        self.power
+            * match &self.beam {
+                Beam::Omni { position, range, attenuation } => {
+                    by_distance(point.distance(*position), *range, *attenuation)
+                }
+                Beam::Spot { position, range, attenuation, direction, half_angle, edge } => {
+                    let cos = (point - *position).try_normalize().map_or(1.0, |toward| toward.dot(*direction));
+                    let rim = ((1.0 - cos) / (1.0 - half_angle.cos())).clamp(1e-4, 1.0);
+                    by_distance(point.distance(*position), *range, *attenuation) * (1.0 - rim.powf(edge.recip()))
+                }
+                Beam::Directional { .. } => 1.0,
+                Beam::Pictured { to_pattern, pattern, .. } => pattern.at(to_pattern.transform_point3(point).xz()),
+            }
+    }
+
+    fn is_shadowed(&self, point: Vec3, filter: Filter, metre: f32, occluders: &mut dyn Occluders) -> bool {
+        let source = match self.beam {
+            Beam::Omni { position, .. } | Beam::Spot { position, .. } | Beam::Pictured { position, .. } => position,
+            Beam::Directional { direction } => point - direction * SKY_DISTANCE * metre,
+        };
+        // Both ends are drawn in, for a point on the floor and a light on a wall's surface.
+        let (from, to) = (point.move_towards(source, 0.02 * metre), source.move_towards(point, 0.02 * metre));
+        let Some(hit) = occluders.cast(&Ray { from, to, filter }) else { return false };
+        let is_lamp = hit.position.distance(source) < LAMP_SIZE * metre
+            && occluders
+                .cast(&Ray { from: source, to, filter })
+                .is_some_and(|around| around.normal == Vec3::ZERO && around.collider == hit.collider);
+        !is_lamp
+    }
+}
+
+/// The lights of a scene.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Lighting {
+    pub lights: Vec<Light>,
+    /// The light that is everywhere.
+    pub ambient: f32,
+    /// The layers that cast shadows.
+    pub mask: u32,
+}
+
+impl Lighting {
+    /// How bright the target looks, from 0 to 1. In 3D, light adds up linearly and is then encoded for the eye, as on
+    /// a screen; a flat world's is in those terms already.
+    pub fn level(&self, target: &Target, scale: &Scale, occluders: &mut dyn Occluders) -> f32 {
+        let filter = Filter { mask: self.mask, ..Filter::default() };
+        let count = target.points.len().clamp(1, SAMPLES);
+        let level_at = |point: Vec3| {
+            let mut sum = self.ambient;
+            for light in &self.lights {
+                let reaching = light.unshadowed(point);
+                if reaching.abs() >= FAINTEST {
+                    let shadowed = light.shadow > 0.0 && light.is_shadowed(point, filter, scale.metre, occluders);
+                    sum += reaching * if shadowed { 1.0 - light.shadow } else { 1.0 };
+                }
+            }
+            let sum = if sum > 0.0 { sum.min(1.0) } else { 0.0 };
+            if scale.is_flat { sum } else { sum.powf(GAMMA.recip()) }
+        };
+        let points = (0..count).map(|at| target.points.get(at).copied().unwrap_or(target.origin));
+        points.map(level_at).sum::<f32>() / count as f32
+    }
+}

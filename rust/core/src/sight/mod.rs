@@ -1,0 +1,17 @@
+//! What a guard sees, and how fast that makes it suspicious.
+
+mod batch;
+mod budget;
+mod explain;
+mod index;
+mod look;
+mod rule;
+mod view;
+mod zone;
+
+pub use explain::{Explanation, Reason};
+pub(crate) use look::Looks;
+pub use look::Surroundings;
+pub use rule::Factors;
+pub use view::View;
+pub use zone::Zone;

@@ -1,0 +1,11 @@
+//! Guards on levels drawn in text, with senses that the tests dictate.
+
+mod level;
+mod movement;
+mod orders;
+mod patrol;
+mod reactions;
+mod rig;
+mod saves;
+mod search;
+mod squads;

@@ -1,0 +1,73 @@
+use stealth_core::Vec3;
+use stealth_core::behavior::Event;
+use stealth_core::guard::{Cause, Status};
+
+use crate::rig::*;
+
+pub fn squad(members: &[(f32, f32, &str)]) -> Rig {
+    let mut rig = Rig::empty(Level::open(45));
+    members.iter().for_each(|&(x, z, squad)| rig.add(at(x, z), squad));
+    rig.tick();
+    rig
+}
+
+#[test]
+fn a_call_reaches_the_squad_within_distance_after_its_delay_and_goes_no_further() {
+    let mut rig = squad(&[(1.0, 20.0, "a"), (18.0, 20.0, "a"), (30.0, 20.0, "a"), (3.0, 20.0, "b"), (4.0, 20.0, "")]);
+    rig.glimpse(0, at(1.0, 5.0), Vec3::ZERO, 100.0);
+    let delay = rig.until(2.0, |rig| rig.state(1) == "chase");
+    assert!((delay - 1.0).abs() < 0.05, "{delay}");
+    rig.run(2.0);
+    assert_eq!([2, 3, 4].map(|actor| rig.state(actor)), ["patrol"; 3]);
+    assert_eq!(rig.behavior(1).destination(), Some(at(1.0, 5.0)));
+    assert!(!rig.actors[1].events.contains(&Event::CallStarted));
+}
+
+#[test]
+fn a_guard_that_is_knocked_out_in_time_tells_nobody() {
+    let mut rig = squad(&[(1.0, 20.0, "a"), (8.0, 20.0, "a")]);
+    rig.glimpse(0, at(1.0, 5.0), Vec3::ZERO, 100.0);
+    rig.run(0.5);
+    rig.actors[0].guard.set_status(Status::Off);
+    rig.tick();
+    rig.actors[0].guard.set_status(Status::Active);
+    rig.run(3.0);
+    assert!(rig.actors[0].events.contains(&Event::CallStarted) && rig.state(1) == "patrol");
+}
+
+#[test]
+fn a_guard_that_keeps_sight_keeps_its_squad_informed_and_shouts_once() {
+    let mut rig = squad(&[(1.0, 20.0, "a"), (10.0, 30.0, "a")]);
+    rig.glimpse(0, at(1.0, 10.0), Vec3::ZERO, 100.0);
+    for x in [2.0, 8.0] {
+        rig.actors[0].sees = Some((at(x, 10.0), Vec3::X));
+        rig.run(1.1);
+        assert_eq!(rig.behavior(1).destination(), Some(at(x, 10.0)));
+    }
+    assert_eq!(rig.actors[0].events.iter().filter(|event| matches!(event, Event::SquadCalled(_))).count(), 1);
+}
+
+#[test]
+fn a_squad_shares_one_map_and_splits_up() {
+    let mut rig = squad(&[(22.0, 30.0, "a"), (21.0, 32.0, "a"), (23.0, 32.0, "a")]);
+    rig.glimpse(0, at(22.0, 22.0), Vec3::ZERO, 100.0);
+    rig.run(7.0);
+    let maps = [0, 1, 2].map(|actor| rig.crowd.search_cells(rig.actors[actor].key).collect::<Vec<_>>());
+    assert!(maps[0].len() > 100 && maps[0] == maps[1] && maps[0] == maps[2]);
+    for (a, b) in [(0, 1), (0, 2), (1, 2)] {
+        let goals = [a, b].map(|actor| rig.behavior(actor).destination().unwrap());
+        assert!(goals[0].distance(goals[1]) > 5.0, "{goals:?}");
+    }
+    assert_eq!(rig.actors.iter().filter(|actor| actor.closest_to(at(22.0, 22.0)) <= 0.5).count(), 1);
+}
+
+#[test]
+fn the_finder_of_evidence_walks_over_before_it_tells() {
+    for suspicion in [10.0, 60.0] {
+        let mut rig = squad(&[(10.0, 20.0, "a"), (20.0, 20.0, "a")]);
+        rig.stimulate(0, Cause::Evidence, at(10.0, 10.0), suspicion);
+        rig.until(7.0, |rig| rig.state(1) != "patrol");
+        assert!(rig.actors[0].closest_to(at(10.0, 10.0)) < 1.0);
+        assert_eq!(rig.state(1), if suspicion < 60.0 { "alert" } else { "search" });
+    }
+}

@@ -1,0 +1,7 @@
+//! Cones against the sight rule, on levels whose answers are known.
+
+mod bands;
+mod floor;
+mod outline;
+mod rig;
+mod volume;
