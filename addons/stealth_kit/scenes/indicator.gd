@@ -1,0 +1,55 @@
+@icon("../icons/StealthIndicator.svg")
+class_name StealthIndicator
+extends Node
+## The badge over a guard's head: a ring that fills with suspicion around a "?", which becomes a "!" in a chase.
+##
+## Add indicator.tscn or indicator_2d.tscn under a guard that has a [SuspicionMeter]. It is hidden at no suspicion,
+## and works only when the meter or the behaviour changes.
+
+## The meter to show. With none, it is the first one beside this node.
+@export var meter: SuspicionMeter
+## The material that draws the badge. It is local to the scene, so each guard has its own.
+@export var badge: ShaderMaterial
+
+@export_group("Colors")
+## While suspicion is below the meter's alert threshold.
+@export var unaware_color := Color(0.92, 0.95, 1.0)
+## While the meter is ALERT.
+@export var alert_color := Color(1.0, 0.84, 0.25)
+## While the meter is SEARCHING.
+@export var searching_color := Color(1.0, 0.55, 0.15)
+## While the meter is CHASE.
+@export var chase_color := Color(1.0, 0.22, 0.2)
+
+var _is_searching := false
+
+
+func _ready() -> void:
+	if meter == null:
+		meter = get_parent().find_children("*", "SuspicionMeter", false, false).pop_front()
+	if meter == null:
+		push_warning("%s: there is no SuspicionMeter beside it to show. Add one, or set `meter`." % get_path())
+		set(&"visible", false)
+		return
+	meter.suspicion_changed.connect(_refresh.unbind(1))
+	meter.state_changed.connect(_refresh.unbind(2))
+	for behavior: Node in get_parent().get_children():
+		if behavior is StealthBehavior or behavior is StealthBehavior2D:
+			behavior.connect(&"state_changed", _on_behavior_changed)
+	_refresh()
+
+
+## The meter stays full during a search, but the player should see that the guard has lost them.
+func _on_behavior_changed(_previous: StringName, current: StringName) -> void:
+	_is_searching = current == &"search"
+	_refresh()
+
+
+func _refresh() -> void:
+	var colors: Array[Color] = [unaware_color, alert_color, searching_color, chase_color]
+	var state := mini(meter.state, SuspicionMeter.SEARCHING) if _is_searching else meter.state
+	# By name, since this one script serves a 3D node and a 2D one.
+	set(&"visible", meter.suspicion > 0.0)
+	badge.set_shader_parameter(&"fill", meter.suspicion / maxf(meter.chase_threshold, 1.0))
+	badge.set_shader_parameter(&"exclaims", state == SuspicionMeter.CHASE)
+	badge.set_shader_parameter(&"tint", colors[state])

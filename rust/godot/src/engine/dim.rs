@@ -1,0 +1,187 @@
+//! The engine's calls that 2D and 3D spell alike, behind one trait.
+
+use godot::classes::*;
+use godot::obj::{Bounds, bounds};
+use godot::prelude::*;
+use stealth_core::glam::Affine3A;
+use stealth_core::occluders::Filter;
+use stealth_core::{Id, Pose, Vec3};
+
+use super::direct::{Direct, Placed};
+use super::lights::Lights;
+use super::shapes::Shapes;
+use super::{Dim2, Dim3, Geometry};
+
+/// What a node is to the physics engine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ColliderKind {
+    /// A `StaticBody` or an `AnimatableBody`.
+    Static,
+    Character,
+    /// Any other body: rigid, or a bone.
+    Dynamic,
+    Area,
+    /// CSG, a `GridMap`, a tile map or a soft body: it has collision, but is no collision object.
+    Builder,
+}
+
+/// An engine class that is a node.
+pub trait NodeClass:
+    GodotClass + Inherits<Node> + Inherits<Object> + Bounds<Declarer = bounds::DeclEngine, Memory = bounds::MemManual>
+{
+}
+
+impl<T> NodeClass for T where
+    T: GodotClass
+        + Inherits<Node>
+        + Inherits<Object>
+        + Bounds<Declarer = bounds::DeclEngine, Memory = bounds::MemManual>
+{
+}
+
+/// 2D or 3D. Functions that take a node expect it to live and, for anything global, to be in the tree.
+pub trait Dim: Geometry + Shapes + Lights {
+    /// `Node3D` or `Node2D`.
+    type Node: NodeClass + Placed<Transform = Self::Transform>;
+    /// `CollisionObject3D` or `CollisionObject2D`.
+    type Collider: NodeClass;
+    type Marker: NodeClass;
+    type Ray: NodeClass;
+
+    fn global_transform(node: &Gd<Self::Node>) -> Self::Transform;
+    fn position(node: &Gd<Self::Node>) -> Vec3;
+    /// The physics space of the world that the node, of any class, is in.
+    fn space_of(node: &Gd<Node>) -> Option<Rid>;
+    fn collider_kind(node: &Gd<Node>) -> Option<ColliderKind>;
+    fn layers(collider: &Gd<Self::Collider>) -> u32;
+
+    /// Appends the corners of a path over the navigation map of the node's world, if that has been built.
+    fn find_way(node: &Gd<Node>, from: Vec3, to: Vec3, corners: &mut Vec<Vec3>);
+
+    /// A hidden ray that casts only when asked.
+    fn new_ray() -> Gd<Self::Ray>;
+    fn set_ray_filter(ray: &mut Gd<Self::Ray>, filter: Filter);
+    fn set_ray_origin(ray: &mut Gd<Self::Ray>, origin: Vec3);
+    fn set_hit_from_inside(ray: &mut Gd<Self::Ray>, enabled: bool);
+    /// Casts from the ray's origin, and tells whether it hit.
+    fn shoot(ray: &mut Gd<Self::Ray>, offset: Vec3) -> bool;
+    fn hit_collider(ray: &Gd<Self::Ray>) -> Id;
+    /// The position and normal of the hit.
+    fn hit_surface(ray: &Gd<Self::Ray>) -> (Vec3, Vec3);
+    /// Makes the ray pass what it last hit. Every cast allocates until `clear_exceptions`.
+    fn except_hit(ray: &mut Gd<Self::Ray>);
+    fn clear_exceptions(ray: &mut Gd<Self::Ray>);
+
+    fn transform(node: &Gd<Self::Node>) -> Affine3A {
+        Self::affine(Self::global_transform(node))
+    }
+
+    #[inline]
+    fn pose_of(node: &Gd<Self::Node>, model_front: bool) -> Option<Pose> {
+        Self::pose(Self::global_transform(node), model_front)
+    }
+}
+
+macro_rules! implement_dim {
+    ($dim:ty: $node:ty, $collider:ty, $marker:ty, $ray:ty, $navigation:ty,
+        [$($class:ty => $kind:ident),*], [$($builder:literal),*]) => {
+        impl Dim for $dim {
+            type Node = $node;
+            type Collider = $collider;
+            type Marker = $marker;
+            type Ray = $ray;
+
+            #[inline]
+            fn global_transform(node: &Gd<$node>) -> Self::Transform {
+                Placed::global_transform(node)
+            }
+
+            fn position(node: &Gd<$node>) -> Vec3 {
+                Self::to_core(Self::global_transform(node).origin)
+            }
+
+            fn space_of(node: &Gd<Node>) -> Option<Rid> {
+                Some(Self::world_of(&node.get_viewport()?)?.get_space())
+            }
+
+            fn collider_kind(node: &Gd<Node>) -> Option<ColliderKind> {
+                if node.clone().try_cast::<$collider>().is_err() {
+                    // By name, since a custom engine build may lack these classes.
+                    return [$($builder),*].iter().any(|class| node.is_class(*class)).then_some(ColliderKind::Builder);
+                }
+                $(if node.clone().try_cast::<$class>().is_ok() {
+                    return Some(ColliderKind::$kind);
+                })*
+                Some(ColliderKind::Dynamic)
+            }
+
+            fn layers(collider: &Gd<$collider>) -> u32 {
+                Direct::of(collider).get_collision_layer() as u32
+            }
+
+            fn find_way(node: &Gd<Node>, from: Vec3, to: Vec3, corners: &mut Vec<Vec3>) {
+                let world = node.get_viewport().and_then(|viewport| Self::world_of(&viewport));
+                let mut navigation = <$navigation>::singleton();
+                // Asking a map before its first update is an engine error.
+                let map = world.map(|world| world.get_navigation_map());
+                if let Some(map) = map.filter(|map| navigation.map_get_iteration_id(*map) > 0) {
+                    let path = navigation.map_get_path(map, Self::from_core(from), Self::from_core(to), true);
+                    corners.extend(path.as_slice().iter().copied().map(Self::to_core));
+                }
+            }
+
+            fn new_ray() -> Gd<$ray> {
+                let mut ray = <$ray>::new_alloc();
+                ray.set_enabled(false);
+                ray.set_visible(false);
+                ray.set_as_top_level(true);
+                ray.set_exclude_parent_body(false);
+                ray.set_physics_interpolation_mode(node::PhysicsInterpolationMode::OFF);
+                ray
+            }
+
+            fn set_ray_filter(ray: &mut Gd<$ray>, filter: Filter) {
+                ray.set_collision_mask(filter.mask);
+                ray.set_collide_with_areas(filter.areas);
+            }
+
+            fn set_ray_origin(ray: &mut Gd<$ray>, origin: Vec3) {
+                Direct::of(ray).set_position(&Self::from_core(origin));
+            }
+
+            fn set_hit_from_inside(ray: &mut Gd<$ray>, enabled: bool) {
+                ray.set_hit_from_inside(enabled);
+            }
+
+            fn shoot(ray: &mut Gd<$ray>, offset: Vec3) -> bool {
+                let ray = Direct::of(ray);
+                ray.set_target_position(&Self::from_core(offset));
+                ray.force_raycast_update();
+                ray.is_colliding()
+            }
+
+            fn hit_collider(ray: &Gd<$ray>) -> Id {
+                Direct::of(ray).get_collider().id()
+            }
+
+            fn hit_surface(ray: &Gd<$ray>) -> (Vec3, Vec3) {
+                let ray = Direct::of(ray);
+                (Self::to_core(ray.get_collision_point()), Self::to_core(ray.get_collision_normal()))
+            }
+
+            fn except_hit(ray: &mut Gd<$ray>) {
+                let hit = ray.get_collider_rid();
+                ray.add_exception_rid(hit);
+            }
+
+            fn clear_exceptions(ray: &mut Gd<$ray>) {
+                ray.clear_exceptions();
+            }
+        }
+    };
+}
+
+implement_dim!(Dim3: Node3D, CollisionObject3D, Marker3D, RayCast3D, NavigationServer3D,
+    [StaticBody3D => Static, CharacterBody3D => Character, Area3D => Area], ["CSGShape3D", "GridMap", "SoftBody3D"]);
+implement_dim!(Dim2: Node2D, CollisionObject2D, Marker2D, RayCast2D, NavigationServer2D,
+    [StaticBody2D => Static, CharacterBody2D => Character, Area2D => Area], ["TileMapLayer", "TileMap"]);

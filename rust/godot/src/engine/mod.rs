@@ -1,0 +1,19 @@
+//! Adapters between Godot and the core. They hold no state of the simulation.
+
+pub mod convert;
+mod dim;
+pub mod direct;
+mod geometry;
+pub mod lights;
+pub mod overlay;
+mod owners;
+mod rays;
+pub mod report;
+pub mod shapes;
+pub mod tree;
+
+pub use dim::{ColliderKind, Dim};
+pub use direct::Direct;
+pub use geometry::{Dim2, Dim3, Geometry};
+pub use owners::{Owners, Ownership};
+pub use rays::Probe;

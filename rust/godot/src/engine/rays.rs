@@ -1,0 +1,213 @@
+//! Rays in Godot's physics, with no allocation.
+//!
+//! `intersect_ray` builds a Dictionary for each ray; a `RayCast` node asks the same space state without one. Its
+//! exceptions are copied for each cast, though, so rays step past what must not block them instead.
+
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
+use stealth_core::{Id, Vec3};
+
+use super::{Dim, Owners};
+
+/// Past this many transparent surfaces on one ray, exceptions are the cheaper way.
+const MOST_STEPS: usize = 12;
+const MOST_EXCEPTIONS: usize = 512;
+
+/// The one `RayCast` node of a physics space, an internal child of a viewport that shows it.
+pub struct Probe<D: Dim> {
+    node: Option<Gd<D::Ray>>,
+    is_guest: bool,
+    /// What the node is set to, which saves setting it again.
+    origin: Vec3,
+    filter: Option<(u32, bool)>,
+    hits_from_inside: bool,
+    /// An eye that is inside a transparent collider, and the obstacle that it is buried in too, if any.
+    covered: Option<(Vec3, Filter, Option<Hit>)>,
+}
+
+impl<D: Dim> Default for Probe<D> {
+    fn default() -> Self {
+        Probe { node: None, is_guest: false, origin: Vec3::ZERO, filter: None, hits_from_inside: false, covered: None }
+    }
+}
+
+impl<D: Dim> Probe<D> {
+    /// Whether its node is alive and in that space.
+    pub fn is_in(&self, space: Rid) -> bool {
+        let node = self.node.as_ref().filter(|node| node.is_instance_valid());
+        node.is_some_and(|node| D::space_of(&node.clone().upcast()) == Some(space))
+    }
+
+    /// Makes sure that it has a node in the space, by way of a node that is in there. A viewport refuses children
+    /// while its first scene gets ready, and this then does nothing.
+    pub fn ready(&mut self, space: Rid, member: &Gd<Node>) {
+        if (self.is_guest || !self.is_in(space))
+            && D::space_of(member) == Some(space)
+            && let Some(viewport) = member.get_viewport().filter(|viewport| viewport.is_node_ready())
+        {
+            self.attach(viewport.upcast());
+        }
+    }
+
+    /// As `ready`, but the member, which must not be bound, stands in for a viewport that is not ready.
+    pub fn ready_at_once(&mut self, space: Rid, member: &Gd<Node>) {
+        self.ready(space, member);
+        if !self.is_in(space) && member.is_node_ready() && D::space_of(member) == Some(space) {
+            self.attach(member.clone());
+            self.is_guest = true;
+        }
+    }
+
+    fn attach(&mut self, mut host: Gd<Node>) {
+        self.release();
+        let mut node: Gd<Node> = self.node.insert(D::new_ray()).clone().upcast();
+        node.set_name(&format!("StealthProbe{}", D::NAME));
+        // The server's lock is held, so the user's handlers of new nodes must not run.
+        let mut emitters = [host.clone().upcast::<Object>(), host.get_tree().upcast()]
+            .map(|object| (object.is_blocking_signals(), object));
+        emitters.iter_mut().for_each(|(_, object)| object.set_block_signals(true));
+        host.add_child_ex(&node).internal(InternalMode::BACK).done();
+        emitters.iter_mut().for_each(|(was_blocking, object)| object.set_block_signals(*was_blocking));
+    }
+
+    pub fn release(&mut self) {
+        if let Some(node) = std::mem::take(self).node.filter(|node| node.is_instance_valid()) {
+            node.upcast::<Node>().queue_free();
+        }
+    }
+
+    /// With no node, every ray is blocked: a guard never sees through a wall for want of an answer.
+    pub fn rays<'a>(&'a mut self, owners: &'a Owners) -> LiveRays<'a, D> {
+        self.covered = None;
+        self.node.take_if(|node| !node.is_instance_valid());
+        LiveRays { probe: self, owners }
+    }
+}
+
+/// [`Occluders`] over Godot's physics.
+pub struct LiveRays<'a, D: Dim> {
+    probe: &'a mut Probe<D>,
+    owners: &'a Owners,
+}
+
+impl<D: Dim> Occluders for LiveRays<'_, D> {
+    fn cast(&mut self, ray: &Ray) -> Option<Hit> {
+        if !self.can_shoot(ray) {
+            let is_unanswered = self.probe.node.is_none() && ray.filter.mask != 0;
+            return is_unanswered.then_some(Hit { position: ray.from, normal: Vec3::ZERO, collider: Id::NONE });
+        }
+        if let Some((_, _, buried)) =
+            self.probe.covered.filter(|(eye, filter, _)| *eye == ray.from && *filter == ray.filter)
+        {
+            return buried.or_else(|| self.step_through(ray.from, ray));
+        }
+        let hit = self.first_hit(ray.from, ray, true)?;
+        if self.passes(&hit, ray) { self.go_on(hit, ray) } else { Some(hit) }
+    }
+
+    /// As `cast`, but it spares asking where a plain obstacle was hit.
+    fn blocks(&mut self, ray: &Ray) -> bool {
+        let is_covered = self.probe.covered.is_some_and(|(eye, filter, _)| eye == ray.from && filter == ray.filter);
+        if is_covered || !self.can_shoot(ray) {
+            return self.cast(ray).is_some();
+        }
+        let owners = self.owners;
+        let Some(node) = self.shoot(ray.from, ray, true) else { return false };
+        if owners.is_empty() || !owners.is_transparent(D::hit_collider(node), ray.filter.viewer) {
+            return true;
+        }
+        let first = Self::read_hit(node, ray.from);
+        self.go_on(first, ray).is_some()
+    }
+}
+
+impl<D: Dim> LiveRays<'_, D> {
+    fn can_shoot(&self, ray: &Ray) -> bool {
+        self.probe.node.is_some() && ray.filter.mask != 0 && (ray.to - ray.from).is_finite()
+    }
+
+    /// Follows a ray whose first hit is transparent.
+    fn go_on(&mut self, first: Hit, ray: &Ray) -> Option<Hit> {
+        if first.normal != Vec3::ZERO {
+            return self.step_through(self.beyond(&first, ray)?, ray);
+        }
+        let hit = self.step_through(ray.from, ray);
+        let buried = self.burial(ray, hit);
+        self.probe.covered = Some((ray.from, ray.filter, buried));
+        buried.or(hit)
+    }
+
+    fn passes(&self, hit: &Hit, ray: &Ray) -> bool {
+        !self.owners.is_empty() && self.owners.is_transparent(hit.collider, ray.filter.viewer)
+    }
+
+    fn step_length(ray: &Ray) -> f32 {
+        (1e-3 * D::METRE).max(ray.from.abs().max(ray.to.abs()).max_element() * 1e-6)
+    }
+
+    /// A point just past the hit, unless the ray ends there.
+    fn beyond(&self, hit: &Hit, ray: &Ray) -> Option<Vec3> {
+        Some(hit.position.move_towards(ray.to, Self::step_length(ray))).filter(|point| *point != ray.to)
+    }
+
+    /// Relies on a ray ignoring the convex shapes that it starts in.
+    fn step_through(&mut self, mut from: Vec3, ray: &Ray) -> Option<Hit> {
+        for _ in 0..MOST_STEPS {
+            let hit = self.first_hit(from, ray, false)?;
+            if !self.passes(&hit, ray) {
+                return Some(hit);
+            }
+            from = self.beyond(&hit, ray)?;
+        }
+        self.with_exceptions(ray)
+    }
+
+    /// The obstacle that holds an eye which is also inside a transparent collider. A ray from there reports only one
+    /// of the two, but a ray back to the eye meets the obstacle's surface.
+    fn burial(&mut self, ray: &Ray, hit: Option<Hit>) -> Option<Hit> {
+        let from = hit.map_or(ray.to, |hit| hit.position.move_towards(ray.from, 10.0 * Self::step_length(ray)));
+        self.step_through(from, &Ray { from, to: ray.from, filter: ray.filter })?;
+        self.with_exceptions(ray).filter(|hit| hit.normal == Vec3::ZERO)
+    }
+
+    fn with_exceptions(&mut self, ray: &Ray) -> Option<Hit> {
+        let mut hit = self.first_hit(ray.from, ray, true);
+        for _ in 0..MOST_EXCEPTIONS {
+            if !hit.is_some_and(|hit| self.passes(&hit, ray)) {
+                break;
+            }
+            D::except_hit(self.probe.node.as_mut()?);
+            hit = self.first_hit(ray.from, ray, true);
+        }
+        D::clear_exceptions(self.probe.node.as_mut()?);
+        hit
+    }
+
+    fn first_hit(&mut self, from: Vec3, ray: &Ray, from_inside: bool) -> Option<Hit> {
+        Some(Self::read_hit(self.shoot(from, ray, from_inside)?, from))
+    }
+
+    fn read_hit(node: &Gd<D::Ray>, from: Vec3) -> Hit {
+        let (position, normal) = D::hit_surface(node);
+        // For a ray that starts inside, some engine versions give the position in the shape's own frame.
+        Hit { position: if normal == Vec3::ZERO { from } else { position }, normal, collider: D::hit_collider(node) }
+    }
+
+    /// The node, if it has hit something.
+    #[inline]
+    fn shoot(&mut self, from: Vec3, ray: &Ray, from_inside: bool) -> Option<&Gd<D::Ray>> {
+        let probe = &mut *self.probe;
+        let node = probe.node.as_mut()?;
+        if probe.filter.replace((ray.filter.mask, ray.filter.areas)) != Some((ray.filter.mask, ray.filter.areas)) {
+            D::set_ray_filter(node, ray.filter);
+        }
+        if std::mem::replace(&mut probe.hits_from_inside, from_inside) != from_inside {
+            D::set_hit_from_inside(node, from_inside);
+        }
+        if std::mem::replace(&mut probe.origin, from) != from {
+            D::set_ray_origin(node, from);
+        }
+        D::shoot(node, ray.to - from).then_some(node)
+    }
+}

@@ -1,0 +1,43 @@
+//! Walks of the scene tree that allocate nothing.
+
+use godot::classes::Engine;
+use godot::prelude::*;
+
+use super::{ColliderKind, Dim};
+
+/// The node, then its ancestors.
+pub fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(Some(node.clone()), |node| node.get_parent())
+}
+
+/// Its children, internal ones too.
+pub fn children(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    let node = node.clone();
+    let count = node.get_child_count_ex().include_internal(true).done();
+    (0..count).filter_map(move |at| node.get_child_ex(at).include_internal(true).done())
+}
+
+/// Calls `visit` with the node and then with everything under it, in tree order.
+pub fn walk(node: &Gd<Node>, visit: &mut dyn FnMut(&Gd<Node>)) {
+    visit(node);
+    children(node).for_each(|child| walk(&child, visit));
+}
+
+/// The nearest ancestor that is a collision object and not static.
+pub fn body_above<D: Dim>(node: &Gd<Node>) -> Option<Gd<D::Node>> {
+    let moves = |kind| !matches!(kind, ColliderKind::Static | ColliderKind::Builder);
+    lineage(node).skip(1).find(|node| D::collider_kind(node).is_some_and(moves))?.try_cast().ok()
+}
+
+/// The node, if it lives and is in the tree.
+pub fn in_tree<T: Inherits<Node> + super::dim::NodeClass>(node: &Gd<T>) -> Option<&Gd<T>> {
+    (node.is_instance_valid() && node.upcast_ref::<Node>().is_inside_tree()).then_some(node)
+}
+
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+pub fn in_editor() -> bool {
+    Engine::singleton().is_editor_hint()
+}

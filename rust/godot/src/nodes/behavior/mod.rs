@@ -1,0 +1,108 @@
+//! `StealthBehavior` and `StealthBehavior2D`, with their waypoints and scripted states.
+
+mod setup;
+mod shell;
+#[allow(dead_code, reason = "it has no settings, and so no use for what `node_class!` gives setters")]
+mod state;
+mod waypoint;
+
+use godot::prelude::*;
+use stealth_core::behavior::{PostMode, Route, RouteMode, Settings, Space, Waypoint};
+use stealth_core::{Id, Vec3};
+
+use super::class::{Life, node_class};
+use super::limits::*;
+use crate::engine::convert::{id_of, object_of};
+use crate::engine::{Dim2, Dim3, Geometry};
+use crate::server;
+use crate::server::behaviors::route::NodeRoute;
+use crate::server::behaviors::{Mover, Spec, TurnMode, commands};
+use shell::behavior_class;
+
+behavior_class! {
+    /// Makes a guard patrol, investigate, search and chase.
+    ///
+    /// Put it under a [StealthGuard], beside a [SuspicionMeter], and bake a navigation mesh. It moves the guard's
+    /// body, or the guard itself if it has none. A rise of the meter raises the state; each state ends by itself.
+    /// [StealthState] children add states or replace them.
+    ///
+    /// ```gdscript
+    /// func _ready() -> void:
+    ///     var behavior: StealthBehavior = $StealthGuard/StealthBehavior
+    ///     behavior.route = $"../Route"
+    ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
+    /// ```
+    StealthBehavior: Dim3, Vector3, PackedVector3Array, flags_3d_navigation,
+    unit "m", speed "m/s", up to 100.0, walk 2.0, run 4.5, stop 0.5, wander 10.0, call 20.0, turn 0,
+    movement_fields {}
+}
+
+behavior_class! {
+    /// Makes a 2D guard patrol, investigate, search and chase.
+    ///
+    /// Put it under a [StealthGuard2D], beside a [SuspicionMeter]. Seen from above it walks on a navigation mesh,
+    /// such as a [TileMapLayer]'s; with `side_on` it walks along the floor. A rise of the meter raises the state;
+    /// each state ends by itself. [StealthState] children add states or replace them.
+    ///
+    /// ```gdscript
+    /// func _ready() -> void:
+    ///     var behavior: StealthBehavior2D = $StealthGuard2D/StealthBehavior2D
+    ///     behavior.route = $"../Route"
+    ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
+    /// ```
+    StealthBehavior2D: Dim2, Vector2, PackedVector2Array, flags_2d_navigation,
+    unit "px", speed "px/s", up to 3200.0, walk 64.0, run 144.0, stop 16.0, wander 320.0, call 640.0, turn 1,
+    movement_fields {
+        /// For games seen from the side. The guard falls, walks along the floor as far as a wall or a drop with no
+        /// navigation mesh, and turns by flipping the `scale.x` of the node that `turn_mode` names.
+        #[export]
+        side_on: bool = false => set_side_on,
+    }
+}
+
+impl StealthBehavior {
+    fn space(&self) -> Space {
+        Space::Solid
+    }
+}
+
+impl StealthBehavior2D {
+    fn space(&self) -> Space {
+        if self.side_on { Space::Side } else { Space::Flat }
+    }
+}
+
+/// The settings of a behaviour node of either dimension, also in the editor.
+pub fn spec_of(node: &Gd<Node>) -> Option<Spec> {
+    let in_3d = node.clone().try_cast::<StealthBehavior>().map(|behavior| behavior.bind().spec());
+    in_3d.or_else(|node| node.try_cast::<StealthBehavior2D>().map(|behavior| behavior.bind().spec())).ok()
+}
+
+pub fn is_behavior(node: &Gd<Node>) -> bool {
+    node.clone().try_cast::<StealthBehavior>().is_ok() || node.clone().try_cast::<StealthBehavior2D>().is_ok()
+}
+
+/// The usable waypoints of a behaviour's route, also in the editor.
+pub fn waypoints_of<D: Mover>(spec: &Spec) -> Vec<Waypoint> {
+    let stops = object_of(spec.route).map(|route| waypoint::stops_under(&route)).unwrap_or_default();
+    let route = NodeRoute::<D>::new(spec.route, &stops, spec.settings.space);
+    (0..route.count()).filter_map(|index| route.waypoint(index)).collect()
+}
+
+/// Passes a point in a behaviour's life on to the server.
+fn live(node: &Gd<Node>, life: Life) {
+    let id = id_of(node);
+    match life {
+        Life::Entered => {
+            let (parent, runs) = (node.get_parent().map_or(Id::NONE, |parent| id_of(&parent)), node.can_process());
+            server::post(move |server| {
+                server.wake();
+                server.behaviors.enter(id, parent, runs);
+            });
+        }
+        Life::Exited => server::post(move |server| server.exit_behavior(id)),
+        Life::Processing(runs) => server::post(move |server| server.behaviors.set_processing(id, runs)),
+        Life::Unparented => {}
+        Life::Freed => server::post(move |server| server.remove_behavior(id)),
+    }
+}

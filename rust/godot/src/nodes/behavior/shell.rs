@@ -1,0 +1,335 @@
+//! The members that both behaviour classes have.
+
+macro_rules! behavior_class {
+    (
+        $(#[$($attribute:tt)*])*
+        $class:ident: $dim:ident, $vector:ident, $vectors:ident, $layers:ident,
+        unit $unit:tt, speed $speed:tt, up to $far:tt, walk $walk:tt, run $run:tt, stop $stop:tt, wander $wander:tt,
+        call $call:tt, turn $turn:tt,
+        movement_fields { $($movement_fields:tt)* }
+    ) => {
+        node_class! {
+            $(#[$($attribute)*])*
+            class $class: Node, INode, NodeNotification;
+            fields {
+                /// `patrol`, `alert`, `search`, `chase`, `return`, `idle`, or the name of a [StealthState] child.
+                /// Setting it to another calls `change_state`.
+                #[var(get, set)]
+                state: PhantomVar<StringName>,
+                /// False leaves every change of state to `change_state`, as for a behaviour tree.
+                #[export]
+                auto_transitions: bool = true => set_auto_transitions,
+
+                /// A path, whose points are walked to in order, or any node whose children are the waypoints. They
+                /// may move. With none, `post_mode` applies.
+                #[export_group(name = "Patrol")]
+                #[export]
+                #[var(get, set)]
+                route: PhantomVar<Option<Gd<Node>>>,
+                /// What follows the last waypoint.
+                #[export(enum = (Loop, PingPong))]
+                route_mode: i64 = 0 => set_route_mode(Limit(0, 1)),
+                /// What it does with no route. Its post is where it starts.
+                #[export(enum = (Scan, Wander, Still))]
+                post_mode: i64 = 0 => set_post_mode(Limit(0, 2)),
+                /// Degrees from edge to edge, 0 to 360, within which it scans around the way that it faced at first.
+                #[export(range = (0.0, 360.0, 0.1, degrees))]
+                scan_angle: f64 = 180.0 => set_scan_angle(ANGLE),
+                /// How far from its post it picks places to wander to.
+                #[export(range = (0.0, $far, 0.1, or_greater, suffix = $unit))]
+                wander_distance: f64 = $wander => set_wander_distance(DISTANCE),
+                /// The same seed gives the same scanning and wandering. 0 takes one from where the guard starts, so
+                /// that neighbours do not move in step. It is read on the first tick, and after a reset.
+                #[export]
+                random_seed: i64 = 0 => set_random_seed,
+
+                /// Its speed in every state but `chase`.
+                #[export_group(name = "Movement")]
+                #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
+                walk_speed: f64 = $walk => set_walk_speed(RATE),
+                /// Its speed in `chase`.
+                #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
+                run_speed: f64 = $run => set_run_speed(RATE),
+                /// Degrees per second. A slow guard is easier to slip past.
+                #[export(range = (0.0, 1080.0, 1.0, or_greater, suffix = "°/s"))]
+                turn_speed: f64 = 180.0 => set_turn_speed(RATE),
+                /// How near to a destination, along the ground, counts as having arrived.
+                #[export(range = (0.0, $far, 0.01, or_greater, suffix = $unit))]
+                stop_distance: f64 = $stop => set_stop_distance(DISTANCE),
+                /// False moves and turns nothing: apply `get_desired_velocity` and `get_desired_facing` yourself, as
+                /// for root motion.
+                #[export]
+                drive_body: bool = true => set_drive_body,
+                /// Which node it turns.
+                #[export(enum = (Body, Guard, None))]
+                turn_mode: i64 = $turn => set_turn_mode(Limit(0, 2)),
+                $($movement_fields)*
+
+                /// The regions and links that its paths may use.
+                #[export_group(name = "Navigation")]
+                #[export($layers)]
+                navigation_layers: i64 = 1 => set_navigation_layers(MASK),
+                /// It steers round other guards, navigation agents and obstacles on these avoidance layers. None
+                /// turns avoidance off, which saves time in large crowds.
+                #[export]
+                #[var(set, hint = LAYERS_AVOIDANCE)]
+                avoidance_layers: i64 = 1,
+                /// The room that it needs beside others and at corners. 0 measures the body's collision shapes.
+                #[export(range = (0.0, $far, 0.01, or_greater, suffix = $unit))]
+                body_radius: f64 = 0.0 => set_body_radius(DISTANCE),
+
+                /// Seconds that `alert` lasts once the guard is at the spot, or has lost sight of a glimpse.
+                #[export_group(name = "Reactions")]
+                #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
+                investigate_time: f64 = 3.0 => set_investigate_time(SECONDS),
+                /// The most seconds that `search` lasts, from its latest stimulus. It ends sooner with nothing left
+                /// to check.
+                #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
+                search_time: f64 = 20.0 => set_search_time(SECONDS),
+
+                /// Guards of one squad call each other to chases and evidence, and search together. Empty calls nobody.
+                #[export_group(name = "Squad")]
+                #[export]
+                squad: StringName => set_squad,
+                /// How far its call carries, through walls too. Those who hear it do not pass it on.
+                #[export(range = (0.0, $far, 0.1, or_greater, suffix = $unit))]
+                call_distance: f64 = $call => set_call_distance(DISTANCE),
+                /// Seconds from `call_started` to `squad_called`: the player's chance to stop the guard.
+                #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]
+                call_delay: f64 = 1.0 => set_call_delay(SECONDS),
+                route_id: Id,
+                is_registered: bool,
+            }
+            api {
+                /// Turns the body, and the guard with it.
+                #[constant]
+                const TURN_BODY: i64 = 0;
+                /// Turns only the guard's node, so that the body's sprite or model stays as it is.
+                #[constant]
+                const TURN_GUARD: i64 = 1;
+                /// Turns nothing. `get_desired_facing` still tells where it would look.
+                #[constant]
+                const TURN_NONE: i64 = 2;
+                /// After the last waypoint comes the first.
+                #[constant]
+                const ROUTE_LOOP: i64 = 0;
+                /// At either end of the route it turns back.
+                #[constant]
+                const ROUTE_PING_PONG: i64 = 1;
+                /// Stands at its post and looks in random directions within `scan_angle`.
+                #[constant]
+                const POST_SCAN: i64 = 0;
+                /// Walks among random points of the navigation mesh within `wander_distance` of its post.
+                #[constant]
+                const POST_WANDER: i64 = 1;
+                /// Stands at its post and looks ahead.
+                #[constant]
+                const POST_STILL: i64 = 2;
+
+                /// It is in another state. One that a new stimulus only restarts gives no signal.
+                #[signal]
+                fn state_changed(previous: StringName, current: StringName);
+                /// It has come to the route's child or point of that index, or as near as the navigation mesh lies.
+                #[signal]
+                fn waypoint_reached(index: i64);
+                /// It has arrived where a state, or `set_destination`, sent it.
+                #[signal]
+                fn destination_reached();
+                /// It cannot get there. Either no path leads all the way, and it goes as near as one does, or it has
+                /// made no headway for about 2 seconds, and it stands.
+                #[signal]
+                fn path_blocked(destination: $vector);
+                /// It starts across a navigation link, which it crosses at its own speed and without gravity. Play
+                /// a jump, open a door, or move the body to the exit.
+                #[signal]
+                fn link_reached(entry: $vector, exit: $vector);
+                /// It begins to call its squad. Disabling or freeing the guard within `call_delay` stops the call.
+                #[signal]
+                fn call_started();
+                /// Its squad has been told of a target or of evidence at that position.
+                #[signal]
+                fn squad_called(position: $vector);
+
+                /// Exits the current state and enters the named one, afresh if they are the same. `idle` and added
+                /// states hold, whatever the meter does, until the next `change_state` or `resume`.
+                #[func(gd_self)]
+                fn change_state(this: Gd<Self>, name: StringName) {
+                    commands::change_state(id_of(&this), &name);
+                }
+
+                /// Hands control back: to the state that fits the meter, or else to the patrol by way of `return`.
+                /// From a state that replaces a built-in one, it goes to the state that follows that one.
+                #[func(gd_self)]
+                fn resume(this: Gd<Self>) {
+                    commands::resume::<$dim>(id_of(&this));
+                }
+
+                /// Enters `alert` and walks over to check the position. The meter is left as it is.
+                #[func(gd_self)]
+                fn investigate(this: Gd<Self>, position: $vector) {
+                    commands::investigate::<$dim>(id_of(&this), position);
+                }
+
+                /// Walks there. It is cheap to call on every tick. A built-in state other than `idle` waits, and
+                /// starts over when the trip ends; a guard with no route takes the new place as its post.
+                #[func]
+                fn set_destination(&self, position: $vector) {
+                    let position = commands::place::<$dim>(self.id(), "set_destination", position);
+                    position.and_then(|position| commands::order(self.id(), |it| it.set_destination(position)));
+                }
+
+                /// Moves at this speed, in place of `walk_speed` and `run_speed`, until the state changes.
+                #[func]
+                fn set_speed(&self, speed: f64) {
+                    let speed = commands::speed(self.id(), "set_speed", speed);
+                    speed.and_then(|speed| commands::order(self.id(), |behavior| behavior.set_speed(speed)));
+                }
+
+                /// Stands still until `set_destination`, `resume`, a change of state or a stimulus that the meter heeds.
+                #[func]
+                fn stop(&self) {
+                    commands::order(self.id(), |behavior| behavior.stop());
+                }
+
+                /// Turns until it faces the position, even while it walks. True if it does now, to within 1 degree.
+                #[func]
+                fn turn_toward(&self, position: $vector, degrees_per_second: f64) -> bool {
+                    commands::turn_toward::<$dim>(self.id(), position, degrees_per_second).unwrap_or(false)
+                }
+
+                /// Whether its latest trip has ended in arrival. False after `stop`, and when the way was blocked.
+                #[func]
+                fn is_at_destination(&self) -> bool {
+                    let Some((here, _)) = commands::stance::<$dim>(self.id()) else { return false };
+                    commands::read(self.id(), |behavior| behavior.is_at_destination(here)).unwrap_or(false)
+                }
+
+                /// Whether the body is within `distance` of the position along the ground, and on the same storey.
+                #[func]
+                fn is_near(&self, position: $vector, distance: f64) -> bool {
+                    let Some((here, _)) = commands::stance::<$dim>(self.id()) else { return false };
+                    let there = self.space().inward($dim::to_core(position));
+                    commands::read(self.id(), |behavior| behavior.is_near(here, there, distance as f32)).unwrap_or(false)
+                }
+
+                /// The velocity that it wants for the body, avoidance included, as of the last tick. It is along the
+                /// ground, except across a navigation link.
+                #[func]
+                fn get_desired_velocity(&self) -> $vector {
+                    let step = commands::read(self.id(), |behavior| behavior.step()).unwrap_or_default();
+                    let velocity = if step.on_link { step.velocity } else { step.velocity.with_y(0.0) };
+                    $dim::from_core(self.space().outward(velocity))
+                }
+
+                /// The direction that it wants to face: a unit vector along the ground that turns at `turn_speed`.
+                #[func]
+                fn get_desired_facing(&self) -> $vector {
+                    let step = commands::read(self.id(), |behavior| behavior.step()).unwrap_or_default();
+                    let now = || commands::stance::<$dim>(self.id())?.1.with_y(0.0).try_normalize();
+                    let ahead = if $dim::IS_FLAT { Vec3::X } else { Vec3::NEG_Z };
+                    $dim::from_core(self.space().outward(step.facing.try_normalize().or_else(now).unwrap_or(ahead)))
+                }
+
+                /// Where its latest trip leads or led. `INF` while it has been stopped.
+                #[func]
+                fn get_destination(&self) -> $vector {
+                    let destination = commands::read(self.id(), |it| Some(commands::vector::<$dim>(it, it.destination()?)));
+                    destination.flatten().unwrap_or($dim::NOWHERE)
+                }
+
+                /// The corners that it has yet to walk.
+                #[func]
+                fn get_navigation_path(&self) -> $vectors {
+                    let corners = commands::read(self.id(), |it| it.path().map(|at| commands::vector::<$dim>(it, at)).collect());
+                    corners.unwrap_or_default()
+                }
+
+                #[func]
+                fn get_state(&self) -> StringName {
+                    commands::read(self.id(), |behavior| behavior.state().as_str().into()).unwrap_or_else(|| "patrol".into())
+                }
+
+                #[func]
+                fn set_state(&mut self, value: StringName) {
+                    if !crate::engine::tree::in_editor() && self.get_state() != value {
+                        let id = self.id();
+                        // Lets handlers call back into this node.
+                        let _released = self.base_mut();
+                        commands::change_state(id, &value);
+                    }
+                }
+
+                #[func]
+                fn set_avoidance_layers(&mut self, value: i64) {
+                    self.avoidance_layers = self.notes.admit(MASK, "avoidance_layers", value, self.avoidance_layers);
+                    self.after_set();
+                }
+
+                #[func]
+                fn get_route(&self) -> Option<Gd<Node>> {
+                    object_of(self.route_id)
+                }
+
+                #[func]
+                fn set_route(&mut self, value: Option<Gd<Node>>) {
+                    self.route_id = value.as_ref().map_or(Id::NONE, id_of);
+                    self.after_set();
+                }
+            }
+        }
+
+        impl $class {
+            fn spec(&self) -> Spec {
+                let settings = Settings {
+                    space: self.space(),
+                    unit: $dim::METRE,
+                    route_mode: if self.route_mode == Self::ROUTE_LOOP { RouteMode::Loop } else { RouteMode::PingPong },
+                    post_mode: [PostMode::Scan, PostMode::Wander, PostMode::Still][self.post_mode as usize],
+                    scan_angle: self.scan_angle as f32,
+                    wander_distance: self.wander_distance as f32,
+                    walk_speed: self.walk_speed as f32,
+                    run_speed: self.run_speed as f32,
+                    turn_speed: self.turn_speed as f32,
+                    stop_distance: self.stop_distance as f32,
+                    auto_transitions: self.auto_transitions,
+                    investigate_time: self.investigate_time as f32,
+                    search_time: self.search_time as f32,
+                    squad: self.squad.to_string(),
+                    call_distance: self.call_distance as f32,
+                    call_delay: self.call_delay as f32,
+                    random_seed: self.random_seed as u64,
+                };
+                Spec {
+                    settings,
+                    route: self.route_id,
+                    drive_body: self.drive_body,
+                    turn_mode: [TurnMode::Body, TurnMode::Guard, TurnMode::None][self.turn_mode as usize],
+                    navigation_layers: self.navigation_layers as u32,
+                    avoidance_layers: self.avoidance_layers as u32,
+                    body_radius: self.body_radius as f32,
+                }
+            }
+
+            fn changed(&mut self) {
+                if self.is_registered {
+                    let (id, spec) = (self.id(), self.spec());
+                    server::post(move |server| server.behaviors.configure(id, $dim::IS_FLAT, spec));
+                }
+            }
+
+            fn live(&mut self, life: Life) {
+                if life == Life::Entered {
+                    self.is_registered = true;
+                    self.changed();
+                }
+                live(&self.node(), life);
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                setup::of_behavior::<$dim>(&self.node(), &self.spec())
+            }
+        }
+    };
+}
+
+pub(super) use behavior_class;

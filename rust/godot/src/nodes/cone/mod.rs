@@ -1,0 +1,171 @@
+//! `FovMesh3D` and `FovMesh2D`.
+
+mod editor_rays;
+mod preview;
+mod shell;
+mod wardrobe;
+mod warnings;
+
+use godot::classes::{Material, MeshInstance2D, MeshInstance3D};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use stealth_core::Id;
+use stealth_core::cone::{Floor, Shape};
+use stealth_core::guard::GuardSettings;
+use stealth_core::sight::{View, Zone};
+
+use super::class::{Life, node_class};
+use super::guard;
+use super::limits::*;
+use crate::engine::convert::id_of;
+use crate::engine::{Dim, Dim2, Dim3, Geometry, tree};
+use crate::server::cones::look::Style;
+use crate::server::cones::{ConeSpec, Mode, Shown, Solid, requests};
+use crate::server::guards::{GuardSpec, Role};
+use crate::server::{self};
+use preview::Preview;
+use shell::cone_class;
+use wardrobe::Wardrobe;
+
+cone_class! {
+    /// A view cone, cut by the level.
+    ///
+    /// Under a [StealthGuard] it shows that guard's eye, zones and layers, so the picture is the rule, and it fills
+    /// with the guard's suspicion. Alone it looks along -Z from its own origin and detects targets itself, so place
+    /// it at head height. It is drawn on the floor below.
+    ///
+    /// ```gdscript
+    /// func _ready() -> void:
+    ///     $FovMesh3D.target_entered.connect(func(target: Node3D) -> void: print(target.name, " is in view"))
+    /// ```
+    FovMesh3D: Dim3, MeshInstance3D, IMeshInstance3D, Node3DNotification, Node3D, PackedVector3Array,
+    flags_3d_physics, "material_override", unit "m", up to 100.0 by 0.1, view 15.0,
+    fields {
+        /// One of the `SHAPE_` constants.
+        #[export(enum = (Fan, Cone))]
+        shape: i64 = 0 => set_shape(Limit(0, 1)),
+        /// Drapes the fan over ramps, stairs and ledges. Off, it is level with the floor under the eye, which saves
+        /// triangles on rough terrain.
+        #[export]
+        follow_floor: bool = true => set_follow_floor,
+        /// The layers of the floor that the fan is drawn on. Empty means the obstacle layers.
+        #[export(flags_3d_physics)]
+        floor_mask: i64 = 0 => set_floor_mask(MASK),
+        /// Draws the fan in two bands: solid where a crouching target is seen, striped where only a standing one
+        /// is. It takes a second outline, and some rays behind each piece of low cover.
+        #[export]
+        show_low_cover: bool = false => set_show_low_cover,
+        /// The height above the floor of a crouching target's highest sight point, for `show_low_cover`.
+        #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "m"))]
+        crouch_height: f64 = 0.95 => set_crouch_height(DISTANCE),
+    }
+    constants {
+        /// A flat fan: what the eye sees at its own height, drawn on the floor below if there is one.
+        #[constant]
+        const SHAPE_FAN: i64 = 0;
+        /// A volume, for cameras and searchlights that look up or down. It takes about five rays for each of
+        /// `resolution`, and does not adapt.
+        #[constant]
+        const SHAPE_CONE: i64 = 1;
+    }
+}
+
+cone_class! {
+    /// A view cone in 2D, cut by the level.
+    ///
+    /// Under a [StealthGuard2D] it shows that guard's eye, zones and layers, so the picture is the rule, and it fills
+    /// with the guard's suspicion. Alone it looks along +X from its own origin and detects targets itself. A mirrored
+    /// parent mirrors it.
+    ///
+    /// ```gdscript
+    /// func _ready() -> void:
+    ///     $FovMesh2D.target_entered.connect(func(target: Node2D) -> void: print(target.name, " is in view"))
+    /// ```
+    FovMesh2D: Dim2, MeshInstance2D, IMeshInstance2D, CanvasItemNotification, Node2D, PackedVector2Array,
+    flags_2d_physics, "material", unit "px", up to 3200.0 by 1.0, view 480.0,
+    fields {
+        /// Stripes the part behind the guard's `low_cover_mask`, where only a standing target is seen. It takes a
+        /// second outline if that mask is not empty.
+        #[export]
+        show_low_cover: bool = true => set_show_low_cover,
+    }
+    constants {}
+}
+
+impl FovMesh3D {
+    fn solid(&self) -> Solid {
+        Solid {
+            shape: if self.shape == Self::SHAPE_CONE { Shape::Volume } else { Shape::Fan },
+            floor: if self.follow_floor { Floor::Follow } else { Floor::Flat },
+            floor_mask: self.floor_mask as u32,
+            crouch_height: self.crouch_height as f32,
+        }
+    }
+
+    fn style(&self) -> Style {
+        if self.shape == Self::SHAPE_CONE { Style::Volume } else { Style::Fan }
+    }
+}
+
+impl FovMesh2D {
+    fn solid(&self) -> Solid {
+        Solid::NONE
+    }
+
+    fn style(&self) -> Style {
+        Style::Flat
+    }
+}
+
+/// The nearest guard above a cone, of its own dimension.
+fn guard_above<D: Dim>(cone: &Gd<Node>) -> Option<Gd<Node>> {
+    tree::lineage(cone).skip(1).find(|node| guard::is_guard(node) && node.clone().try_cast::<D::Node>().is_ok())
+}
+
+/// What the server has been told about a cone.
+#[derive(Default)]
+struct Registration {
+    /// The node whose guard it shows: its own if it is alone, and none before it first enters the tree.
+    source: Id,
+    runs: bool,
+}
+
+impl Registration {
+    fn live<D: Shown>(&mut self, node: &Gd<Node>, life: Life, specs: impl FnOnce() -> (ConeSpec, GuardSpec)) {
+        let id = id_of(node);
+        match life {
+            Life::Entered => {
+                let (spec, sensor) = specs();
+                let (source, mode) = (guard_above::<D>(node).map_or(id, |guard| id_of(&guard)), spec.mode);
+                (self.source, self.runs) = (source, node.can_process());
+                guard::live::<D>(id, if source == id { life } else { Life::Freed }, || sensor);
+                requests::change::<D>(move |gallery| gallery.enter(id, source, spec));
+                self.pace_sensor::<D>(id, mode);
+            }
+            Life::Processing(runs) => {
+                self.runs = runs;
+                requests::change::<D>(move |gallery| gallery.set_processing(id, runs));
+                self.pace_sensor::<D>(id, specs().0.mode);
+            }
+            Life::Exited | Life::Freed if self.source != Id::NONE => {
+                guard::live::<D>(id, life, || specs().1);
+                requests::change::<D>(
+                    move |gallery| if life == Life::Freed { gallery.remove(id) } else { gallery.exit(id) },
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn configure<D: Shown>(&self, id: Id, (spec, sensor): (ConeSpec, GuardSpec)) {
+        server::post(move |server| D::realm(server).configure_guard(id, sensor));
+        self.pace_sensor::<D>(id, spec.mode);
+        requests::change::<D>(move |gallery| gallery.configure(id, spec));
+    }
+
+    /// A manual cone's sensor stays paused, and so keeps seeing what it saw at the last `refresh`.
+    fn pace_sensor<D: Shown>(&self, id: Id, mode: Mode) {
+        let runs = self.runs && mode != Mode::Manual;
+        server::post(move |server| D::realm(server).set_guard_processing(id, runs));
+    }
+}

@@ -1,0 +1,88 @@
+//! `StealthEvidence` and `StealthEvidence2D`.
+
+use godot::prelude::*;
+
+use super::class::{Life, node_class};
+use super::limits::SUSPICION;
+use super::target::Marking;
+use crate::engine::{Dim2, Dim3};
+use crate::server::targets::Mark;
+
+macro_rules! evidence_class {
+    ($(#[$($attribute:tt)*])* $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident) => {
+        node_class! {
+            $(#[$($attribute)*])*
+            class $class: $base, $interface, $notification;
+            fields {
+                /// Whether it can be found. Finding clears this; setting it again re-arms it.
+                #[export]
+                active: bool = true => set_active,
+                /// What it adds to the finder's meter, 0 to 100. Evidence alone never starts a chase.
+                #[export(range = (0.0, 100.0, 0.1))]
+                suspicion: f64 = 60.0 => set_suspicion(SUSPICION),
+                /// For your own handlers, such as `body` or `open_door`.
+                #[export]
+                tag: StringName => set_tag,
+                /// Whether darkness hides it. That is so anyway once any target in its world has `use_light`.
+                #[export]
+                use_light: bool = false => set_use_light,
+                marking: Marking,
+            }
+            api {
+                /// A guard has seen it. Of several in one tick, the nearest finds it.
+                #[signal]
+                fn found(guard: Gd<$base>);
+            }
+        }
+
+        impl $class {
+            fn changed(&mut self) {
+                let (active, use_light) = (self.active, self.use_light);
+                self.marking.set::<$dim>(Mark { evidence: Some(self.suspicion), active, use_light, ..Mark::new(self.id()) });
+            }
+
+            fn live(&mut self, life: Life) {
+                let id = self.id();
+                if life == Life::Entered {
+                    self.marking.subject = id;
+                    self.changed();
+                } else if life == Life::Exited {
+                    self.marking.clear::<$dim>(id);
+                }
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                let text = "suspicion is 0, so finding it worries nobody. Raise it, unless you only want the signal.";
+                (self.suspicion == 0.0).then(|| text.to_string()).into_iter().collect()
+            }
+        }
+    };
+}
+
+evidence_class! {
+    /// Something out of place, such as a body, an open door or a dark lamp. The first guard to see it finds it.
+    ///
+    /// It is seen by a target's rules, cover included. Guards look at its [Marker3D] children; without any, at its
+    /// parent's shapes if that is a moving body, else at its own origin. The finder walks over and tells its squad.
+    ///
+    /// ```gdscript
+    /// func knock_out() -> void:
+    ///     $StealthGuard.enabled = false
+    ///     $StealthEvidence.active = true
+    /// ```
+    StealthEvidence: Dim3, Node3D, INode3D, Node3DNotification
+}
+
+evidence_class! {
+    /// Something out of place in 2D, such as a body or an open door. The first guard to see it finds it.
+    ///
+    /// It is seen by a target's rules, cover included. Guards look at its [Marker2D] children; without any, at its
+    /// parent's shapes if that is a moving body, else at its own origin. The finder walks over and tells its squad.
+    ///
+    /// ```gdscript
+    /// func knock_out() -> void:
+    ///     $StealthGuard2D.enabled = false
+    ///     $StealthEvidence2D.active = true
+    /// ```
+    StealthEvidence2D: Dim2, Node2D, INode2D, CanvasItemNotification
+}

@@ -1,0 +1,363 @@
+//! The members that both guard classes have.
+
+macro_rules! guard_class {
+    (
+        $(#[$($attribute:tt)*])*
+        $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident, $vector:ident, $layers:ident,
+        unit $unit:tt, up to $far:tt by $step:tt, view $view:tt, close $close:tt, catch $catch:tt, hearing $hearing:tt,
+        eye_fields { $($eye_fields:tt)* }
+        view_fields { $($view_fields:tt)* }
+        mask_fields { $($mask_fields:tt)* }
+    ) => {
+        node_class! {
+            $(#[$($attribute)*])*
+            class $class: $base, $interface, $notification;
+            fields {
+                /// False stops senses, meter, cone and walking, and keeps memory: a knock-out.
+                #[export]
+                enabled: bool = true => set_enabled,
+                /// A node to look from, such as a head bone's attachment. With none it looks from its own origin.
+                #[export]
+                #[var(get, set)]
+                eye: PhantomVar<Option<Gd<$base>>>,
+                $($eye_fields)*
+                /// No collider under this node blocks its sight or is seen. With none it is the nearest collision
+                /// object above the guard that is not static.
+                #[export]
+                #[var(get, set)]
+                body: PhantomVar<Option<Gd<$base>>>,
+                /// Targets of the same team are ignored, and so is noise from that team's targets and guards. Empty
+                /// is no team.
+                #[export]
+                team: StringName => set_team,
+
+                /// How far the main zone reaches. It is a true distance, not a depth, and ignores node scale.
+                #[export_group(name = "Sight")]
+                #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
+                view_distance: f64 = $view => set_view_distance(DISTANCE),
+                /// Degrees from edge to edge, 0 to 360. Beyond 180 the guard sees behind its shoulders.
+                #[export(range = (0.0, 360.0, 0.1, degrees))]
+                view_angle: f64 = 90.0 => set_view_angle(ANGLE),
+                $($view_fields)*
+                /// Within this it senses all round, in any light, but still needs a line of sight. 0 allows
+                /// takedowns from behind.
+                #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
+                close_distance: f64 = $close => set_close_distance(DISTANCE),
+                /// Up to 16 further zones, such as peripheral vision.
+                #[export]
+                #[var(get, set)]
+                extra_zones: PhantomVar<ZoneList>,
+                /// Seconds between looks; 0 looks every tick. Guards are staggered evenly. Suspicion rises at the
+                /// same rate with any interval, but may start this much later.
+                #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+                update_interval: f64 = 0.0 => set_update_interval(SECONDS),
+                /// Seconds for which sight must stay broken before `target_lost`, so that a railing causes no
+                /// flicker. Meanwhile `can_see` holds, the rate is 0 and the last known position is frozen.
+                #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+                lose_delay: f64 = 0.0 => set_lose_delay(SECONDS),
+
+                /// Bodies and areas on these layers are targets. One with a `StealthTarget` is, on any layer.
+                #[export_group(name = "Layers")]
+                #[export($layers)]
+                target_mask: i64 = 2 => set_target_mask(MASK),
+                /// The layers that block sight and muffle sound.
+                #[export($layers)]
+                obstacle_mask: i64 = 1 => set_obstacle_mask(MASK),
+                $($mask_fields)*
+                /// Whether areas on `obstacle_mask` block sight too, as smoke does. They never muffle sound.
+                #[export]
+                areas_block_sight: bool = false => set_areas_block_sight,
+
+                /// Suspicion per second for a fully exposed target, near and straight ahead. The meter is full at 100.
+                #[export_group(name = "Detection")]
+                #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]
+                detection_rate: f64 = 50.0 => set_detection_rate(RATE),
+                /// The rate is multiplied by 1 less the share of the zone's distance to this power. Higher keeps it
+                /// strong further out; 0 turns the falloff off.
+                #[export(range = (0.0, 8.0, 0.01, or_greater))]
+                distance_falloff: f64 = 2.0 => set_distance_falloff(FACTOR),
+                /// The same for the angle from the zone's centre to its edge.
+                #[export(range = (0.0, 8.0, 0.01, or_greater))]
+                angle_falloff: f64 = 2.0 => set_angle_falloff(FACTOR),
+                /// Multiplies the rate for a crouching target.
+                #[export(range = (0.0, 1.0, 0.01, or_greater))]
+                crouch_multiplier: f64 = 0.4 => set_crouch_multiplier(FACTOR),
+                /// Multiplies the rate while the meter is `SEARCHING`.
+                #[export(range = (0.0, 4.0, 0.01, or_greater))]
+                searching_multiplier: f64 = 1.5 => set_searching_multiplier(FACTOR),
+                /// The least suspicion per second within `close_distance`, before crouching and cover.
+                #[export(range = (0.0, 400.0, 0.1, or_greater, suffix = "/s"))]
+                proximity_rate: f64 = 100.0 => set_proximity_rate(RATE),
+                /// A chased target in sight is caught this near to the body, along the ground and in height. 0 never
+                /// catches.
+                #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
+                catch_distance: f64 = $catch => set_catch_distance(DISTANCE),
+
+                /// It hears nothing beyond this, however loud. 0 is deaf.
+                #[export_group(name = "Hearing")]
+                #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
+                hearing_distance: f64 = $hearing => set_hearing_distance(DISTANCE),
+                /// How sound gets past obstacles: one of the `HEARING_` constants.
+                #[export(enum = (Distance, Muffled, Path))]
+                hearing_mode: i64 = 1 => set_hearing_mode(Limit(0, 2)),
+                /// The suspicion that a noise adds when heard at intensity 1.
+                #[export(range = (0.0, 100.0, 0.1, or_greater))]
+                noise_suspicion: f64 = 80.0 => set_noise_suspicion(RATE),
+                /// Noises from one source within this many seconds add suspicion once, as the loudest of them, so
+                /// that running feet are not a dozen gunshots. Each still emits `noise_heard`.
+                #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
+                noise_repeat_time: f64 = 0.75 => set_noise_repeat_time(SECONDS),
+
+                // Ids, because a handle to a freed node cannot even be cloned.
+                eye_id: Id,
+                body_id: Id,
+                // Made only when asked for: most guards have none, and need not be watched for changes in place.
+                zones: OnceCell<ZoneList>,
+                early_reports: Option<Box<EarlyReports>>,
+                is_registered: bool,
+            }
+            api {
+                /// Sound goes in a straight line, through anything. It costs no ray.
+                #[constant]
+                const HEARING_DISTANCE: i64 = 0;
+                /// An obstacle between halves the noise's radius.
+                #[constant]
+                const HEARING_MUFFLED: i64 = 1;
+                /// Where the straight line is blocked, sound goes the way round, over the navigation map. A collider
+                /// across that way, such as a closed door, stops it. With no navigation mesh it is muffled.
+                #[constant]
+                const HEARING_PATH: i64 = 2;
+
+                /// It has a line of sight to the target. For "found out", see the meter's `target_detected`.
+                #[signal]
+                fn target_spotted(target: Gd<$base>);
+                /// It no longer sees the target. Each `target_spotted` is followed by exactly one of these. The
+                /// target is null if it has been freed.
+                #[signal]
+                fn target_lost(target: Option<Gd<$base>>, last_known_position: $vector);
+                /// A noise made at `position` has reached it. The source is null if it has been freed.
+                #[signal]
+                fn noise_heard(position: $vector, intensity: f64, tag: StringName, source: Option<Gd<Node>>);
+                /// It is the first to see a piece of evidence.
+                #[signal]
+                fn evidence_found(evidence: Gd<$base>);
+
+                /// Override it for disguises and restricted areas. It is called at each look, for each target in
+                /// sight, and returns the suspicion per second to use. 0 is seen but innocent.
+                #[func(virtual, gd_self)]
+                fn modify_rate(this: Gd<Self>, target: Option<Gd<$base>>, rate: f64) -> f64 {
+                    let _ = (this, target);
+                    rate
+                }
+
+                /// Override it to weigh noises. It returns the intensity to use; 0 is unheard.
+                #[func(virtual, gd_self)]
+                fn modify_noise(this: Gd<Self>, intensity: f64, tag: StringName, source: Option<Gd<Node>>) -> f64 {
+                    let _ = (this, tag, source);
+                    intensity
+                }
+
+                /// Whether it saw the target at its last look.
+                #[func]
+                fn can_see(&self, target: NodeArgument) -> bool {
+                    let target = queries::target_id(target.0);
+                    queries::read::<$dim, _>(self.id(), |guard| guard.track(target).copied()).is_some()
+                }
+
+                /// The targets that it saw at its last look.
+                #[func]
+                fn get_visible_targets(&self) -> Array<Gd<$base>> {
+                    queries::visible_targets::<$dim>(self.id()).into_iter().collect()
+                }
+
+                /// The share of the target's sight points that it saw at its last look, 0 to 1.
+                #[func]
+                fn get_exposure(&self, target: NodeArgument) -> f64 {
+                    let target = queries::target_id(target.0);
+                    queries::read::<$dim, _>(self.id(), |guard| guard.track(target).copied())
+                        .map_or(0.0, |track| track.exposure.into())
+                }
+
+                /// Whether the point is now inside a zone and unblocked. It casts one ray. With physics on its own
+                /// thread, it works only during a physics tick.
+                #[func(gd_self)]
+                fn can_see_point(this: Gd<Self>, position: $vector) -> bool {
+                    queries::can_see_point::<$dim>(id_of(&this), position)
+                }
+
+                /// The target's origin when last seen, or `INF` in every axis if it never was.
+                #[func]
+                fn get_last_known_position(&self, target: NodeArgument) -> $vector {
+                    let target = queries::target_id(target.0);
+                    queries::read::<$dim, _>(self.id(), |guard| guard.last_known_position(target))
+                        .map_or($dim::NOWHERE, $dim::from_core)
+                }
+
+                /// Whom it suspects, or null if it does not know.
+                #[func]
+                fn get_focus_target(&self) -> Option<Gd<$base>> {
+                    object_of(queries::focus::<$dim>(self.id())?.target?)
+                }
+
+                /// Where it suspects something, or `INF` in every axis if it never has.
+                #[func]
+                fn get_focus_position(&self) -> $vector {
+                    queries::focus::<$dim>(self.id()).map_or($dim::NOWHERE, |focus| $dim::from_core(focus.position))
+                }
+
+                /// Why it suspects: `sight`, `noise`, `evidence` or `report`. Empty if it never has.
+                #[func]
+                fn get_focus_cause(&self) -> StringName {
+                    queries::focus::<$dim>(self.id()).map_or("", |focus| focus.cause.name()).into()
+                }
+
+                /// Tells it something, such as a hit or an alarm. That adds `suspicion`, and becomes its focus unless
+                /// it has a suspicious target in sight. A disabled guard takes no notice, and one that has yet to
+                /// enter the tree is told at its first tick.
+                #[func(gd_self)]
+                fn report(
+                    mut this: Gd<Self>,
+                    position: $vector,
+                    suspicion: f64,
+                    #[opt(default = NodeArgument(None))] target: NodeArgument,
+                ) {
+                    let target = queries::target_id(target.0);
+                    let tell = move |id| queries::report::<$dim>(id, position, suspicion, target);
+                    if this.bind().is_registered {
+                        tell(id_of(&this));
+                    } else {
+                        this.bind_mut().early_reports.get_or_insert_default().0.push(Box::new(tell));
+                    }
+                }
+
+                /// Forgets everything, meter and behaviour included, as for a guard taken from a pool.
+                #[func(gd_self)]
+                fn reset(mut this: Gd<Self>) {
+                    this.bind_mut().early_reports = None;
+                    if !this.bind().is_registered {
+                        reset_meters(&this.clone().upcast());
+                    }
+                    queries::reset::<$dim>(id_of(&this));
+                }
+
+                /// Why it does or does not see the target.
+                ///
+                /// `reason` is `visible`, `not_a_target`, `disabled`, `same_team`, `invisible`, `concealed`,
+                /// `out_of_range`, `outside_cone`, `blocked` (with the node in `blocker`) or `too_dark`. `rate` comes
+                /// with its factors: `exposure`, `stealth`, `light`, `searching`, `sensitivity`, `distance_factor`,
+                /// `angle_factor` and `close`.
+                #[func]
+                fn explain(&self, target: NodeArgument) -> VarDictionary {
+                    queries::explain::<$dim>(self.id(), queries::target_id(target.0))
+                }
+
+                #[func]
+                fn get_eye(&self) -> Option<Gd<$base>> {
+                    object_of(self.eye_id)
+                }
+
+                #[func]
+                fn set_eye(&mut self, value: Option<Gd<$base>>) {
+                    self.eye_id = value.as_ref().map_or(Id::NONE, id_of);
+                    self.after_set();
+                }
+
+                #[func]
+                fn get_body(&self) -> Option<Gd<$base>> {
+                    object_of(self.body_id)
+                }
+
+                #[func]
+                fn set_body(&mut self, value: Option<Gd<$base>>) {
+                    self.body_id = value.as_ref().map_or(Id::NONE, id_of);
+                    self.after_set();
+                }
+
+                #[func]
+                fn get_extra_zones(&self) -> ZoneList {
+                    if self.zones.get().is_none() {
+                        self.zones.get_or_init(ZoneList::default);
+                        self.push_settings();
+                    }
+                    self.zones.get().cloned().unwrap_or_default()
+                }
+
+                #[func]
+                fn set_extra_zones(&mut self, value: ZoneList) {
+                    let (list, has_strays) = value.typed();
+                    if has_strays {
+                        let text = "extra_zones may hold only StealthVisionZone resources. Leaving the others out.";
+                        self.notes.add("strays", text.into());
+                    }
+                    self.zones = list.into();
+                    self.after_set();
+                }
+            }
+        }
+
+        impl $class {
+            fn spec(&self) -> GuardSpec {
+                let extras = self.extras();
+                let mut settings = GuardSettings::default();
+                let main = Zone::new(self.view_distance as f32, self.view_angle as f32, extras.vertical_angle as f32, 1.0);
+                settings.view = View::new([main], self.close_distance as f32);
+                settings.team = team_of(&self.team);
+                settings.target_mask = self.target_mask as u32;
+                settings.obstacle_mask = self.obstacle_mask as u32;
+                settings.low_cover_mask = extras.low_cover_mask as u32;
+                settings.areas_block = self.areas_block_sight;
+                settings.update_interval = self.update_interval as f32;
+                settings.lose_delay = self.lose_delay as f32;
+                settings.detection_rate = self.detection_rate as f32;
+                settings.distance_falloff = self.distance_falloff as f32;
+                settings.angle_falloff = self.angle_falloff as f32;
+                settings.crouch_multiplier = self.crouch_multiplier as f32;
+                settings.searching_multiplier = self.searching_multiplier as f32;
+                settings.proximity_rate = self.proximity_rate as f32;
+                settings.catch_distance = self.catch_distance as f32;
+                settings.hearing_distance = self.hearing_distance as f32;
+                settings.noise_suspicion = self.noise_suspicion as f32;
+                settings.noise_repeat_time = self.noise_repeat_time as f32;
+                settings.hearing_mode = match self.hearing_mode {
+                    Self::HEARING_DISTANCE => HearingMode::Distance,
+                    Self::HEARING_PATH => HearingMode::Path,
+                    _ => HearingMode::Muffled,
+                };
+                GuardSpec {
+                    role: Role::Guard,
+                    enabled: self.enabled,
+                    settings,
+                    extra_zones: self.zones.get().map(|list| list.0.clone()),
+                    eye: self.eye_id,
+                    body: self.body_id,
+                    model_front: extras.model_front,
+                }
+            }
+
+            fn push_settings(&self) {
+                if self.is_registered {
+                    let (id, spec) = (self.id(), self.spec());
+                    server::post(move |server| $dim::realm(server).configure_guard(id, spec));
+                }
+            }
+
+            fn changed(&mut self) {
+                self.push_settings();
+            }
+
+            fn live(&mut self, life: Life) {
+                self.is_registered |= life == Life::Entered;
+                if self.is_registered {
+                    live::<$dim>(self.id(), life, || self.spec());
+                    self.early_reports.take().into_iter().for_each(|reports| reports.tell_next_tick(self.id()));
+                }
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                warnings::of_guard::<$dim>(&self.node(), &self.spec())
+            }
+        }
+    };
+}
+
+pub(super) use guard_class;

@@ -1,0 +1,158 @@
+//! `NoiseEmitter` and `NoiseEmitter2D`.
+
+use godot::prelude::*;
+use smallvec::SmallVec;
+use stealth_core::hearing::Noise;
+
+use super::argument::NodeArgument;
+use super::class::{Life, node_class};
+use super::limits::{DISTANCE, FACTOR};
+use crate::engine::{Dim, Dim2, Dim3, Geometry, report, tree};
+use crate::server::publish::{self, Emission};
+use crate::server::{self, Served};
+
+/// Checks a noise and queues it. False, with a message, if it cannot sound.
+fn emit<D: Served>(source: &Gd<Node>, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) -> bool {
+    if !source.is_inside_tree() {
+        report::warn(
+            source,
+            "it is not in the tree, so its noise has no world to sound in. Add it to the scene first.",
+        );
+        return false;
+    }
+    if !D::to_core(position).is_finite() {
+        report::warn(source, format_args!("the noise's position is {position}, but must be finite. Ignoring it."));
+        return false;
+    }
+    let (radius, wrong_radius) = DISTANCE.admit("the noise's radius", radius, 0.0);
+    let (intensity, wrong_intensity) = FACTOR.admit("the noise's intensity", intensity, 0.0);
+    wrong_radius.or(wrong_intensity).inspect(|message| report::warn(source, message));
+    let noise = Noise::new(D::to_core(position), radius as f32, intensity as f32);
+    server::with(|server| {
+        if let Some(space) = server.options.debug_draw.then(|| D::space_of(source)).flatten() {
+            server.drawing.add_noise(space, noise.position, noise.radius * server.options.hearing_scale as f32);
+        }
+        D::realm(server).emit(source, noise, tag);
+    });
+    true
+}
+
+macro_rules! emitter_class {
+    (
+        $(#[$($attribute:tt)*])*
+        $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident, $vector:ident,
+        unit $unit:tt, up to $far:tt, radius $radius:tt
+    ) => {
+        node_class! {
+            $(#[$($attribute)*])*
+            class $class: $base, $interface, $notification;
+            fields {
+                /// How far it carries. It fades evenly, to nothing at this distance.
+                #[export(range = (0.0, $far, 0.1, or_greater, suffix = $unit))]
+                radius: f64 = $radius => set_radius(DISTANCE),
+                /// How loud it is at the source. At 1, a guard right there gains its whole `noise_suspicion`.
+                #[export(range = (0.0, 2.0, 0.01, or_greater))]
+                intensity: f64 = 1.0 => set_intensity(FACTOR),
+                /// Passed on to `noise_heard` and `_modify_noise`, such as `footstep` or `gunshot`.
+                #[export]
+                tag: StringName => set_tag,
+                /// Above 0, it sounds once for each such distance that it travels: footsteps.
+                #[export(range = (0.0, $far, 0.01, or_greater, suffix = $unit))]
+                step_distance: f64 = 0.0 => set_step_distance(DISTANCE),
+                stride: f32,
+            }
+            api {
+                /// It has sounded, whether or not anyone heard.
+                #[signal]
+                fn noise_emitted();
+
+                /// Sounds once, where it is. Guards hear it by the next tick, even if it is freed at once.
+                #[func(gd_self)]
+                fn emit_noise(this: Gd<Self>) {
+                    let (radius, intensity, tag) = {
+                        let emitter = this.bind();
+                        (emitter.radius, emitter.intensity, emitter.tag.clone())
+                    };
+                    let node = this.upcast::<$base>();
+                    let position = $dim::from_core(tree::in_tree(&node).map($dim::position).unwrap_or_default());
+                    if emit::<$dim>(&node.clone().upcast(), position, radius, intensity, &tag) {
+                        let signal = server::with(|server| Emission::new(&node, &server.names.noise_emitted, SmallVec::new));
+                        let mut signal = signal.flatten();
+                        publish::drain(|| signal.take());
+                    }
+                }
+
+                /// Sounds a noise with no emitter node, in the world of `source`. Guards ignore it if `source` is
+                /// part of their own body or team.
+                #[func]
+                fn emit_at(
+                    source: NodeArgument,
+                    position: $vector,
+                    #[opt(default = $radius)] radius: f64,
+                    #[opt(default = 1.0)] intensity: f64,
+                    #[opt(default = "")] tag: StringName,
+                ) {
+                    match source.0 {
+                        Some(source) => _ = emit::<$dim>(&source, position, radius, intensity, &tag),
+                        None => godot_warn!("{}.emit_at: source is null or freed. Pass any node of the world to sound in.", Self::class_id()),
+                    }
+                }
+            }
+        }
+
+        impl $class {
+            fn set_stride(&mut self, stride: f32) {
+                if std::mem::replace(&mut self.stride, stride) != stride {
+                    let id = self.id();
+                    server::post(move |server| {
+                        server.wake();
+                        $dim::realm(server).set_stride(id, stride);
+                    });
+                }
+            }
+
+            fn changed(&mut self) {
+                if self.base().is_inside_tree() {
+                    self.set_stride(self.step_distance as f32);
+                }
+            }
+
+            fn live(&mut self, life: Life) {
+                match life {
+                    Life::Entered => self.changed(),
+                    Life::Exited => self.set_stride(0.0),
+                    _ => {}
+                }
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                let text = "Its radius or intensity is 0, so no guard hears it. Raise both, here or from a script.";
+                (self.radius * self.intensity == 0.0).then(|| text.to_string()).into_iter().collect()
+            }
+        }
+    };
+}
+
+emitter_class! {
+    /// Makes noises that guards hear: footsteps, a thrown stone, a gunshot. It plays no audio.
+    ///
+    /// A noise is heard within the smaller of its radius and the guard's `hearing_distance`.
+    ///
+    /// ```gdscript
+    /// func _on_stone_landed(stone: RigidBody3D) -> void:
+    ///     NoiseEmitter.emit_at(stone, stone.global_position, 8.0, 1.0, &"stone")
+    /// ```
+    NoiseEmitter: Dim3, Node3D, INode3D, Node3DNotification, Vector3, unit "m", up to 100.0, radius 10.0
+}
+
+emitter_class! {
+    /// Makes noises that 2D guards hear: footsteps, a thrown stone, a gunshot. It plays no audio.
+    ///
+    /// A noise is heard within the smaller of its radius and the guard's `hearing_distance`.
+    ///
+    /// ```gdscript
+    /// func _on_stone_landed(stone: RigidBody2D) -> void:
+    ///     NoiseEmitter2D.emit_at(stone, stone.global_position, 256.0, 1.0, &"stone")
+    /// ```
+    NoiseEmitter2D: Dim2, Node2D, INode2D, CanvasItemNotification, Vector2, unit "px", up to 3200.0, radius 320.0
+}

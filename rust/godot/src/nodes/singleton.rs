@@ -1,0 +1,146 @@
+//! `StealthServer`.
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use stealth_core::Workers;
+
+use super::argument::NodeArgument;
+use super::limits::{Limit, MASK, Notes};
+use crate::server::options::{LARGEST_SCALE, MOST_THREADS, Options};
+use crate::server::{self, mirror, saves};
+
+const NAME: &str = "StealthServer";
+const SCALE: Limit<f64> = Limit(0.0, LARGEST_SCALE);
+
+/// Settings and counters that all guards share.
+///
+/// Its properties start from the project settings under `stealth_kit/`, and may change at any time.
+///
+/// ```gdscript
+/// func set_hard(hard: bool) -> void:
+///     StealthServer.sight_scale = 1.3 if hard else 1.0
+///     StealthServer.hearing_scale = 1.5 if hard else 1.0
+/// ```
+#[derive(GodotClass)]
+#[class(init, tool, base = Object)]
+pub struct StealthServer {
+    /// The 3D physics layers that guards and cones ask a private copy about, and not the physics engine. That is
+    /// several times faster, uses threads and gives exact cones, for some memory and upkeep.
+    #[var(get, set, hint = LAYERS_3D_PHYSICS)]
+    mirrored_layers: PhantomVar<i64>,
+    /// The same for 2D.
+    #[var(get, set, hint = LAYERS_2D_PHYSICS)]
+    mirrored_layers_2d: PhantomVar<i64>,
+    /// The most rays that sight casts in one tick; 0 is no limit. Near and alerted guards go first, and the others
+    /// look a little later.
+    #[var(get, set)]
+    max_rays_per_tick: PhantomVar<i64>,
+    /// The most threads for mirrored work, the main one included, up to 64. 0 is automatic; 1 starts no thread.
+    /// Results are the same at any count.
+    #[var(get, set)]
+    max_threads: PhantomVar<i64>,
+    /// Multiplies the distance of every guard's zones, and so of their cones: a difficulty setting.
+    #[var(get, set)]
+    sight_scale: PhantomVar<f64>,
+    /// Multiplies every noise's radius and every guard's `hearing_distance`: a difficulty setting.
+    #[var(get, set)]
+    hearing_scale: PhantomVar<f64>,
+    /// Draws sight lines, noises, last known positions, paths, search maps and states over the game. It costs
+    /// nothing when off.
+    #[var(get, set)]
+    debug_draw: PhantomVar<bool>,
+    notes: Notes,
+}
+
+macro_rules! singleton_api {
+    ($($option:ident: $getter:ident, $setter:ident, $kind:ident, $limit:expr;)* { $($api:tt)* }) => {
+        #[godot_api]
+        impl StealthServer {
+            $($api)*
+
+            $(
+                #[func]
+                fn $getter(&self) -> $kind {
+                    server::with(|server| server.options.$option as $kind).unwrap_or_default()
+                }
+
+                #[func]
+                fn $setter(&mut self, value: $kind) {
+                    let value = self.notes.admit($limit, stringify!($option), value, self.$getter());
+                    self.notes.flush(|| NAME.into());
+                    change(move |options| options.$option = value as _);
+                }
+            )*
+        }
+    };
+}
+
+singleton_api! {
+    mirrored_layers: get_mirrored_layers, set_mirrored_layers, i64, MASK;
+    mirrored_layers_2d: get_mirrored_layers_2d, set_mirrored_layers_2d, i64, MASK;
+    max_rays_per_tick: get_max_rays_per_tick, set_max_rays_per_tick, i64, Limit(0, 1_000_000_000);
+    max_threads: get_max_threads, set_max_threads, i64, Limit(0, MOST_THREADS);
+    sight_scale: get_sight_scale, set_sight_scale, f64, SCALE;
+    hearing_scale: get_hearing_scale, set_hearing_scale, f64, SCALE;
+    debug_draw: get_debug_draw, set_debug_draw, bool, Limit(false, true);
+    {
+        /// Counters of the latest tick: `guards`, `targets`, `rays` (of every kind), `sight_rays` (those that the
+        /// budget limits), `paths`, `threads` (started beside the main one), `tick_usec` and `mirror_ready`.
+        #[func]
+        fn get_stats(&self) -> VarDictionary {
+            server::with(server::monitors::stats).unwrap_or_default()
+        }
+
+        /// JSON text with the state of every guard and piece of evidence under `root`, which is a level or one guard:
+        /// suspicion, memory and behaviour. The game saves its own transforms.
+        #[func(gd_self)]
+        fn save_state(_this: Gd<Self>, root: NodeArgument) -> String {
+            saves::save(root.0)
+        }
+
+        /// Restores what `save_state` gave, into a fresh level or a running one. Put your own nodes back in place
+        /// first. Changed values emit their signals before this returns. Nodes that no longer exist are reported and
+        /// skipped. Text that cannot be loaded gives an error and changes nothing.
+        #[func(gd_self)]
+        fn load_state(_this: Gd<Self>, root: NodeArgument, text: String) -> godot::global::Error {
+            saves::load(root.0, &text)
+        }
+
+        /// Whether the signal that is being handled comes from `load_state`, so that barks can stay silent.
+        #[func]
+        fn is_loading(&self) -> bool {
+            server::with(|server| server.loading).unwrap_or_default()
+        }
+
+        /// Reads the mirrored layers again at once. Bodies that are added, removed or moved need no call; other
+        /// edits, such as a disabled shape, count within half a second without one.
+        #[func]
+        fn refresh_mirror(&self) {
+            server::post(mirror::refresh);
+        }
+    }
+}
+
+fn change(change: impl FnOnce(&mut Options) + 'static) {
+    server::post(|server| {
+        let threads = server.options.max_threads;
+        change(&mut server.options);
+        if server.options.max_threads != threads {
+            server.workers = Workers::new(server.options.max_threads);
+        }
+    });
+}
+
+impl StealthServer {
+    pub fn register() {
+        Engine::singleton().register_singleton(NAME, &StealthServer::new_alloc());
+    }
+
+    pub fn unregister() {
+        let mut engine = Engine::singleton();
+        if let Some(singleton) = engine.has_singleton(NAME).then(|| engine.get_singleton(NAME)).flatten() {
+            engine.unregister_singleton(NAME);
+            singleton.free();
+        }
+    }
+}

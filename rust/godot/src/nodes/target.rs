@@ -1,0 +1,167 @@
+//! `StealthTarget` and `StealthTarget2D`.
+
+use godot::prelude::*;
+use stealth_core::Id;
+
+use super::class::{Life, node_class};
+use super::limits::{FACTOR, Limit};
+use super::warnings;
+use crate::engine::convert::{id_of, team_of};
+use crate::engine::{Dim2, Dim3, report};
+use crate::server::targets::Mark;
+use crate::server::{self, Served};
+
+/// Below 0 stands for "not set".
+pub(super) const LIGHT_OVERRIDE: Limit<f64> = Limit(-1.0, 1.0);
+
+/// Keeps a mark on the server for as long as its node is in the tree.
+#[derive(Default)]
+pub(super) struct Marking {
+    /// The node that is marked; none outside the tree.
+    pub subject: Id,
+}
+
+impl Marking {
+    pub fn set<D: Served>(&self, mark: Mark) {
+        if let Some(subject) = self.subject.some() {
+            server::post(move |server| {
+                server.wake();
+                D::realm(server).set_mark(subject, mark);
+            });
+        }
+    }
+
+    pub fn clear<D: Served>(&mut self, node: Id) {
+        if let Some(subject) = std::mem::take(&mut self.subject).some() {
+            server::post(move |server| D::realm(server).remove_mark(subject, node));
+        }
+    }
+
+    pub fn light_level<D: Served>(&self) -> Option<f64> {
+        server::with(|server| Some(D::realm(server).target(self.subject)?.light.into()))?
+    }
+}
+
+macro_rules! target_class {
+    ($(#[$($attribute:tt)*])* $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident) => {
+        node_class! {
+            $(#[$($attribute)*])*
+            class $class: $base, $interface, $notification;
+            fields {
+                /// Slows detection by each guard's `crouch_multiplier`, and lets crouch-only cover hide it. It does
+                /// not move the sight points: shrink the collision shape, or move the markers.
+                #[export]
+                crouching: bool = false => set_crouching,
+                /// No guard sees it, at any distance. It can still be heard.
+                #[export]
+                invisible: bool = false => set_invisible,
+                /// Multiplies the detection rate: below 1 for camouflage, above for a torch in hand. 0 is unseen.
+                #[export(range = (0.0, 2.0, 0.01, or_greater))]
+                visibility: f64 = 1.0 => set_visibility(FACTOR),
+                /// Guards of the same team ignore it and its noises. Empty is no team.
+                #[export]
+                team: StringName => set_team,
+                /// Darkness then shortens guards' range and slows their rate. It costs a ray for each light in
+                /// reach that casts shadows.
+                #[export_group(name = "Light")]
+                #[export]
+                use_light: bool = false => set_use_light,
+                /// From 0 to 1, the light level to use in place of the computed one, as for baked lighting. Below 0,
+                /// the scene's lights count. It needs `use_light`.
+                #[export(range = (-1.0, 1.0, 0.01))]
+                light_override: f64 = -1.0 => set_light_override(LIGHT_OVERRIDE),
+                marking: Marking,
+            }
+            api {
+                /// How well lit it is, from 0 to 1, as of the last tick. Always 1 without `use_light`.
+                #[func]
+                fn get_light_level(&self) -> f64 {
+                    let known = self.mark().light_override.map(f64::from).or((!self.use_light).then_some(1.0));
+                    known.or_else(|| self.marking.light_level::<$dim>()).unwrap_or(1.0)
+                }
+
+                /// The highest suspicion, 0 to 100, among the guards that see it or have it as their focus.
+                #[func]
+                fn get_highest_suspicion(&self) -> f64 {
+                    server::with(|server| $dim::realm(server).watchers(self.marking.subject, |_| {})).unwrap_or(0.0)
+                }
+
+                /// The guards that see it.
+                #[func]
+                fn get_observers(&self) -> Array<Gd<$base>> {
+                    let mut guards = Array::new();
+                    server::with(|server| $dim::realm(server).watchers(self.marking.subject, |guard| guards.push(guard)));
+                    guards
+                }
+            }
+        }
+
+        impl $class {
+            fn mark(&self) -> Mark {
+                Mark {
+                    team: team_of(&self.team),
+                    crouching: self.crouching,
+                    invisible: self.invisible,
+                    visibility: self.visibility as f32,
+                    use_light: self.use_light,
+                    light_override: (self.use_light && self.light_override >= 0.0).then_some(self.light_override as f32),
+                    ..Mark::new(self.id())
+                }
+            }
+
+            fn changed(&mut self) {
+                self.marking.set::<$dim>(self.mark());
+            }
+
+            fn live(&mut self, life: Life) {
+                match (life, self.base().get_parent()) {
+                    (Life::Entered, Some(parent)) => match warnings::needs_spatial_parent::<$dim>(&self.node()) {
+                        Some(text) if report::is_debug_run() => self.notes.add("parent", text),
+                        Some(_) => {}
+                        None => {
+                            self.marking.subject = id_of(&parent);
+                            self.changed();
+                        }
+                    },
+                    (Life::Exited, _) => {
+                        let id = self.id();
+                        self.marking.clear::<$dim>(id);
+                    }
+                    _ => {}
+                }
+            }
+
+            fn warnings(&self) -> Vec<String> {
+                warnings::needs_spatial_parent::<$dim>(&self.node()).into_iter().collect()
+            }
+        }
+    };
+}
+
+target_class! {
+    /// Makes its parent a target, whatever its layer, and gives it a stance, a team and light.
+    ///
+    /// Its [Marker3D] children, up to 32, are the points that guards look at. Without any, five points follow the
+    /// parent's enabled collision shapes: top, middle, low and both sides. With neither, it is its own origin.
+    ///
+    /// ```gdscript
+    /// func _physics_process(_delta: float) -> void:
+    ///     $StealthTarget.crouching = Input.is_action_pressed("crouch")
+    ///     $Hud/Danger.value = $StealthTarget.get_highest_suspicion()
+    /// ```
+    StealthTarget: Dim3, Node3D, INode3D, Node3DNotification
+}
+
+target_class! {
+    /// Makes its parent a target in 2D, whatever its layer, and gives it a stance, a team and light.
+    ///
+    /// Its [Marker2D] children, up to 32, are the points that guards look at. Without any, three points follow the
+    /// parent's enabled collision shapes: the middle and both sides. With neither, it is its own origin.
+    ///
+    /// ```gdscript
+    /// func _physics_process(_delta: float) -> void:
+    ///     $StealthTarget2D.crouching = Input.is_action_pressed("crouch")
+    ///     $Hud/Danger.value = $StealthTarget2D.get_highest_suspicion()
+    /// ```
+    StealthTarget2D: Dim2, Node2D, INode2D, CanvasItemNotification
+}

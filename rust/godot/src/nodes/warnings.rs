@@ -1,0 +1,121 @@
+//! Configuration warnings that need a look at the scene around a node.
+
+use godot::prelude::*;
+
+use crate::engine::convert::{id_of, object_of};
+use crate::engine::shapes::Extent;
+use crate::engine::{ColliderKind, Dim, tree};
+use crate::server::guards::GuardSpec;
+use crate::server::zones::MOST_ZONES;
+
+/// An eye this near to the soles or the ground is at floor height.
+const LOWEST_EYE: f32 = 0.1;
+
+/// The name of a class in this dimension: 3D ones have no suffix.
+pub fn twin<D: Dim>(class: &str) -> String {
+    format!("{class}{}", if D::IS_FLAT { "2D" } else { "" })
+}
+
+/// The scene that is being edited, or the whole running tree.
+pub fn scene_root(node: &Gd<Node>) -> Gd<Node> {
+    let edited = tree::in_editor().then(|| node.get_tree().get_edited_scene_root()).flatten();
+    edited.or_else(|| tree::lineage(node).last()).unwrap_or_else(|| node.clone())
+}
+
+pub fn of_guard<D: Dim>(node: &Gd<Node>, spec: &GuardSpec) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let (settings, marker) = (&spec.settings, twin::<D>("StealthTarget"));
+    let body = object_of::<D::Node>(spec.body).or_else(|| tree::body_above::<D>(node));
+    if settings.obstacle_mask == 0 {
+        warnings
+            .push("obstacle_mask is empty, so this guard sees through every wall. Tick your level's layers.".into());
+    }
+    if settings.target_mask == 0 {
+        warnings.push(format!(
+            "target_mask is empty, so only nodes with a {marker} child are seen. Tick the player's layer."
+        ));
+    } else if lacks_target::<D>(node, body.as_ref(), spec) {
+        warnings.push(format!(
+            "This scene has no target. Put the player's body on a layer of target_mask, or give it a {marker} child. \
+             If the player is added at run time, all is well."
+        ));
+    }
+    let eye = object_of::<D::Node>(spec.eye).or_else(|| node.clone().try_cast().ok());
+    if !D::IS_FLAT && eye.as_ref().and_then(tree::in_tree).is_some_and(|eye| is_at_floor::<D>(eye, body.as_ref(), node))
+    {
+        warnings.push(
+            "The eye is at floor height, where the floor hides nearly everything. Move this node up to the head, or \
+             set `eye`."
+                .into(),
+        );
+    }
+    let width = body.as_ref().and_then(tree::in_tree).and_then(width_of::<D>).unwrap_or_default();
+    if (f32::MIN_POSITIVE..width).contains(&settings.catch_distance) {
+        warnings.push(format!(
+            "catch_distance ({}) is less than the body's width ({width}), so it cannot get near enough to a target of \
+             its own size. Raise it, or set it to 0.",
+            settings.catch_distance
+        ));
+    }
+    if let Some(zones) = &spec.extra_zones {
+        if zones.len() > MOST_ZONES {
+            warnings.push(format!("Only the first {MOST_ZONES} extra_zones count. Remove the others."));
+        }
+        let is_tiny = |zone: Gd<Object>| zone.get("distance").try_to::<f32>().is_ok_and(|distance| distance <= 10.0);
+        if D::IS_FLAT && zones.iter_shared().filter_map(|zone| zone.try_to().ok()).any(is_tiny) {
+            warnings
+                .push("An extra zone reaches only 10 pixels or less. In 2D its distance is in pixels: try 320.".into());
+        }
+    }
+    warnings
+}
+
+fn extent_of<D: Dim>(body: &Gd<D::Node>) -> Option<Extent> {
+    D::extent_of_all(&mut tree::children(&body.clone().upcast()).filter_map(D::as_shape).collect::<Vec<_>>())
+}
+
+fn width_of<D: Dim>(body: &Gd<D::Node>) -> Option<f32> {
+    extent_of::<D>(body).map(|extent| 2.0 * extent.half().x.min(extent.half().z))
+}
+
+/// A scene that is only the guard, made to be placed in levels, needs no target.
+fn lacks_target<D: Dim>(node: &Gd<Node>, body: Option<&Gd<D::Node>>, spec: &GuardSpec) -> bool {
+    let (root, body) = (scene_root(node), body.map(id_of));
+    if root == *node || body == Some(id_of(&root)) {
+        return false;
+    }
+    let marker = twin::<D>("StealthTarget");
+    let mut found = false;
+    tree::walk(&root, &mut |other| {
+        if found || body == Some(id_of(other)) {
+            return;
+        }
+        let layers = other.clone().try_cast::<D::Collider>().map_or(0, |collider| D::layers(&collider));
+        let is_wall =
+            || layers & spec.settings.obstacle_mask != 0 && D::collider_kind(other) == Some(ColliderKind::Static);
+        let is_guard = || tree::children(other).any(|child| super::guard::is_guard(&child));
+        found = (layers & spec.settings.target_mask != 0 && !is_wall() && !is_guard()) || other.is_class(&marker);
+    });
+    !found
+}
+
+pub fn is_at_floor<D: Dim>(eye: &Gd<D::Node>, body: Option<&Gd<D::Node>>, guard: &Gd<Node>) -> bool {
+    let Some(body) = body.and_then(tree::in_tree) else {
+        // With no body to go by, the floor is taken to be at height 0. A camera's own scene has no floor.
+        return scene_root(guard) != *guard && D::position(eye).y.abs() < LOWEST_EYE;
+    };
+    let soles = extent_of::<D>(body).map_or(0.0, |extent| extent.min.y);
+    D::transform(body).inverse().transform_point3(D::position(eye)).y - soles < LOWEST_EYE
+}
+
+/// For a node that works only under a spatial parent.
+pub fn needs_spatial_parent<D: Dim>(node: &Gd<Node>) -> Option<String> {
+    let is_edited_root = tree::in_editor() && scene_root(node) == *node;
+    let fits = node.get_parent().is_some_and(|parent| parent.try_cast::<D::Node>().is_ok());
+    (!fits && !is_edited_root).then(|| {
+        format!(
+            "Its parent is not a Node{}, so there is nothing for guards to see. Move it under the player's body.",
+            D::NAME
+        )
+    })
+}

@@ -1,0 +1,208 @@
+//! Behaviours and their scripted states entering, changing and leaving.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+
+use godot::prelude::*;
+use stealth_core::Id;
+use stealth_core::behavior::{Behavior, BehaviorKey, Event, Settings, StateName};
+
+use super::Behaviors;
+use super::avoidance::Agent;
+use super::motion::Build;
+use crate::engine::convert::{id_of, object_of};
+use crate::engine::report;
+use crate::server::Server;
+
+/// Which node is turned to face where the guard looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TurnMode {
+    #[default]
+    Body,
+    Guard,
+    None,
+}
+
+/// A behaviour node's settings.
+#[derive(Clone, Debug, Default)]
+pub struct Spec {
+    pub settings: Settings,
+    pub route: Id,
+    pub drive_body: bool,
+    pub turn_mode: TurnMode,
+    pub navigation_layers: u32,
+    /// 0 avoids nobody and is avoided by nobody.
+    pub avoidance_layers: u32,
+    /// 0 measures the body.
+    pub body_radius: f32,
+}
+
+/// A `StealthState` child.
+pub(super) struct Scripted {
+    pub node: Id,
+    /// The node's name when `state` was made from it.
+    node_name: StringName,
+    pub state: StateName,
+}
+
+/// The messages that a behaviour gives only once.
+#[derive(Clone, Copy)]
+pub(super) enum Topic {
+    Parent,
+    Meter,
+    Argument,
+    State,
+    Script,
+    Loop,
+}
+
+/// Ties a core behaviour to its nodes.
+#[derive(Default)]
+pub(super) struct Actor {
+    pub node: Id,
+    pub troop: Option<Rid>,
+    pub key: BehaviorKey,
+    pub is_flat: bool,
+    pub spec: Spec,
+    /// Its parent. It stays so while both are out of the tree, as in a pool.
+    pub guard: Id,
+    pub in_tree: bool,
+    pub can_process: bool,
+    /// Ticks that it has run, up to the one on which its set-up is checked.
+    pub age: u8,
+    pub build: Option<Build>,
+    pub agent: Option<Agent>,
+    /// Whether it set the body's velocity on its last tick.
+    pub was_driving: bool,
+    pub holds_decay: bool,
+    pub states: Vec<Scripted>,
+    /// The state node that has had `_enter` and not yet `_exit`.
+    pub running: Id,
+    pub pending: VecDeque<Event>,
+    pub is_announcing: bool,
+    /// A state that is over is running its script. What it orders must not hold up the one that follows.
+    pub ignores_orders: bool,
+    warned: u8,
+}
+
+impl Actor {
+    pub fn warn(&self, text: impl Display) {
+        object_of::<Node>(self.node).inspect(|node| report::warn(node, text));
+    }
+
+    pub fn warn_once(&mut self, topic: Topic, text: impl Display) {
+        let bit = 1 << topic as u8;
+        if self.warned & bit == 0 {
+            self.warned |= bit;
+            self.warn(text);
+        }
+    }
+
+    /// Tells the behaviour which states are scripted. Their nodes may have been renamed, moved or freed.
+    pub fn name_states(&mut self, behavior: &mut Behavior) {
+        let parent_of = |state: Id| object_of::<Node>(state)?.get_parent().map(|parent| id_of(&parent));
+        self.states.retain(|scripted| parent_of(scripted.node) == Some(self.node));
+        for scripted in &mut self.states {
+            let name = object_of::<Node>(scripted.node).map(|node| node.get_name());
+            if let Some(name) = name.filter(|name| *name != scripted.node_name) {
+                scripted.state = StateName::new(&name.to_snake_case().to_string());
+                scripted.node_name = name;
+            }
+        }
+        behavior.scripted.clear();
+        behavior.scripted.extend(self.states.iter().map(|scripted| scripted.state.clone()));
+    }
+}
+
+impl Behaviors {
+    /// The actor of a behaviour's node, made if need be: scripts may give orders before it enters the tree.
+    pub(super) fn enrol(&mut self, node: Id) -> Option<(&mut Actor, &mut Behavior)> {
+        if !self.actors.contains_key(&node) {
+            let troop = self.troops.entry(None).or_default();
+            let key = troop.crowd.insert(Behavior::default());
+            troop.nodes.insert(key, node);
+            self.actors.insert(node, Actor { node, key, ..Actor::default() });
+            self.order.push(node);
+        }
+        self.get(node)
+    }
+
+    pub fn configure(&mut self, node: Id, is_flat: bool, spec: Spec) {
+        let Some((actor, behavior)) = self.enrol(node) else { return };
+        if spec.route != actor.spec.route && actor.age > 0 {
+            behavior.restart_route();
+        }
+        if spec.body_radius != actor.spec.body_radius {
+            actor.build = None;
+        }
+        behavior.settings = spec.settings.clone();
+        (actor.is_flat, actor.spec) = (is_flat, spec);
+    }
+
+    /// Of several behaviours under one guard, the first has it.
+    pub fn enter(&mut self, node: Id, parent: Id, can_process: bool) {
+        self.release_guard(node);
+        self.of_guard.entry(parent).or_insert(node);
+        if let Some((actor, _)) = self.enrol(node) {
+            (actor.guard, actor.in_tree, actor.can_process, actor.build) = (parent, true, can_process, None);
+        }
+    }
+
+    pub(super) fn release_guard(&mut self, node: Id) {
+        let guard = self.actors.get_mut(&node).map(|actor| std::mem::take(&mut actor.guard));
+        if let Some(guard) = guard.filter(|guard| self.of_guard.get(guard) == Some(&node)) {
+            self.of_guard.remove(&guard);
+        }
+    }
+
+    pub fn set_processing(&mut self, node: Id, can_process: bool) {
+        self.actors.get_mut(&node).into_iter().for_each(|actor| actor.can_process = can_process);
+    }
+
+    pub fn add_state(&mut self, node: Id, state: Id) {
+        let scripted = Scripted { node: state, node_name: StringName::default(), state: StateName::new("") };
+        if let Some((actor, _)) =
+            self.enrol(node).filter(|(actor, _)| actor.states.iter().all(|known| known.node != state))
+        {
+            actor.states.push(scripted);
+        }
+    }
+
+    /// Moves an actor to the troop of a physics space.
+    pub(super) fn transfer(&mut self, node: Id, space: Rid) -> Option<()> {
+        let space = Some(space);
+        let actor = self.actors.get_mut(&node).filter(|actor| actor.troop != space)?;
+        let from = self.troops.get_mut(&actor.troop)?;
+        from.nodes.remove(actor.key);
+        let behavior = from.crowd.remove(actor.key)?;
+        let troop = self.troops.entry(space).or_default();
+        (actor.troop, actor.key, actor.agent) = (space, troop.crowd.insert(behavior), None);
+        troop.nodes.insert(actor.key, node);
+        Some(())
+    }
+}
+
+impl Server {
+    /// The behaviour has left the tree. It keeps its memory.
+    pub fn exit_behavior(&mut self, node: Id) {
+        let Some((actor, behavior)) = self.behaviors.get(node) else { return };
+        behavior.freeze();
+        (actor.agent, actor.in_tree) = (None, false);
+        let guard = Some(actor.guard).filter(|_| std::mem::take(&mut actor.holds_decay));
+        if let Some(meter) = guard.and_then(|guard| self.guard_mut(guard)?.meter_mut()) {
+            meter.hold_decay(false);
+        }
+    }
+
+    /// The behaviour is about to be freed.
+    pub fn remove_behavior(&mut self, node: Id) {
+        self.exit_behavior(node);
+        self.behaviors.release_guard(node);
+        let Some(actor) = self.behaviors.actors.remove(&node) else { return };
+        self.behaviors.order.retain(|other| *other != node);
+        if let Some(troop) = self.behaviors.troops.get_mut(&actor.troop) {
+            troop.nodes.remove(actor.key);
+            troop.crowd.remove(actor.key);
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! Turns a behaviour's events into signals and into calls of its scripted states, in order and outside the lock.
+
+use godot::prelude::*;
+use smallvec::smallvec;
+use stealth_core::behavior::{Event, StateName};
+use stealth_core::{Id, Vec3};
+
+use super::Behaviors;
+use super::actor::Topic;
+use crate::engine::convert::{object_of, to_vector2, to_vector3};
+use crate::engine::report;
+use crate::server::publish::{Arguments, Emission};
+use crate::server::with;
+
+/// Handlers that keep changing the state get this many events at once, and the rest at the next tick.
+const MOST_AT_ONCE: usize = 48;
+/// Past this many waiting, they are making events faster than ticks can take them.
+const MOST_WAITING: usize = 1024;
+
+/// Names that the tick uses. Making one allocates.
+pub(super) struct Names {
+    pub tick: StringName,
+    enter: StringName,
+    exit: StringName,
+    signals: [StringName; 7],
+}
+
+impl Default for Names {
+    fn default() -> Names {
+        let signals = [
+            "state_changed",
+            "waypoint_reached",
+            "destination_reached",
+            "path_blocked",
+            "link_reached",
+            "call_started",
+            "squad_called",
+        ];
+        Names { tick: "_tick".into(), enter: "_enter".into(), exit: "_exit".into(), signals: signals.map(Into::into) }
+    }
+}
+
+enum Delivery {
+    Signal(Emission),
+    Script(Id, StringName),
+}
+
+/// Delivers what is pending. Called from a handler of the same behaviour, it leaves that to the outer call.
+pub(super) fn announce(node: Id) {
+    let begin = |behaviors: &mut Behaviors| {
+        let (actor, behavior) = behaviors.get(node)?;
+        actor.pending.extend(behavior.drain_events());
+        (!actor.pending.is_empty() && !std::mem::replace(&mut actor.is_announcing, true)).then_some(())
+    };
+    if with(|server| begin(&mut server.behaviors)).flatten().is_none() {
+        return;
+    }
+    for delivery in std::iter::from_fn(|| with(|server| server.behaviors.next_delivery(node))?).take(MOST_AT_ONCE) {
+        match delivery {
+            Delivery::Signal(emission) => emission.emit(),
+            Delivery::Script(state, method) => call_state(node, state, &method, &[]),
+        }
+    }
+    with(|server| {
+        let actor = server.behaviors.actors.get_mut(&node)?;
+        (actor.is_announcing, actor.ignores_orders) = (false, false);
+        if !actor.pending.is_empty() {
+            let text = "handlers or states keep changing its state in answer to each change. Break that loop.";
+            actor.warn_once(Topic::Loop, text);
+        }
+        let excess = actor.pending.len().saturating_sub(MOST_WAITING);
+        Some(actor.pending.drain(..excess).count())
+    });
+}
+
+/// Calls a method of a state's script, if it has that method.
+pub(super) fn call_state(node: Id, state: Id, method: &StringName, arguments: &[Variant]) {
+    let Some(mut state) = object_of::<Node>(state).filter(|state| state.has_method(method)) else { return };
+    if state.try_call(method, arguments).is_err() && state.is_instance_valid() {
+        let (name, count) = (report::name_of(&state), arguments.len());
+        let text = format!("{method} of {name} cannot be called. It must take {count} argument(s).");
+        with(|server| server.behaviors.actors.get_mut(&node).map(|actor| actor.warn_once(Topic::Script, text)));
+    }
+}
+
+impl Behaviors {
+    fn next_delivery(&mut self, node: Id) -> Option<Delivery> {
+        let actor = self.actors.get_mut(&node)?;
+        let troop = self.troops.get_mut(&actor.troop)?;
+        let behavior = troop.crowd.get_mut(actor.key)?;
+        actor.pending.extend(behavior.drain_events());
+        actor.ignores_orders = false;
+
+        let (object, space, is_flat) = (object_of::<Node>(node)?, behavior.settings.space, actor.is_flat);
+        let point = |point: Vec3| match is_flat {
+            true => to_vector2(space.outward(point)).to_variant(),
+            false => to_vector3(point).to_variant(),
+        };
+        let name = |state: &StateName| StringName::from(state.as_str()).to_variant();
+        let [changed, waypoint, destination, blocked, link, calling, called] = &self.names.signals;
+        let signal =
+            |signal, arguments: &dyn Fn() -> Arguments| Emission::new(&object, signal, arguments).map(Delivery::Signal);
+        loop {
+            let delivery = match actor.pending.pop_front()? {
+                Event::Exited(_) => std::mem::take(&mut actor.running).some().map(|state| {
+                    actor.ignores_orders = true;
+                    Delivery::Script(state, self.names.exit.clone())
+                }),
+                Event::Entered(entered) => actor.states.iter().find(|state| state.state == entered).map(|state| {
+                    (actor.running, actor.ignores_orders) = (state.node, *behavior.state() != entered);
+                    Delivery::Script(state.node, self.names.enter.clone())
+                }),
+                Event::StateChanged { previous, current } => {
+                    signal(changed, &|| smallvec![name(&previous), name(&current)])
+                }
+                Event::WaypointReached(index) => signal(waypoint, &|| smallvec![index.to_variant()]),
+                Event::DestinationReached => signal(destination, &Arguments::new),
+                Event::PathBlocked(goal) => signal(blocked, &|| smallvec![point(goal)]),
+                Event::LinkReached { entry, exit } => signal(link, &|| smallvec![point(entry), point(exit)]),
+                Event::CallStarted => signal(calling, &Arguments::new),
+                Event::SquadCalled(place) => signal(called, &|| smallvec![point(place)]),
+                Event::NoNavigation => {
+                    troop.complaint.raise(node);
+                    None
+                }
+            };
+            if delivery.is_some() {
+                return delivery;
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Runs guards' behaviours.
+
+mod actor;
+mod announce;
+mod avoidance;
+mod checks;
+pub mod commands;
+mod ledges;
+mod motion;
+pub mod navigation;
+pub mod route;
+mod terrain;
+mod think;
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use slotmap::SecondaryMap;
+use stealth_core::Id;
+use stealth_core::behavior::{Behavior, BehaviorKey, Crowd, SavedBehavior};
+
+use super::{Server, with};
+use crate::engine::{Dim2, Dim3};
+use actor::Actor;
+pub use actor::{Spec, TurnMode};
+pub use motion::Mover;
+use think::{act, muster};
+
+/// Every behaviour, in both dimensions.
+#[derive(Default)]
+pub struct Behaviors {
+    /// By the behaviour's node. One stays here until its node is freed.
+    actors: FxHashMap<Id, Actor>,
+    /// The order of their ticks, which is that of their arrival.
+    order: Vec<Id>,
+    /// The behaviour's node of each guard that has one.
+    of_guard: FxHashMap<Id, Id>,
+    /// By physics space. Behaviours that have yet to run have none.
+    troops: FxHashMap<Option<Rid>, Troop>,
+    pub waypoints: route::Stops,
+    names: announce::Names,
+    /// Those that take part in this tick, during which handlers may add and free behaviours, and whether each is 2D.
+    roll: Vec<(Id, bool)>,
+}
+
+/// The behaviours of one world.
+#[derive(Default)]
+struct Troop {
+    crowd: Crowd,
+    /// The node of each member.
+    nodes: SecondaryMap<BehaviorKey, Id>,
+    navigation: Option<navigation::Map>,
+    complaint: checks::Complaint,
+}
+
+impl Behaviors {
+    /// The crowd that holds a guard's behaviour, and its key there. Its positions are those of
+    /// [`Space::inward`](stealth_core::behavior::Space::inward).
+    pub fn of_guard(&self, guard: Id) -> Option<(&Crowd, BehaviorKey)> {
+        let actor = self.actors.get(self.of_guard.get(&guard)?)?;
+        Some((&self.troops.get(&actor.troop)?.crowd, actor.key))
+    }
+
+    fn get(&mut self, node: Id) -> Option<(&mut Actor, &mut Behavior)> {
+        let actor = self.actors.get_mut(&node)?;
+        let behavior = self.troops.get_mut(&actor.troop)?.crowd.get_mut(actor.key)?;
+        Some((actor, behavior))
+    }
+}
+
+/// Runs after the senses' signals, outside the lock.
+pub(super) fn tick(delta: f64) {
+    let roll = with(|server| {
+        let mut roll = std::mem::take(&mut server.behaviors.roll);
+        roll.clear();
+        for at in 0..server.behaviors.order.len() {
+            let node = server.behaviors.order[at];
+            let is_flat = server.behaviors.actors[&node].is_flat;
+            let is_ready = if is_flat { muster::<Dim2>(server, node) } else { muster::<Dim3>(server, node) };
+            roll.extend(is_ready.map(|()| (node, is_flat)));
+        }
+        server.behaviors.troops.retain(|_, troop| !troop.nodes.is_empty());
+        server.behaviors.troops.values_mut().for_each(|troop| troop.crowd.begin_tick());
+        roll
+    });
+    let Some(roll) = roll else { return };
+    for &(node, is_flat) in &roll {
+        if is_flat { act::<Dim2>(node, delta) } else { act::<Dim3>(node, delta) }
+    }
+    with(|server| server.behaviors.roll = roll);
+}
+
+/// The guard of that node has been reset. Runs outside the lock.
+pub(super) fn reset(guard: Id) {
+    load(guard, None);
+    announce(guard);
+}
+
+/// The running state of a guard's behaviour, if it has one. Runs outside the lock.
+pub fn save(guard: Id) -> Option<SavedBehavior> {
+    with(|server| {
+        let stimuli = server.guard_mut(guard)?.stimuli();
+        let (crowd, key) = server.behaviors.of_guard(guard)?;
+        crowd.save(key, stimuli)
+    })?
+}
+
+/// Runs outside the lock, after the guard itself has been loaded and before [`announce()`]. A behaviour that the save
+/// knows nothing of starts anew.
+pub fn load(guard: Id, saved: Option<&SavedBehavior>) {
+    let load = |behavior: &mut Behavior, stimuli| match saved {
+        Some(saved) => behavior.load(saved, stimuli),
+        None => behavior.reset(stimuli),
+    };
+    with(|server| change(server, guard, load));
+    if saved.is_some() {
+        motion::restore_facing::<Dim3>(guard);
+        motion::restore_facing::<Dim2>(guard);
+    }
+}
+
+/// Emits the pending signals of a guard's behaviour. Runs outside the lock.
+pub fn announce(guard: Id) {
+    with(|server| server.behaviors.of_guard.get(&guard).copied()).flatten().into_iter().for_each(announce::announce);
+}
+
+/// Replaces what a guard's behaviour remembers, given the guard's count of stimuli.
+fn change(server: &mut Server, guard: Id, change: impl FnOnce(&mut Behavior, u32)) -> Option<()> {
+    let stimuli = server.guard_mut(guard)?.stimuli();
+    let node = *server.behaviors.of_guard.get(&guard)?;
+    let (actor, behavior) = server.behaviors.get(node)?;
+    change(behavior, stimuli);
+    actor.name_states(behavior);
+    actor.agent.iter_mut().for_each(avoidance::Agent::forget);
+    actor.holds_decay = behavior.holds_decay();
+    let holds = actor.holds_decay;
+    server.guard_mut(guard)?.meter_mut().into_iter().for_each(|meter| meter.hold_decay(holds));
+    Some(())
+}

@@ -1,0 +1,3 @@
+void fragment() {
+	COLOR = fan_color(UV, COLOR.a);
+}

@@ -1,0 +1,136 @@
+//! `StealthServer.debug_draw`.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use stealth_core::behavior::Space as Plane;
+use stealth_core::sight::Reason;
+use stealth_core::{Guard, GuardId, Id, Vec3};
+
+use super::behaviors::Behaviors;
+use super::guards::Role;
+use super::{Realm, Served, Server, Space};
+use crate::engine::convert::id_of;
+use crate::engine::overlay::{Overlay, Pen};
+use crate::engine::{Dim2, Dim3, Owners};
+
+const NOISE_SECONDS: f32 = 0.8;
+/// Targets further than this share of a guard's reach get no line.
+const LINE_REACH: f32 = 1.25;
+const NOISE: Color = Color::from_rgb(1.0, 0.85, 0.3);
+const LAST_KNOWN: Color = Color::from_rgb(0.9, 0.5, 1.0);
+const PATH: Color = Color::from_rgb(0.4, 0.8, 1.0);
+
+struct Ripple {
+    space: Rid,
+    position: Vec3,
+    radius: f32,
+    age: f32,
+}
+
+/// What is drawn. It is empty while debug drawing is off.
+#[derive(Default)]
+pub struct Drawing {
+    /// By physics space.
+    overlays: FxHashMap<Rid, Overlay>,
+    ripples: Vec<Ripple>,
+}
+
+impl Drawing {
+    pub fn add_noise(&mut self, space: Rid, position: Vec3, radius: f32) {
+        self.ripples.push(Ripple { space, position, radius, age: 0.0 });
+    }
+}
+
+pub(super) fn draw(server: &mut Server, delta: f32) {
+    let mut drawing = std::mem::take(&mut server.drawing);
+    if server.options.debug_draw {
+        drawing.ripples.iter_mut().for_each(|ripple| ripple.age += delta);
+        drawing.ripples.retain(|ripple| ripple.age < NOISE_SECONDS);
+        let mut unused = std::mem::take(&mut drawing.overlays);
+        draw_realm::<Dim3>(server, &mut drawing, &mut unused);
+        draw_realm::<Dim2>(server, &mut drawing, &mut unused);
+        server.drawing = drawing;
+    }
+}
+
+fn draw_realm<D: Served>(server: &mut Server, drawing: &mut Drawing, unused: &mut FxHashMap<Rid, Overlay>) {
+    let (Realm { spaces, owners, .. }, common) = D::split(server);
+    for space in spaces.values_mut() {
+        let Some(viewport) = space.any_member().and_then(|member| member.get_viewport()) else { continue };
+        let kept = unused.remove(&space.rid).filter(|overlay| id_of(&overlay.viewport) == id_of(&viewport));
+        let overlay = drawing.overlays.entry(space.rid).or_insert(kept.unwrap_or_else(|| Overlay::new(viewport)));
+        let Some(mut pen) = overlay.begin(D::IS_FLAT) else { continue };
+        for ripple in drawing.ripples.iter().filter(|ripple| ripple.space == space.rid) {
+            pen.ring(ripple.position, ripple.radius, NOISE.with_alpha(1.0 - ripple.age / NOISE_SECONDS));
+        }
+        let is_shown = |id: &GuardId| space.links[*id].role == Role::Guard && space.links[*id].in_tree;
+        let guards: Vec<GuardId> = space.world.guards().map(|(id, _)| id).filter(is_shown).collect();
+        for id in guards {
+            draw_sight(&mut pen, space, owners, id);
+            let (guard, link) = (space.world.guard(id), &space.links[id]);
+            if let Some((guard, pose)) = guard.zip(link.pose()) {
+                let state = draw_behavior::<D>(&mut pen, common.behaviors, id_of(&link.node));
+                pen.text(pose.origin, &label(guard, state), Color::WHITE);
+            }
+        }
+    }
+}
+
+fn draw_sight<D: Served>(pen: &mut Pen, space: &mut Space<D>, owners: &Owners, id: GuardId) {
+    space.with_occluders(owners, |world, occluders| {
+        let Some(guard) = world.guard(id).filter(|guard| guard.is_active() && !guard.is_warming_up()) else { return };
+        let eye = guard.eye().origin;
+        for target in world.targets() {
+            if let Some(position) =
+                guard.last_known_position(target.id()).filter(|_| guard.track(target.id()).is_none())
+            {
+                pen.dot(position, 7.0, LAST_KNOWN);
+                pen.text(position, "last seen", LAST_KNOWN);
+            }
+            if target.origin.distance(eye) <= guard.view().reach() * LINE_REACH {
+                let explanation = world.explain(id, target.id(), Some(occluders));
+                if let Some((end, color)) = explanation.end.zip(color_of(explanation.reason)) {
+                    pen.line(eye, end, color);
+                    pen.text(eye.midpoint(end), explanation.reason.name(), color);
+                }
+            }
+        }
+    });
+}
+
+fn color_of(reason: Reason) -> Option<Color> {
+    Some(match reason {
+        Reason::NotATarget | Reason::Disabled => return None,
+        Reason::Visible => Color::from_rgb(0.2, 1.0, 0.3),
+        Reason::Blocked => Color::from_rgb(1.0, 0.25, 0.2),
+        Reason::TooDark => Color::from_rgb(0.35, 0.45, 1.0),
+        Reason::Concealed | Reason::Invisible => Color::from_rgb(0.2, 0.8, 0.8),
+        Reason::SameTeam => Color::WHITE,
+        Reason::OutsideCone => Color::from_rgba(0.9, 0.75, 0.4, 0.6),
+        _ => Color::from_rgba(0.7, 0.7, 0.7, 0.6),
+    })
+}
+
+/// Returns the name of the behaviour's state.
+fn draw_behavior<D: Served>(pen: &mut Pen, behaviors: &Behaviors, guard: Id) -> Option<String> {
+    let (crowd, key) = behaviors.of_guard(guard)?;
+    let behavior = crowd.get(key)?;
+    let plane: Plane = behavior.settings.space;
+    for (cell, likelihood) in crowd.search_cells(key) {
+        pen.dot(
+            plane.outward(cell),
+            2.0 + 5.0 * likelihood,
+            Color::from_rgba(1.0, 0.55, 0.1, 0.25 + 0.75 * likelihood),
+        );
+    }
+    for (from, to) in behavior.path().zip(behavior.path().skip(1)) {
+        pen.line(plane.outward(from), plane.outward(to), PATH);
+    }
+    Some(behavior.state().as_str().to_string())
+}
+
+fn label(guard: &Guard, state: Option<String>) -> String {
+    let meter = guard.meter().map(|meter| format!("{:?} {:.0}", meter.state(), meter.suspicion()).to_uppercase());
+    let off = (!guard.is_active()).then(|| "off".to_string());
+    [state, meter, off].into_iter().flatten().collect::<Vec<_>>().join(" | ")
+}

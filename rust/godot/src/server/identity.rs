@@ -1,0 +1,104 @@
+//! What can change about a guard's node with no notice: its multiplayer authority and its script.
+
+use godot::classes::multiplayer_peer::ConnectionStatus;
+use godot::classes::{MultiplayerApi, Script};
+use godot::prelude::*;
+use stealth_core::Id;
+
+use super::guards::Role;
+use crate::engine::convert::{id_of, object_of};
+
+const SERVER_PEER: i32 = 1;
+
+/// This peer's number in each `MultiplayerAPI` that guards are under. `None` while it has no peer at all.
+#[derive(Default)]
+pub(super) struct Peers(Vec<(Id, Option<i32>)>);
+
+impl Peers {
+    /// Reads the numbers again, and tells whether any has changed.
+    pub fn refresh(&mut self) -> bool {
+        self.0.retain(|(api, _)| object_of::<Object>(*api).is_some());
+        self.0.iter_mut().fold(false, |changed, (api, number)| {
+            let now = number_in(*api);
+            changed | (std::mem::replace(number, now) != now)
+        })
+    }
+
+    fn number(&mut self, api: Id) -> Option<i32> {
+        let known = self.0.iter().position(|(known, _)| *known == api).unwrap_or_else(|| {
+            self.0.push((api, number_in(api)));
+            self.0.len() - 1
+        });
+        self.0[known].1
+    }
+}
+
+fn number_in(api: Id) -> Option<i32> {
+    let peer = object_of::<MultiplayerApi>(api)?.get_multiplayer_peer()?;
+    // Asking a closed peer for its number is an engine error. It is on its own, as an offline one is.
+    Some(if peer.get_connection_status() == ConnectionStatus::DISCONNECTED {
+        SERVER_PEER
+    } else {
+        peer.get_unique_id()
+    })
+}
+
+/// Whether this peer is the authority of a node in the tree. Unlike the engine's method, it is no error to have no peer.
+pub fn has_authority(node: &Gd<Node>) -> bool {
+    let own = node.get_multiplayer().and_then(|api| number_in(id_of(&api)));
+    own.is_none_or(|own| own == node.get_multiplayer_authority())
+}
+
+pub(super) struct Identity {
+    api: Id,
+    script: Id,
+    follows_authority: bool,
+    pub is_puppet: bool,
+    pub modifies_rate: bool,
+    pub modifies_noise: bool,
+    /// A tick has passed with the guard out of the tree.
+    pub was_away: bool,
+}
+
+impl Identity {
+    pub fn new(role: Role) -> Identity {
+        Identity {
+            api: Id::NONE,
+            script: Id::NONE,
+            follows_authority: role == Role::Guard,
+            is_puppet: false,
+            modifies_rate: false,
+            modifies_noise: false,
+            was_away: true,
+        }
+    }
+
+    /// Reads everything, for a node that is in the tree.
+    pub fn join(&mut self, node: &Node, peers: &mut Peers) {
+        self.api = node.get_multiplayer().map_or(Id::NONE, |api| id_of(&api));
+        self.read_authority(node, peers);
+        self.read_script(node);
+    }
+
+    #[inline]
+    pub fn read_authority(&mut self, node: &Node, peers: &mut Peers) {
+        self.is_puppet =
+            self.follows_authority && peers.number(self.api).is_some_and(|own| own != node.get_multiplayer_authority());
+    }
+
+    pub fn read_script(&mut self, node: &Node) {
+        let script: Option<Gd<Script>> = node.get_script();
+        let id = script.as_ref().map_or(Id::NONE, id_of);
+        if std::mem::replace(&mut self.script, id) == id {
+            return;
+        }
+        (self.modifies_rate, self.modifies_noise) = (false, false);
+        for script in std::iter::successors(script, |script| script.get_base_script()) {
+            for method in script.get_script_method_list().iter_shared() {
+                let name = method.get("name").map(|name| name.to_string()).unwrap_or_default();
+                self.modifies_rate |= name == "_modify_rate";
+                self.modifies_noise |= name == "_modify_noise";
+            }
+        }
+    }
+}

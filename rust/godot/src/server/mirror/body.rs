@@ -1,0 +1,93 @@
+//! Reads a body or an area, with no allocation while it keeps its shapes.
+
+use godot::prelude::*;
+use smallvec::SmallVec;
+use stealth_core::occluders::mirror::{Piece, Replica};
+
+use super::Mirrored;
+use super::reading::{Desk, Reader};
+use crate::engine::convert::id_of;
+
+/// Asking about an owner that is gone is an engine error, and listing owners allocates. So the list is kept while
+/// all were made by nodes, whose coming and going restarts the reader.
+pub struct BodyReader<D: Mirrored> {
+    body: Gd<D::Collider>,
+    rid: Rid,
+    owners: SmallVec<[u32; 4]>,
+    /// How many shapes physics had when the owners were listed. `None` if the list cannot be trusted.
+    listed: Option<i32>,
+    /// The owner to read next, and the looks taken so far.
+    next: usize,
+    looks: usize,
+    /// Whether each owner's node has been noted since the owners were listed.
+    is_noted: bool,
+    has_scripted_owner: bool,
+}
+
+impl<D: Mirrored> BodyReader<D> {
+    pub fn new(body: Gd<D::Collider>) -> BodyReader<D> {
+        let (rid, owners) = (D::rid(&body), SmallVec::new());
+        BodyReader { body, rid, owners, listed: None, next: 0, looks: 0, is_noted: false, has_scripted_owner: false }
+    }
+
+    fn list_owners(&mut self, shapes: i32, desk: &mut Desk) {
+        let owners = D::owners(&self.body);
+        let owners = owners.as_slice().iter().map(|&owner| owner as u32);
+        desk.effort.spend(1 + owners.len() / 32);
+        if self.listed.replace(shapes) != Some(shapes) || !owners.clone().eq(self.owners.iter().copied()) {
+            // The audit's pace was set for the shapes that it had, so a change is followed up at once.
+            desk.effort.looks = desk.effort.looks.saturating_add(i64::from(shapes) + owners.len() as i64);
+            self.owners.clear();
+            self.owners.extend(owners);
+            (self.next, self.looks, self.is_noted, self.has_scripted_owner) = (0, 0, false, false);
+        }
+    }
+
+    fn read_owner(&mut self, owner: u32, layers: u32, desk: &mut Desk) -> Option<()> {
+        if !self.is_noted {
+            match D::owner_node(&self.body, owner) {
+                Some(node) => drop(desk.shape_nodes.insert(node, id_of(&self.body))),
+                None => self.has_scripted_owner = true,
+            }
+        }
+        desk.pieces.clear();
+        let (local, count) = D::owner(&self.body, owner).unwrap_or_default();
+        for resource in (0..count).filter_map(|index| D::owner_shape(&self.body, owner, index)) {
+            let shape = desk.library.shape::<D>(resource, &mut desk.effort)?;
+            desk.pieces.push(Piece { shape, local, layers });
+        }
+        Some(())
+    }
+}
+
+impl<D: Mirrored> Reader for BodyReader<D> {
+    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
+        let layers = D::layers(&self.body) & desk.mirror.layers();
+        // A body whose processing is disabled may have left its space.
+        let presence = (layers != 0).then(|| D::presence(self.rid, replica.identity().area));
+        let Some((_, shapes)) = presence.filter(|(space, _)| *space == desk.space) else {
+            self.restart();
+            desk.effort.look(1);
+            return desk.trim(replica, 0).map(|()| 1);
+        };
+        if self.listed != Some(shapes) || self.has_scripted_owner || !self.is_noted {
+            self.list_owners(shapes, desk);
+        }
+        while let Some(&owner) = self.owners.get(self.next) {
+            self.read_owner(owner, layers, desk)?;
+            let looks = desk.pieces.len().max(1);
+            desk.effort.look(looks);
+            desk.file(replica, self.next);
+            (self.next, self.looks) = (self.next + 1, self.looks + looks);
+            (self.next == self.owners.len() || desk.effort.can_look()).then_some(())?;
+        }
+        desk.trim(replica, self.owners.len())?;
+        desk.effort.look(usize::from(self.owners.is_empty()));
+        (self.next, self.is_noted) = (0, true);
+        Some(std::mem::take(&mut self.looks).max(1))
+    }
+
+    fn restart(&mut self) {
+        self.listed = None;
+    }
+}

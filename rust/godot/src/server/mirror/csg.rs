@@ -1,0 +1,76 @@
+//! Reads the 3D nodes that make one body of their own.
+
+use godot::classes::{CsgShape3D, PhysicsServer3D, SoftBody3D};
+use godot::prelude::*;
+use stealth_core::glam::Affine3A;
+use stealth_core::occluders::mirror::{Piece, Replica, Shape, SurfaceBuilder};
+
+use super::dimension::points_3d;
+use super::library::Draft;
+use super::reading::{Desk, Reader};
+
+pub struct CsgReader {
+    node: Gd<CsgShape3D>,
+    /// The copy, and the mesh that was drawn when it was made. CSG makes a new mesh whenever it makes new collision.
+    copy: Option<(Rid, Draft)>,
+}
+
+impl CsgReader {
+    pub fn new(node: Gd<CsgShape3D>) -> CsgReader {
+        CsgReader { node, copy: None }
+    }
+
+    /// The triangles that physics holds. `bake_collision_shape` would have it build a second shape of them.
+    fn collision(&mut self) -> Option<SurfaceBuilder> {
+        let body = self.node.try_call("_get_root_collision_instance", &[]).ok()?.try_to::<Rid>().ok()?;
+        let physics = PhysicsServer3D::singleton();
+        let shape =
+            (body.is_valid() && physics.body_get_shape_count(body) == 1).then(|| physics.body_get_shape(body, 0))?;
+        let data = physics.shape_get_data(shape).try_to::<VarDictionary>().ok()?;
+        let faces = data.get("faces")?.try_to().ok()?;
+        Some(SurfaceBuilder::mesh(points_3d(&faces), data.get("backface_collision")?.booleanize()))
+    }
+}
+
+impl Reader for CsgReader {
+    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
+        let collides = self.node.is_using_collision() && self.node.is_root_shape();
+        let layers = if collides { self.node.get_collision_layer() & desk.mirror.layers() } else { 0 };
+        let mesh = self.node.get_base();
+        self.copy.take_if(|(copied, _)| *copied != mesh || layers == 0);
+        if self.copy.is_none() && layers != 0 && mesh.is_valid() {
+            self.copy = Some((mesh, self.collision().map_or(Draft::Done(Shape::unknown()), Draft::from)));
+        }
+        let shape = match &mut self.copy {
+            Some((_, draft)) => Some(draft.finish(&mut desk.effort)?),
+            None => None,
+        };
+        file_one(shape, layers, replica, desk)
+    }
+
+    fn restart(&mut self) {}
+
+    fn is_late(&self) -> bool {
+        true
+    }
+}
+
+/// A soft body changes its form all the time, so its layers are left to physics.
+pub struct SoftReader(pub Gd<SoftBody3D>);
+
+impl Reader for SoftReader {
+    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
+        let layers = self.0.get_collision_layer() & desk.mirror.layers();
+        file_one((layers != 0).then(Shape::unknown), layers, replica, desk)
+    }
+
+    fn restart(&mut self) {}
+}
+
+fn file_one(shape: Option<Shape>, layers: u32, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
+    desk.pieces.clear();
+    desk.pieces.extend(shape.map(|shape| Piece { shape, local: Affine3A::IDENTITY, layers }));
+    desk.file(replica, 0);
+    desk.effort.look(1);
+    Some(1)
+}

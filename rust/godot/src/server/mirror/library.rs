@@ -1,0 +1,115 @@
+//! The shapes that are costly to copy, made once however many colliders use them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use stealth_core::Id;
+use stealth_core::occluders::mirror::{Shape, SurfaceBuilder};
+
+use super::Mirrored;
+use super::reading::Effort;
+use crate::engine::convert::{id_of, object_of};
+
+/// How many triangles are added between two looks at the effort, and the steps that each takes.
+const BATCH: usize = 32;
+const STEPS_PER_TRIANGLE: usize = 3;
+
+/// A shape, or the work that will make it.
+pub enum Draft {
+    Done(Shape),
+    Building(Box<SurfaceBuilder>),
+}
+
+impl From<SurfaceBuilder> for Draft {
+    fn from(builder: SurfaceBuilder) -> Draft {
+        Draft::Building(Box::new(builder))
+    }
+}
+
+impl Draft {
+    /// `None` if the effort ran out.
+    pub fn finish(&mut self, effort: &mut Effort) -> Option<Shape> {
+        loop {
+            match self {
+                Draft::Done(shape) => return Some(shape.clone()),
+                Draft::Building(_) if !effort.can_work() => return None,
+                Draft::Building(builder) => {
+                    effort.spend(BATCH * STEPS_PER_TRIANGLE);
+                    if builder.advance(BATCH)
+                        && let Draft::Building(builder) = std::mem::replace(self, Draft::Done(Shape::unknown()))
+                    {
+                        *self = Draft::Done(builder.finish());
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// It does not keep the resource alive.
+struct Entry {
+    resource: Id,
+    draft: Draft,
+    is_stale: Arc<AtomicBool>,
+    on_change: Callable,
+}
+
+impl Entry {
+    fn new(mut resource: Gd<Resource>, draft: Draft) -> Entry {
+        let is_stale = Arc::new(AtomicBool::new(false));
+        let flag = is_stale.clone();
+        let on_change = Callable::from_sync_fn("note_stealth_shape_change", move |_| flag.store(true, Relaxed));
+        resource.connect("changed", &on_change);
+        Entry { resource: id_of(&resource), draft, is_stale, on_change }
+    }
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        // The resource may outlive this library's code.
+        let resource = object_of::<Object>(self.resource);
+        if let Some(mut resource) = resource.filter(|resource| resource.is_connected("changed", &self.on_change)) {
+            resource.disconnect("changed", &self.on_change);
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Library {
+    entries: FxHashMap<Id, Entry>,
+    /// The resources, in the order in which they are checked for having been freed.
+    order: Vec<Id>,
+    next: usize,
+}
+
+impl Library {
+    /// The resource's shape as it is now. `None` if the effort ran out.
+    pub fn shape<D: Mirrored>(&mut self, resource: Gd<D::Resource>, effort: &mut Effort) -> Option<Shape> {
+        let id = id_of(&resource);
+        if let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.is_stale.load(Relaxed)) {
+            return entry.draft.finish(effort);
+        }
+        let resource = match D::plain_shape(resource) {
+            Ok(shape) => return Some(shape),
+            Err(resource) => resource,
+        };
+        let (draft, steps) = D::costly_shape(&resource);
+        effort.spend(steps + 10);
+        if self.entries.insert(id, Entry::new(resource.upcast(), draft)).is_none() {
+            self.order.push(id);
+        }
+        self.entries.get_mut(&id)?.draft.finish(effort)
+    }
+
+    /// Checks a few resources, and forgets those that have been freed.
+    pub fn sweep(&mut self) {
+        for _ in 0..self.order.len().min(16) {
+            self.next = (self.next + 1) % self.order.len();
+            if object_of::<Object>(self.order[self.next]).is_none() {
+                self.entries.remove(&self.order.swap_remove(self.next));
+            }
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Keeps each space's mirror true.
+//!
+//! Every node with collision is a *source*. Three things lead to reading one: discovery reports it entering or leaving
+//! the tree, its [`relay`] reports a move, and a rolling [`audit`] finds all other edits. Reading is cut into slices,
+//! and while any is outstanding the mirror is withheld, so that physics answers.
+
+mod audit;
+mod bodies;
+mod body;
+mod cells;
+mod csg;
+mod dimension;
+mod grid_map;
+mod library;
+mod reading;
+mod relay;
+mod source;
+mod spot_check;
+mod tile_map;
+mod upkeep;
+
+use stealth_core::Id;
+use stealth_core::occluders::Mirror;
+
+use super::{Realm, Served, Server};
+use crate::engine::{Dim2, Dim3, tree};
+pub use dimension::Mirrored;
+use upkeep::Upkeep;
+
+/// One space's mirror, while any layer is mirrored.
+pub struct Keeper<D: Mirrored>(Option<Box<Upkeep<D>>>);
+
+impl<D: Mirrored> Default for Keeper<D> {
+    fn default() -> Self {
+        Keeper(None)
+    }
+}
+
+impl<D: Mirrored> Keeper<D> {
+    /// The mirror, once it is ready.
+    pub fn mirror(&self) -> Option<&Mirror> {
+        self.0.as_ref()?.mirror()
+    }
+}
+
+/// Runs outside the lock each tick, before discovery.
+pub(super) fn prepare<D: Served>() {
+    relay::attach::<D>();
+}
+
+/// Runs under the lock each tick, after discovery and before anyone looks.
+pub(super) fn upkeep<D: Served>(realm: &mut Realm<D>, layers: u32) {
+    for space in realm.spaces.values_mut() {
+        let kept = &mut space.mirror.0;
+        kept.take_if(|upkeep| upkeep.layers() != layers);
+        // The edited scene must not gain relays.
+        if kept.is_none() && layers != 0 && !tree::in_editor() {
+            *kept = Some(Box::new(Upkeep::new(space.rid, layers, &realm.discovery)));
+        }
+        if let Some(upkeep) = kept {
+            upkeep.tick(&realm.discovery, &realm.owners);
+            spot_check::run(space, &realm.discovery, &realm.owners);
+        }
+    }
+}
+
+/// Serves `StealthServer.refresh_mirror()`.
+pub fn refresh(server: &mut Server) {
+    each::<Dim3>(server).for_each(Upkeep::doubt_all);
+    each::<Dim2>(server).for_each(Upkeep::doubt_all);
+}
+
+/// Whether layers are mirrored, and every space that has them is ready.
+pub fn is_ready(server: &Server) -> bool {
+    fn all_ready<D: Served>(realm: &Realm<D>, layers: u32) -> bool {
+        layers == 0
+            || realm.spaces.values().all(|space| space.mirror.mirror().is_some_and(|copy| copy.layers() == layers))
+    }
+    let (three, two) = (server.options.mirrored_layers, server.options.mirrored_layers_2d);
+    three | two != 0 && all_ready(&server.three, three) && all_ready(&server.two, two)
+}
+
+fn each<D: Served>(server: &mut Server) -> impl Iterator<Item = &mut Upkeep<D>> {
+    D::realm(server).spaces.values_mut().filter_map(|space| space.mirror.0.as_deref_mut())
+}
+
+/// Tells every mirror of the dimension about a source. Those that do not hold it ignore the news.
+fn tell<D: Served>(source: Id, news: fn(&mut Upkeep<D>, Id)) {
+    super::post(move |server| each::<D>(server).for_each(|upkeep| news(upkeep, source)));
+}

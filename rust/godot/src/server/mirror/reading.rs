@@ -1,0 +1,97 @@
+//! What the readers of all kinds of source share.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use stealth_core::Id;
+use stealth_core::occluders::Mirror;
+use stealth_core::occluders::mirror::{Piece, Replica};
+
+use super::library::Library;
+
+/// What may still be done in this tick. It is counted and not timed, so that a replay takes the same course.
+pub struct Effort {
+    /// In steps of about half a microsecond.
+    pub work: i64,
+    /// How many more shapes or cells the audit is to check.
+    pub looks: i64,
+}
+
+impl Effort {
+    /// 3 to 5 ms.
+    pub const TICK: Effort = Effort { work: 6000, looks: i64::MAX };
+
+    pub fn spend(&mut self, steps: usize) {
+        self.work -= steps as i64;
+    }
+
+    pub fn look(&mut self, shapes: usize) {
+        self.spend(shapes);
+        self.looks -= shapes as i64;
+    }
+
+    pub fn can_work(&self) -> bool {
+        self.work > 0
+    }
+
+    pub fn can_look(&self) -> bool {
+        self.can_work() && self.looks > 0
+    }
+}
+
+/// One space's mirror, and all that reading into it takes.
+pub struct Desk {
+    pub mirror: Mirror,
+    pub space: Rid,
+    pub library: Library,
+    pub effort: Effort,
+    /// The body of each `CollisionShape` and `CollisionPolygon`, for when one has been freed.
+    pub shape_nodes: FxHashMap<Id, Id>,
+    /// The slot that is being read.
+    pub pieces: Vec<Piece>,
+}
+
+impl Desk {
+    /// Moves `pieces` into a slot.
+    pub fn file(&mut self, replica: &mut Replica, slot: usize) {
+        self.effort.spend(2 * replica.set(slot, &self.pieces, &mut self.mirror));
+        self.pieces.clear();
+    }
+
+    /// Empties all but the first `keep` slots. `None` if the effort ran out.
+    pub fn trim(&mut self, replica: &mut Replica, keep: usize) -> Option<()> {
+        while let Some(count) = replica.pop(keep, &mut self.mirror) {
+            self.effort.spend(2 * count);
+            self.effort.can_work().then_some(())?;
+        }
+        Some(())
+    }
+
+    /// Brings the pieces to where their frame is. `None` if the effort ran out.
+    pub fn follow(&mut self, replica: &mut Replica) -> Option<()> {
+        while let Some(count) = replica.follow(&mut self.mirror) {
+            self.effort.spend(count);
+            self.effort.can_work().then_some(())?;
+        }
+        Some(())
+    }
+}
+
+/// Reads the collision of one node, which lives and is in the tree.
+pub trait Reader {
+    /// Goes on with a pass over the node. At its end, gives the number of looks that a pass takes; `None` if the
+    /// effort ran out before that.
+    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize>;
+
+    /// Makes the next pass start from the beginning, and trust nothing that could have changed.
+    fn restart(&mut self);
+
+    /// Whether the node makes its collision only at the end of the frame in which it was added or edited.
+    fn is_late(&self) -> bool {
+        false
+    }
+
+    /// Whether it reads a map of cells.
+    fn has_cells(&self) -> bool {
+        false
+    }
+}

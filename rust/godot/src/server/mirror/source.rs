@@ -1,0 +1,101 @@
+//! A node with collision, and its copy.
+
+use godot::prelude::*;
+use stealth_core::Id;
+use stealth_core::occluders::mirror::{Identity, Replica};
+
+use super::Mirrored;
+use super::body::BodyReader;
+use super::reading::{Desk, Reader};
+use crate::engine::convert::id_of;
+use crate::engine::{ColliderKind, Owners, tree};
+
+/// A move of no more pieces than this is made at once and takes nothing from the tick's effort, so that a crowd of
+/// bodies cannot keep the mirror from being ready.
+const FEW_PIECES: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relay {
+    None,
+    Ordered,
+    Attached(Id),
+}
+
+pub struct Source<D: Mirrored> {
+    node: Gd<D::Node>,
+    reader: Box<dyn Reader>,
+    pub replica: Replica,
+    pub relay: Relay,
+    /// Tells it from an earlier source of the same node.
+    pub serial: u64,
+    /// The looks that its last pass took.
+    pub weight: usize,
+    /// It waits to be read, and the mirror is withheld until then.
+    pub is_urgent: bool,
+}
+
+/// How the node's pieces are to be filed. `None` if it belongs to a target.
+pub fn identify(node: &Gd<Node>, kind: ColliderKind, owners: &Owners, rigid_shapes: bool) -> Option<Identity> {
+    let ownership = owners.get(id_of(node));
+    let bodies = ownership.map_or(&[][..], |ownership| &ownership.bodies);
+    // Physics names a `TileMap` for a hit on one of its layers.
+    let parent = (kind == ColliderKind::Builder).then(|| node.get_parent()).flatten();
+    let map = parent.filter(|parent| parent.is_class("TileMap"));
+    ownership.is_none_or(|ownership| ownership.target == Id::NONE).then(|| Identity {
+        id: id_of(map.as_ref().unwrap_or(node)),
+        owner: bodies.first().copied().unwrap_or_default(),
+        area: kind == ColliderKind::Area,
+        left_to_host: bodies.len() > 1,
+        rigid_shapes,
+    })
+}
+
+impl<D: Mirrored> Source<D> {
+    /// `None` if the node has no collision that could be read.
+    pub fn new(node: Gd<Node>, identity: Identity, serial: u64) -> Option<Source<D>> {
+        let reader = match node.clone().try_cast::<D::Collider>() {
+            Ok(body) => Box::new(BodyReader::<D>::new(body)),
+            Err(node) => D::builder(node)?,
+        };
+        let node = node.try_cast().ok()?;
+        let replica = Replica::new(identity, D::transform(&node));
+        Some(Source { node, reader, replica, relay: Relay::None, serial, weight: 0, is_urgent: false })
+    }
+
+    pub fn has_cells(&self) -> bool {
+        self.reader.has_cells()
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.reader.is_late()
+    }
+
+    pub fn restart(&mut self) {
+        self.reader.restart();
+    }
+
+    /// Goes on with a pass. `None` if the effort ran out; else the looks that the pass took.
+    pub fn read(&mut self, desk: &mut Desk) -> Option<usize> {
+        if !self.node.is_instance_valid() {
+            return Some(1);
+        }
+        let looks = self.reader.read(&mut self.replica, desk);
+        // Without a relay it may have moved unnoticed, and an urgent pass may be asked for before a relay has spoken.
+        if !self.replica.is_empty() && (self.is_urgent || !matches!(self.relay, Relay::Attached(_))) {
+            self.replica.set_frame(D::transform(&self.node));
+        }
+        desk.follow(&mut self.replica).and(looks)
+    }
+
+    /// Follows the node. False if it has too many pieces to do so within the effort.
+    pub fn follow(&mut self, desk: &mut Desk) -> bool {
+        if let Some(node) = tree::in_tree(&self.node) {
+            self.replica.set_frame(D::transform(node));
+        }
+        if self.replica.len() > FEW_PIECES {
+            return desk.follow(&mut self.replica).is_some();
+        }
+        while self.replica.follow(&mut desk.mirror).is_some() {}
+        true
+    }
+}

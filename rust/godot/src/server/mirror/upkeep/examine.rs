@@ -1,0 +1,82 @@
+//! Works out what it means for the mirror that a node has entered or left the tree, or has changed hands.
+
+use godot::prelude::*;
+use stealth_core::Id;
+
+use super::super::source::{Relay, Source, identify};
+use super::Upkeep;
+use crate::engine::Owners;
+use crate::engine::convert::{id_of, object_of};
+use crate::server::Served;
+use crate::server::discovery::Discovery;
+
+/// The steps that it takes to make a source.
+const SOURCE_STEPS: usize = 4;
+
+impl<D: Served> Upkeep<D> {
+    /// `None` if the effort ran out.
+    pub(super) fn examine_all(&mut self, discovery: &Discovery<D>, owners: &Owners) -> Option<()> {
+        while !self.doubtful.is_empty() {
+            self.desk.effort.can_work().then_some(())?;
+            let id = self.doubtful.pop_front()?;
+            self.desk.effort.spend(1);
+            if discovery.collider(id).is_some() || self.sources.contains_key(&id) {
+                self.examine_source(id, discovery, owners);
+            } else {
+                self.examine_child(id);
+            }
+        }
+        Some(())
+    }
+
+    fn examine_source(&mut self, id: Id, discovery: &Discovery<D>, owners: &Owners) {
+        self.desk.effort.spend(SOURCE_STEPS);
+        let node =
+            object_of::<Node>(id).filter(|node| node.is_inside_tree() && D::space_of(node) == Some(self.desk.space));
+        let found = node
+            .and_then(|node| Some((identify(&node, discovery.collider(id)?.kind, owners, self.rigid_shapes)?, node)));
+        let identity = found.as_ref().map(|found| found.0);
+        if self.sources.get(&id).map(|source| source.replica.identity()) != identity {
+            self.discard(id);
+            self.serials += 1;
+            if let Some(source) = found.and_then(|(identity, node)| Source::<D>::new(node, identity, self.serials)) {
+                self.rounds[usize::from(source.has_cells())].join(id, self.serials);
+                self.sources.insert(id, Box::new(source));
+            }
+        }
+        self.review(id);
+    }
+
+    /// A node with no collision of its own matters if it is a body's shape, or a relay that somebody has removed.
+    fn examine_child(&mut self, id: Id) {
+        let node = object_of::<Node>(id);
+        let parent = node.as_ref().and_then(|node| node.get_parent()).map_or(Id::NONE, |parent| id_of(&parent));
+        if let Some(&body) = self.relays.get(&id) {
+            if parent != body
+                && let Some(source) = self.sources.get_mut(&body)
+            {
+                source.relay = Relay::None;
+                self.relays.remove(&id);
+                self.retired.push(id);
+                self.hasten(body);
+            }
+            return;
+        }
+        if let Some(body) = self.desk.shape_nodes.remove(&id) {
+            self.hasten(body);
+        }
+        if self.sources.contains_key(&parent) && node.and_then(D::as_shape).is_some() {
+            self.hasten(parent);
+        }
+    }
+
+    fn discard(&mut self, id: Id) {
+        let Some(source) = self.sources.remove(&id) else { return };
+        self.rounds[usize::from(source.has_cells())].weight -= source.weight;
+        if let Relay::Attached(relay) = source.relay {
+            self.relays.remove(&relay);
+            self.retired.extend(object_of::<Node>(relay).map(|_| relay));
+        }
+        self.rubble.push(source.replica);
+    }
+}

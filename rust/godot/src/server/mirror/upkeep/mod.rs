@@ -1,0 +1,163 @@
+//! One space's sources, and the order in which their news is dealt with.
+
+mod examine;
+mod passes;
+
+use std::collections::VecDeque;
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use stealth_core::Id;
+use stealth_core::occluders::Mirror;
+use stealth_core::occluders::mirror::{Collider, Replica};
+
+use super::audit::Round;
+use super::reading::{Desk, Effort};
+use super::source::{Relay, Source};
+use super::spot_check::SpotCheck;
+use super::{Mirrored, relay};
+use crate::engine::Owners;
+use crate::server::Served;
+use crate::server::discovery::Discovery;
+
+pub struct Upkeep<D: Mirrored> {
+    desk: Desk,
+    sources: FxHashMap<Id, Box<Source<D>>>,
+    /// The source of each relay.
+    relays: FxHashMap<Id, Id>,
+    serials: u64,
+    rigid_shapes: bool,
+    is_ready: bool,
+    doubts_all: bool,
+    moved: Vec<Id>,
+    /// Nodes that have entered or left the tree, or changed hands.
+    doubtful: VecDeque<Id>,
+    /// Sources to be read once more.
+    late: Vec<Id>,
+    urgent: VecDeque<Id>,
+    /// The copies of sources that have gone.
+    rubble: Vec<Replica>,
+    /// Sources that need a relay, and relays that have lost their source.
+    orders: Vec<Id>,
+    retired: Vec<Id>,
+    /// That of bodies, and that of maps.
+    rounds: [Round; 2],
+    pub spot_check: SpotCheck,
+}
+
+impl<D: Mirrored> Upkeep<D> {
+    pub fn layers(&self) -> u32 {
+        self.desk.mirror.layers()
+    }
+
+    pub fn mirror(&self) -> Option<&Mirror> {
+        self.is_ready.then_some(&self.desk.mirror)
+    }
+
+    /// Adds a collider that stands for no source, and stays.
+    pub fn insert(&mut self, collider: Collider) {
+        self.desk.mirror.insert(collider);
+    }
+
+    pub fn note_move(&mut self, source: Id) {
+        self.moved.push(source);
+    }
+
+    pub fn doubt(&mut self, node: Id) {
+        self.doubtful.push_back(node);
+    }
+
+    /// Physics answers from now until everything has been read again.
+    pub fn doubt_all(&mut self) {
+        (self.doubts_all, self.is_ready) = (true, false);
+    }
+
+    /// The sources that need a relay, each with this space.
+    pub fn take_orders(&mut self) -> impl Iterator<Item = (Rid, Id)> {
+        self.orders.drain(..).map(|source| (self.desk.space, source))
+    }
+
+    /// Takes a relay that was ordered for that space. False if it is not wanted here.
+    pub fn adopt(&mut self, space: Rid, source: Id, relay: Id) -> bool {
+        let waiting = self.sources.get_mut(&source).filter(|source| source.relay == Relay::Ordered);
+        let Some(waiting) = waiting.filter(|_| space == self.desk.space) else { return false };
+        waiting.relay = Relay::Attached(relay);
+        self.relays.insert(relay, source);
+        true
+    }
+}
+
+impl<D: Served> Upkeep<D> {
+    pub fn new(space: Rid, layers: u32, discovery: &Discovery<D>) -> Upkeep<D> {
+        let (library, shape_nodes, pieces) = Default::default();
+        let mirror = Mirror::new(layers).with_unit(D::METRE);
+        Upkeep {
+            desk: Desk { mirror, space, library, effort: Effort::TICK, shape_nodes, pieces },
+            sources: FxHashMap::default(),
+            relays: FxHashMap::default(),
+            serials: 0,
+            rigid_shapes: D::has_rigid_shapes(),
+            is_ready: false,
+            doubts_all: false,
+            moved: Vec::new(),
+            doubtful: discovery.colliders.iter().map(|collider| collider.id).collect(),
+            late: Vec::new(),
+            urgent: VecDeque::new(),
+            rubble: Vec::new(),
+            orders: Vec::new(),
+            retired: Vec::new(),
+            rounds: [Round::of_shapes(), Round::of_cells()],
+            spot_check: SpotCheck::default(),
+        }
+    }
+
+    pub fn tick(&mut self, discovery: &Discovery<D>, owners: &Owners) {
+        self.desk.effort = Effort::TICK;
+        self.doubtful.extend(discovery.changes.iter().chain(&owners.changed));
+        while let Some(source) = self.late.pop() {
+            self.hasten(source);
+        }
+        if std::mem::take(&mut self.doubts_all) {
+            let all: Vec<Id> = self.rounds.iter().flat_map(Round::members).collect();
+            all.into_iter().for_each(|source| self.review(source));
+        }
+        while let Some(id) = self.moved.pop() {
+            if self.sources.get_mut(&id).is_some_and(|source| !source.follow(&mut self.desk)) {
+                self.enqueue(id);
+            }
+        }
+        // No body may be read while news of its shapes is waiting.
+        self.is_ready = self.examine_all(discovery, owners).and_then(|()| self.catch_up()).is_some();
+        if self.is_ready {
+            // An audit that finds a change gets a whole effort for it.
+            self.desk.effort = Effort::TICK;
+            self.audit();
+            self.is_ready = self.urgent.is_empty();
+        }
+        relay::retire(std::mem::take(&mut self.retired));
+    }
+
+    /// Has a source read now, and again in the next tick if its collision may still be on its way.
+    fn review(&mut self, id: Id) {
+        self.hasten(id);
+        self.late.extend(self.sources.get(&id).filter(|source| source.is_late()).map(|_| id));
+    }
+
+    /// Has a source read from its beginning before the mirror answers again.
+    fn hasten(&mut self, id: Id) {
+        self.sources.get_mut(&id).into_iter().for_each(|source| source.restart());
+        self.enqueue(id);
+    }
+
+    fn enqueue(&mut self, id: Id) {
+        if self.sources.get_mut(&id).is_some_and(|source| !std::mem::replace(&mut source.is_urgent, true)) {
+            self.urgent.push_back(id);
+        }
+    }
+}
+
+impl<D: Mirrored> Drop for Upkeep<D> {
+    fn drop(&mut self) {
+        relay::retire(self.relays.keys().chain(&self.retired).copied().collect());
+    }
+}

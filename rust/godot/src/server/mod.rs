@@ -1,0 +1,140 @@
+//! The simulation's state, and the tick that serves every node.
+//!
+//! The state lies behind one lock, taken by [`with`] and [`post`]. Nothing that can run the user's code, such as
+//! emitting a signal, calling a script or moving a body, happens while it is held. Nor does the server ever bind a
+//! node: nodes push their settings to it.
+
+mod access;
+pub mod behaviors;
+mod concealment;
+pub mod cones;
+mod debug;
+mod discovery;
+mod driver;
+mod gather;
+pub mod guards;
+mod identity;
+mod meters;
+pub mod mirror;
+pub mod monitors;
+pub mod noise;
+pub mod options;
+pub mod publish;
+pub mod queries;
+mod realm;
+pub mod saves;
+mod scripts;
+mod setup;
+mod space;
+mod target_link;
+pub mod targets;
+mod tick;
+pub mod zones;
+
+use godot::prelude::*;
+use stealth_core::{Guard, Id, Workers};
+
+use crate::engine::{Dim, Dim2, Dim3, convert};
+pub use access::{close, open, post, with};
+pub use identity::has_authority;
+use options::{Options, Stats};
+use publish::Names;
+pub use realm::{Place, Realm};
+pub use space::{Space, SpaceId};
+
+/// Everything that is simulated.
+pub struct Server {
+    pub three: Realm<Dim3>,
+    pub two: Realm<Dim2>,
+    pub cones: cones::Cones,
+    pub behaviors: behaviors::Behaviors,
+    pub workers: Workers,
+    pub options: Options,
+    pub stats: Stats,
+    pub names: Names,
+    /// Physics ticks served so far.
+    pub ticks: u64,
+    /// Whether a saved game is being loaded.
+    pub loading: bool,
+    pub drawing: debug::Drawing,
+    driver: driver::Driving,
+    chores: Vec<Box<dyn FnOnce()>>,
+}
+
+/// A dimension that the server holds a realm for.
+pub trait Served: Dim + mirror::Mirrored {
+    /// Its realm, with the parts of the server that both dimensions share.
+    fn split(server: &mut Server) -> (&mut Realm<Self>, Common<'_>);
+
+    fn realm(server: &mut Server) -> &mut Realm<Self> {
+        Self::split(server).0
+    }
+}
+
+/// The server less its realms.
+pub struct Common<'a> {
+    pub cones: &'a mut cones::Cones,
+    pub behaviors: &'a mut behaviors::Behaviors,
+    pub workers: &'a mut Workers,
+    pub options: &'a Options,
+    pub stats: &'a mut Stats,
+    pub names: &'a Names,
+    pub ticks: u64,
+}
+
+macro_rules! serve {
+    ($dim:ty, $realm:ident) => {
+        impl Served for $dim {
+            fn split(server: &mut Server) -> (&mut Realm<Self>, Common<'_>) {
+                let Server { $realm, cones, behaviors, workers, options, stats, names, ticks, .. } = server;
+                ($realm, Common { cones, behaviors, workers, options, stats, names, ticks: *ticks })
+            }
+        }
+    };
+}
+
+serve!(Dim3, three);
+serve!(Dim2, two);
+
+impl Server {
+    fn new() -> Server {
+        let options = Options::from_project();
+        Server {
+            three: Realm::new(),
+            two: Realm::new(),
+            cones: Default::default(),
+            behaviors: Default::default(),
+            workers: Workers::new(options.max_threads),
+            options,
+            stats: Stats::default(),
+            names: Names::default(),
+            ticks: 0,
+            loading: false,
+            drawing: debug::Drawing::default(),
+            driver: driver::Driving::default(),
+            chores: Vec::new(),
+        }
+    }
+
+    /// The guard of that node, in either dimension.
+    pub fn guard_mut(&mut self, node: Id) -> Option<&mut Guard> {
+        self.three.guard_mut(node).or_else(|| self.two.guard_mut(node))
+    }
+
+    /// Makes sure that ticks run. Whatever registers with the server calls this; until then it costs nothing.
+    pub fn wake(&mut self) {
+        self.driver.start();
+    }
+}
+
+/// Runs `chore` at the start of the next tick, outside the lock, with the node if it still lives.
+pub fn next_tick<T: GodotClass>(node: Id, chore: impl FnOnce(Gd<T>) + 'static) {
+    post(move |server| {
+        server.wake();
+        server.chores.push(Box::new(move || {
+            if let Some(node) = convert::object_of(node) {
+                chore(node);
+            }
+        }));
+    });
+}

@@ -1,0 +1,60 @@
+//! The counters, for `get_stats()` and for the debugger's monitors.
+
+use godot::classes::Performance;
+use godot::prelude::*;
+
+use super::guards::Role;
+use super::{Realm, Served, Server, mirror, with};
+
+const MONITORS: [(&str, &str); 5] = [
+    ("Stealth Kit/Guards", "guards"),
+    ("Stealth Kit/Targets", "targets"),
+    ("Stealth Kit/Rays", "rays"),
+    ("Stealth Kit/Paths", "paths"),
+    ("Stealth Kit/Tick (usec)", "tick_usec"),
+];
+
+pub fn stats(server: &mut Server) -> VarDictionary {
+    let ((guards_3d, targets_3d), (guards_2d, targets_2d)) = (server.three.head_count(), server.two.head_count());
+    let stats = server.stats;
+    vdict! {
+        "guards" => (guards_3d + guards_2d) as i64,
+        "targets" => (targets_3d + targets_2d) as i64,
+        "rays" => (stats.sight_rays + stats.other_rays) as i64,
+        "sight_rays" => stats.sight_rays as i64,
+        "paths" => stats.paths as i64,
+        "threads" => server.workers.started() as i64,
+        "tick_usec" => stats.tick_usec,
+        "mirror_ready" => mirror::is_ready(server),
+    }
+}
+
+impl<D: Served> Realm<D> {
+    /// The guards and targets that are in the tree.
+    fn head_count(&self) -> (usize, usize) {
+        let links = self.spaces.values().flat_map(|space| space.links.values());
+        let targets = self.spaces.values().flat_map(|space| space.world.targets());
+        (
+            links.filter(|link| link.in_tree && link.role == Role::Guard).count(),
+            targets.filter(|target| target.present && target.evidence.is_none()).count(),
+        )
+    }
+}
+
+pub(super) fn add() {
+    remove();
+    for (id, key) in MONITORS {
+        let read = move |_: &[&Variant]| with(stats).and_then(|stats| stats.get(key)).unwrap_or(0.to_variant());
+        Performance::singleton().add_custom_monitor(id, &Callable::from_sync_fn(id, read));
+    }
+}
+
+/// The engine's `Performance` outlives this library, so it must not keep callables into it.
+pub(super) fn remove() {
+    let mut performance = Performance::singleton();
+    for (id, _) in MONITORS {
+        if performance.has_custom_monitor(id) {
+            performance.remove_custom_monitor(id);
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Turns the core's notices into signals.
+//!
+//! A handler may free or change anything. So signals are taken one at a time, each from the state as the last
+//! handler left it, and emitted with the lock released.
+
+use std::cell::Cell;
+
+use godot::prelude::*;
+use smallvec::{SmallVec, smallvec};
+use stealth_core::guard::SightNotice;
+use stealth_core::suspicion::{Meter, MeterNotice};
+use stealth_core::{Guard, GuardId, Id};
+
+use super::guards::{GuardLink, Role};
+use super::{Served, Server, SpaceId, with};
+use crate::engine::convert::{object_of, variant_of};
+use crate::engine::direct;
+
+/// Handlers that keep changing a meter get this many signals at once, and the rest at the next tick.
+const MOST_METER_SIGNALS: u8 = 16;
+/// Likewise for handlers that keep calling methods which emit.
+const DEEPEST_NESTING: u8 = 16;
+
+thread_local! {
+    static NESTING: Cell<u8> = const { Cell::new(0) };
+}
+
+macro_rules! names {
+    ($($field:ident $(= $text:literal)?),* $(,)?) => {
+        /// Names that the tick uses. Making one allocates.
+        pub struct Names {
+            $(pub $field: StringName,)*
+        }
+
+        impl Default for Names {
+            fn default() -> Names {
+                Names { $($field: StringName::from([$($text,)? stringify!($field)][0]),)* }
+            }
+        }
+    };
+}
+
+names! {
+    target_spotted, target_lost, target_entered, target_exited, noise_heard, evidence_found, found, active,
+    suspicion_changed, state_changed, target_detected, target_caught, noise_emitted, emit_noise,
+    modify_rate = "_modify_rate", modify_noise = "_modify_noise",
+}
+
+pub type Arguments = SmallVec<[Variant; 4]>;
+
+/// A signal, ready to emit.
+pub struct Emission {
+    node: Gd<Object>,
+    signal: StringName,
+    arguments: Arguments,
+}
+
+impl Emission {
+    /// `None` if the node is freed or nothing listens, since emitting allocates.
+    #[inline]
+    pub fn new<T>(node: &Gd<T>, signal: &StringName, arguments: impl FnOnce() -> Arguments) -> Option<Emission>
+    where
+        T: Inherits<Object> + godot::obj::Bounds<Declarer = godot::obj::bounds::DeclEngine>,
+    {
+        direct::has_listeners(node, signal).then(|| Emission {
+            node: node.clone().upcast(),
+            signal: signal.clone(),
+            arguments: arguments(),
+        })
+    }
+
+    /// Call it outside the lock, with the node not bound.
+    pub fn emit(mut self) {
+        self.node.emit_signal(&self.signal, &self.arguments);
+    }
+}
+
+/// Emits what `next` gives, until it gives nothing. False if that was put off, because handlers nest too deeply.
+pub fn drain(mut next: impl FnMut() -> Option<Emission>) -> bool {
+    struct Level(u8);
+    impl Drop for Level {
+        fn drop(&mut self) {
+            NESTING.set(self.0);
+        }
+    }
+    let level = Level(NESTING.get());
+    if level.0 >= DEEPEST_NESTING {
+        return false;
+    }
+    NESTING.set(level.0 + 1);
+    std::iter::from_fn(&mut next).for_each(Emission::emit);
+    true
+}
+
+/// Counts one meter's signals in one go.
+#[derive(Default)]
+pub struct MeterTurn(u8);
+
+impl MeterTurn {
+    /// The next signal of a meter on its own.
+    pub fn next(&mut self, meter: &mut Meter, node: &Gd<Node>, names: &Names) -> Option<Emission> {
+        self.next_with(meter, node, names, Id::NONE, Id::NONE)
+    }
+
+    /// The next signal of a guard's meter.
+    pub fn next_of(&mut self, guard: &mut Guard, node: &Gd<Node>, names: &Names) -> Option<Emission> {
+        let focus = guard.focus().and_then(|focus| focus.target).unwrap_or_default();
+        let caught = guard.caught().unwrap_or_default();
+        self.next_with(guard.meter_mut()?, node, names, focus, caught)
+    }
+
+    fn next_with(
+        &mut self,
+        meter: &mut Meter,
+        node: &Gd<Node>,
+        names: &Names,
+        focus: Id,
+        caught: Id,
+    ) -> Option<Emission> {
+        while self.0 < MOST_METER_SIGNALS {
+            self.0 += 1;
+            let emission = match meter.next_notice(self.0 > MOST_METER_SIGNALS / 2)? {
+                MeterNotice::Suspicion(value) => {
+                    Emission::new(node, &names.suspicion_changed, || smallvec![value.to_variant()])
+                }
+                MeterNotice::State { previous, current } => Emission::new(node, &names.state_changed, || {
+                    smallvec![(previous as i64).to_variant(), (current as i64).to_variant()]
+                }),
+                MeterNotice::Detected => Emission::new(node, &names.target_detected, || smallvec![variant_of(focus)]),
+                MeterNotice::Caught => Emission::new(node, &names.target_caught, || smallvec![variant_of(caught)]),
+            };
+            if emission.is_some() {
+                return emission;
+            }
+        }
+        None
+    }
+}
+
+fn next_sight_signal<D: Served>(guard: &mut Guard, link: &GuardLink<D>, names: &Names) -> Option<Emission> {
+    loop {
+        let emission = match guard.next_sight_notice()? {
+            _ if link.role == Role::Sensor => None,
+            SightNotice::Spotted(target) => match object_of::<Object>(target) {
+                Some(node) => Emission::new(&link.node, &names.target_spotted, || smallvec![node.to_variant()]),
+                None => {
+                    guard.retract(target);
+                    None
+                }
+            },
+            SightNotice::Lost { target, last_known } => Emission::new(&link.node, &names.target_lost, || {
+                smallvec![variant_of(target), D::from_core(last_known).to_variant()]
+            }),
+        };
+        if emission.is_some() {
+            return emission;
+        }
+    }
+}
+
+fn next_guard_signal<D: Served>(
+    guard: &mut Guard,
+    link: &GuardLink<D>,
+    names: &Names,
+    turn: &mut MeterTurn,
+) -> Option<Emission> {
+    next_sight_signal(guard, link, names).or_else(|| turn.next_of(guard, link.meter.as_ref()?, names))
+}
+
+/// Emits the pending signals of one guard and of its meter, for methods that take effect at once.
+pub fn announce_guard<D: Served>(node: Id) {
+    let mut turn = MeterTurn::default();
+    drain(|| {
+        with(|server| {
+            let (realm, common) = D::split(server);
+            let (guard, link) = realm.guard_and_link(node)?;
+            next_guard_signal(guard, link, common.names, &mut turn)
+        })?
+    });
+}
+
+/// Emits a tick's signals: noises, then evidence, then each guard's sight and meter.
+pub(super) fn announce_space<D: Served>(id: SpaceId) {
+    each(|server, at| {
+        let (realm, common) = D::split(server);
+        let space = &realm.spaces[id];
+        let heard = space.heard.get(at)?;
+        Some(space.links.get(heard.guard).and_then(|link| {
+            Emission::new(&link.node, &common.names.noise_heard, || {
+                let tag = space.tags.get(heard.tag as usize).cloned().unwrap_or_default();
+                let position = D::from_core(heard.position);
+                smallvec![
+                    position.to_variant(),
+                    heard.intensity.to_variant(),
+                    tag.to_variant(),
+                    variant_of(heard.source)
+                ]
+            })
+        }))
+    });
+    announce_findings::<D>(id);
+    let (mut at, mut turn) = (0, MeterTurn::default());
+    drain(|| {
+        with(|server| {
+            let (realm, common) = D::split(server);
+            let space = &mut realm.spaces[id];
+            loop {
+                let id: GuardId = *space.news.get(at)?;
+                let pair = space.world.guard_mut(id).zip(space.links.get(id));
+                let emission = pair.and_then(|(guard, link)| next_guard_signal(guard, link, common.names, &mut turn));
+                if emission.is_some() {
+                    return emission;
+                }
+                (at, turn) = (at + 1, MeterTurn::default());
+            }
+        })?
+    });
+}
+
+fn announce_findings<D: Served>(id: SpaceId) {
+    let finding = |server: &mut Server, at: usize| D::realm(server).spaces[id].world.findings().get(at).copied();
+    // All are cleared before any handler runs, so that one which re-arms evidence has the last word.
+    for found in (0..).map_while(|at| with(|server| Some((finding(server, at)?, server.names.active.clone())))?) {
+        object_of::<Object>(found.0.evidence)
+            .into_iter()
+            .for_each(|mut evidence| evidence.set(&found.1, &false.to_variant()));
+    }
+    each(|server, at| {
+        let found = finding(server, at / 2)?;
+        let (realm, common) = D::split(server);
+        let evidence = object_of::<Object>(found.evidence);
+        Some(realm.spaces[id].links.get(found.guard).zip(evidence).and_then(|(link, evidence)| match at % 2 {
+            0 => Emission::new(&link.node, &common.names.evidence_found, || smallvec![evidence.to_variant()]),
+            _ => Emission::new(&evidence, &common.names.found, || smallvec![link.node.to_variant()]),
+        }))
+    });
+}
+
+/// Emits what `signal_at` gives for 0, 1, 2 and so on, until there is no such entry.
+fn each(signal_at: impl Fn(&mut Server, usize) -> Option<Option<Emission>>) {
+    let mut places = 0..;
+    drain(|| with(|server| places.by_ref().map_while(|at| signal_at(server, at)).flatten().next())?);
+}

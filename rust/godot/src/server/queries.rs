@@ -1,0 +1,145 @@
+//! What scripts ask of a guard, and tell it.
+
+use godot::prelude::*;
+use stealth_core::guard::Focus;
+use stealth_core::occluders::{Layered, Occluders, Open, Ray};
+use stealth_core::sight::{Explanation, Reason};
+use stealth_core::{Guard, Id};
+
+use super::guards::{Role, Topic};
+use super::{Realm, Served, behaviors, post, publish, with};
+use crate::engine::convert::{id_of, object_of, variant_of};
+use crate::engine::tree;
+
+/// Reads the guard of that node. `None` before it has first entered the tree.
+pub fn read<D: Served, R>(node: Id, read: impl FnOnce(&Guard) -> Option<R>) -> Option<R> {
+    with(|server| read(D::realm(server).guard(node)?))?
+}
+
+/// The id under which guards know a node: its own, or its parent's for a `StealthTarget`.
+pub fn target_id(target: Option<Gd<Node>>) -> Id {
+    let Some(target) = target else { return Id::NONE };
+    let parent = target.get_parent().map_or(Id::NONE, |parent| id_of(&parent));
+    let marks_parent = with(|server| {
+        let mark = server.three.targets.mark_on(parent).or(server.two.targets.mark_on(parent));
+        mark.is_some_and(|mark| mark.node == id_of(&target))
+    });
+    if marks_parent == Some(true) { parent } else { id_of(&target) }
+}
+
+pub fn visible_targets<D: Served>(node: Id) -> Vec<Gd<D::Node>> {
+    let seen = |guard: &Guard| Some(guard.tracks().filter_map(|track| object_of(track.target)).collect());
+    read::<D, _>(node, seen).unwrap_or_default()
+}
+
+pub fn focus<D: Served>(node: Id) -> Option<Focus> {
+    read::<D, _>(node, Guard::focus)
+}
+
+pub fn can_see_point<D: Served>(node: Id, point: D::Vector) -> bool {
+    let seen = with(|server| {
+        let (realm, common) = D::split(server);
+        let place = *realm.places.get(&node)?;
+        let can_cast = realm.can_cast_rays();
+        let space = &mut realm.spaces[place.space];
+        space.apply(common.options);
+        let (guard, link) = space.world.guard_mut(place.guard).zip(space.links.get_mut(place.guard))?;
+        if !can_cast {
+            link.warn_once(
+                Topic::Threads,
+                "can_see_point needs physics, which runs on another thread now, so it gives false. Call it from \
+                 _physics_process.",
+            );
+            return None;
+        }
+        let pose = link.pose().filter(|_| link.enabled)?;
+        link.follow_zones(guard);
+        let (point, member) = (D::to_core(point), link.node.clone().upcast());
+        let filter = guard.view().contains(&pose, point).then(|| guard.settings().filter(false))?;
+        let new_body = link.body.as_ref().filter(|_| guard.is_warming_up()).and_then(tree::in_tree).cloned();
+        space.probe.ready_at_once(space.rid, &member);
+        new_body.into_iter().for_each(|body| realm.claim_colliders(&body.upcast()));
+        let space = &mut realm.spaces[place.space];
+        let ray = Ray { from: pose.origin, to: point, filter };
+        Some(!space.with_occluders(&realm.owners, |_, occluders| occluders.blocks(&ray)))
+    });
+    seen.flatten().unwrap_or(false)
+}
+
+impl<D: Served> Realm<D> {
+    pub fn explain(&mut self, node: Id, target: Id) -> Explanation {
+        let can_cast = self.can_cast_rays();
+        let Some(place) = self.places.get(&node) else { return Explanation::bare(Reason::Disabled) };
+        let space = &mut self.spaces[place.space];
+        if !space.links[place.guard].in_tree {
+            return Explanation::bare(Reason::Disabled);
+        }
+        if can_cast && space.probe.is_in(space.rid) {
+            return space
+                .with_occluders(&self.owners, |world, occluders| world.explain(place.guard, target, Some(occluders)));
+        }
+        // The last look noted its live obstacles, and the mirror can be asked at any time.
+        let mut explanation = space.world.explain(place.guard, target, None);
+        if explanation.reason == Reason::Blocked && explanation.blocker.is_none() {
+            let mut mirrored = Layered { mirror: space.mirror.mirror(), live: &mut Open };
+            explanation.blocker = space.world.explain(place.guard, target, Some(&mut mirrored)).blocker;
+        }
+        explanation
+    }
+
+    /// The guards that see the target, and the highest suspicion among those that see or suspect it.
+    pub fn watchers(&self, target: Id, mut observer: impl FnMut(&Gd<D::Node>)) -> f64 {
+        let Some(space) = self.targets.links.get(&target).map(|link| &self.spaces[link.space]) else { return 0.0 };
+        let mut highest = 0.0_f64;
+        for (id, guard) in space.world.guards().filter(|(id, _)| space.links[*id].role == Role::Guard) {
+            let sees = guard.track(target).is_some();
+            if sees {
+                observer(&space.links[id].node);
+            }
+            let suspects = guard.focus().is_some_and(|focus| focus.target == Some(target));
+            if (sees || suspects) && space.links[id].enabled && space.links[id].in_tree {
+                highest = highest.max(guard.meter().map_or(0.0, |meter| meter.suspicion()));
+            }
+        }
+        highest
+    }
+}
+
+pub fn explain<D: Served>(node: Id, target: Id) -> VarDictionary {
+    let Explanation { reason, factors, blocker, .. } =
+        with(|server| D::realm(server).explain(node, target)).unwrap_or(Explanation::bare(Reason::Disabled));
+    let mut result = vdict! {
+        "reason" => reason.name(),
+        "rate" => factors.rate,
+        "exposure" => factors.exposure,
+        "stealth" => factors.stealth,
+        "light" => factors.light,
+        "searching" => factors.searching,
+        "sensitivity" => factors.sensitivity,
+        "distance_factor" => factors.distance,
+        "angle_factor" => factors.angle,
+        "close" => factors.close,
+    };
+    result.set("blocker", &variant_of(blocker.unwrap_or_default()));
+    result
+}
+
+pub fn report<D: Served>(node: Id, position: D::Vector, suspicion: f64, target: Id) {
+    post(move |server| {
+        let Some((guard, link)) = D::realm(server).guard_and_link(node) else { return };
+        if D::to_core(position).is_finite() && !suspicion.is_nan() {
+            guard.report(D::to_core(position), suspicion, target.some());
+        } else {
+            let text =
+                format!("report got position {position} and suspicion {suspicion}, but needs numbers. Ignoring it.");
+            link.warn_once(Topic::Argument, text);
+        }
+    });
+    publish::announce_guard::<D>(node);
+}
+
+pub fn reset<D: Served>(node: Id) {
+    post(move |server| D::realm(server).reset_guard(node));
+    behaviors::reset(node);
+    publish::announce_guard::<D>(node);
+}

@@ -1,0 +1,158 @@
+//! `save_state` and `load_state`. Nodes are named by their paths from the root that the game gives.
+
+use std::collections::BTreeSet;
+
+use godot::global::Error;
+use godot::prelude::*;
+use stealth_core::Id;
+use stealth_core::save::{MOST_BYTES, Save, SaveError, SavedGuard};
+
+use super::guards::Role;
+use super::{Realm, Served, Server, behaviors, publish, with};
+use crate::engine::convert::{id_of, object_of};
+use crate::engine::{Dim2, Dim3, report, tree};
+
+/// A message names this many missing nodes, and counts the rest.
+const MOST_NAMED: usize = 10;
+
+/// The switch and meter of a guard node.
+struct Parts {
+    enabled: bool,
+    meter: Option<Gd<Node>>,
+}
+
+impl Server {
+    fn parts_of(&mut self, node: Id) -> Option<Parts> {
+        self.three.parts_of(node).or_else(|| self.two.parts_of(node))
+    }
+}
+
+/// Whether the node is evidence that is still to be found.
+fn is_active_evidence(node: &Gd<Node>) -> Option<bool> {
+    (node.is_class("StealthEvidence") || node.is_class("StealthEvidence2D")).then(|| node.get("active").booleanize())
+}
+
+impl<D: Served> Realm<D> {
+    fn parts_of(&mut self, node: Id) -> Option<Parts> {
+        let (_, link) = self.guard_and_link(node).filter(|(_, link)| link.role == Role::Guard)?;
+        Some(Parts { enabled: link.enabled, meter: link.meter.clone() })
+    }
+}
+
+fn usable_root(root: Option<Gd<Node>>, method: &str) -> Option<Gd<Node>> {
+    let root = root.filter(|root| root.is_inside_tree());
+    if root.is_none() {
+        godot_error!("StealthServer.{method}: root must be a node in the tree, such as the level or one guard.");
+    }
+    root
+}
+
+pub fn save(root: Option<Gd<Node>>) -> String {
+    let Some(root) = usable_root(root, "save_state") else { return String::new() };
+    // A level that saves as it exits the tree is the last to leave it.
+    let top = tree::lineage(&root).last();
+    let path = |node: &Gd<Node>| (tree::lineage(node).last() == top).then(|| root.get_path_to(node).to_string());
+    let mut save = Save::default();
+    tree::walk(&root, &mut |node| {
+        let id = id_of(node);
+        save.evidence.extend(is_active_evidence(node).and_then(|active| Some((path(node)?, active))));
+        let guard = with(|server| {
+            let enabled = server.parts_of(id)?.enabled;
+            let mut saved = SavedGuard::of(server.guard_mut(id)?, |other| path(&object_of(other)?));
+            saved.enabled = enabled;
+            Some(saved)
+        });
+        if let Some(mut saved) = guard.flatten() {
+            saved.behavior = behaviors::save(id);
+            save.guards.extend(path(node).map(|path| (path, saved)));
+        }
+    });
+    let text = save.to_json();
+    if text.len() > MOST_BYTES {
+        let error = SaveError::TooLarge(text.len());
+        godot_error!(
+            "{}: load_state will refuse this save, because {error}. Save the level in parts.",
+            report::name_of(&root)
+        );
+    }
+    text
+}
+
+pub fn load(root: Option<Gd<Node>>, text: &str) -> Error {
+    let Some(root) = usable_root(root, "load_state") else { return Error::ERR_INVALID_PARAMETER };
+    match Save::from_json(text) {
+        Ok(save) => {
+            let was_loading = with(|server| std::mem::replace(&mut server.loading, true));
+            apply(&root, &save);
+            with(|server| server.loading = was_loading.unwrap_or_default());
+            Error::OK
+        }
+        Err(error) => {
+            godot_error!("{}: load_state changed nothing, because {error}.", report::name_of(&root));
+            match error {
+                SaveError::CutShort | SaveError::Malformed(_) => Error::ERR_PARSE_ERROR,
+                SaveError::NotASave | SaveError::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
+                _ => Error::ERR_INVALID_DATA,
+            }
+        }
+    }
+}
+
+/// Sets every guard's state before any signal is emitted, so that handlers find the whole game loaded.
+fn apply(root: &Gd<Node>, save: &Save) {
+    with(|server| {
+        server.three.forget_travel();
+        server.two.forget_travel();
+    });
+    let mut missing = BTreeSet::new();
+    let mut find = |path: &str, fits: &dyn Fn(&Gd<Node>) -> bool| {
+        // The engine reports a path with an empty subname as an error of its own.
+        let node = (!path.is_empty() && !path.contains([':', '\0']))
+            .then(|| root.get_node_or_null(path))
+            .flatten()
+            .filter(fits);
+        if node.is_none() {
+            missing.insert(path.to_string());
+        }
+        node
+    };
+    let is_under_root = |node: &Gd<Node>| node == root || root.is_ancestor_of(node);
+    for (path, active) in &save.evidence {
+        find(path, &|node| is_under_root(node) && is_active_evidence(node).is_some())
+            .into_iter()
+            .for_each(|mut node| node.set("active", &active.to_variant()));
+    }
+    let parts = |node: &Gd<Node>| with(|server| server.parts_of(id_of(node))).flatten();
+    let mut loaded = Vec::new();
+    for (path, saved) in &save.guards {
+        let Some(mut node) = find(path, &|node| is_under_root(node) && parts(node).is_some()) else { continue };
+        let id = id_of(&node);
+        if let Some((mut meter, floor)) = parts(&node).and_then(|parts| parts.meter).zip(saved.suspicion_floor()) {
+            meter.set("suspicion_floor", &floor.to_variant());
+        }
+        node.set("enabled", &saved.enabled.to_variant());
+        with(|server| {
+            server.three.reset_guard(id);
+            server.two.reset_guard(id);
+            let guard = server.guard_mut(id)?;
+            saved.restore(guard, |path| find(path, &|_| true).map(|node| id_of(&node)));
+            Some(())
+        });
+        loaded.push((id, saved));
+    }
+    if !missing.is_empty() {
+        let named: Vec<_> = missing.iter().take(MOST_NAMED).map(|path| format!("\"{path}\"")).collect();
+        let rest = missing.len() - named.len();
+        let rest = if rest > 0 { format!(" and {rest} more") } else { String::new() };
+        report::warn(root, format_args!("load_state skipped nodes that no longer exist: {}{rest}.", named.join(", ")));
+    }
+    for (id, saved) in &loaded {
+        behaviors::load(*id, saved.behavior.as_ref());
+    }
+    for (id, _) in loaded {
+        publish::announce_guard::<Dim3>(id);
+        publish::announce_guard::<Dim2>(id);
+        behaviors::announce(id);
+    }
+    super::cones::announce();
+}

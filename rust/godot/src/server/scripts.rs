@@ -1,0 +1,110 @@
+//! Calls `_modify_rate` and `_modify_noise`, for the guards whose scripts have them.
+
+use godot::prelude::*;
+use smallvec::{SmallVec, smallvec};
+use stealth_core::{GuardId, Id};
+
+use super::guards::Topic;
+use super::identity::Peers;
+use super::{Served, Server, Space, SpaceId, with};
+use crate::engine::convert::variant_of;
+
+/// A value that a script has a say in.
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    Rate {
+        guard: GuardId,
+        target: Id,
+    },
+    /// By its place among the space's heard noises.
+    Noise(usize),
+}
+
+struct Call {
+    guard: GuardId,
+    node: Gd<Object>,
+    method: StringName,
+    arguments: SmallVec<[Variant; 3]>,
+}
+
+impl<D: Served> Space<D> {
+    /// Reads what only the guards that sense something need, and lists what their scripts must be asked.
+    pub(super) fn prepare_questions(&mut self, peers: &mut Peers) {
+        self.questions.clear();
+        for (at, heard) in self.heard.iter().enumerate() {
+            let link = &mut self.links[heard.guard];
+            link.identity.read_authority(link.node.upcast_ref(), peers);
+            link.identity.read_script(link.node.upcast_ref());
+            self.world.guard_mut(heard.guard).into_iter().for_each(|guard| guard.set_status(link.status()));
+            self.questions.extend(link.identity.modifies_noise.then_some(Question::Noise(at)));
+        }
+        for (id, guard) in self.world.stirred_guards_mut().filter(|(_, guard)| guard.is_active()) {
+            let link = &mut self.links[id];
+            if guard.has_new_sighting() {
+                link.identity.read_authority(link.node.upcast_ref(), peers);
+                link.identity.read_script(link.node.upcast_ref());
+                guard.set_status(link.status());
+            }
+            if link.body.is_some() && guard.may_catch() {
+                link.read_feet(guard);
+            }
+            if link.identity.modifies_rate {
+                let fresh = guard.tracks().filter(|track| track.fresh);
+                self.questions.extend(fresh.map(|track| Question::Rate { guard: id, target: track.target }));
+            }
+        }
+    }
+}
+
+pub(super) fn ask<D: Served>(space: SpaceId) {
+    let mut at = 0;
+    let next = |server: &mut Server, at: usize| {
+        let question = *D::realm(server).spaces[space].questions.get(at)?;
+        Some((question, call_for::<D>(server, space, question)))
+    };
+    while let Some((question, call)) = with(|server| next(server, at)).flatten() {
+        at += 1;
+        let Some(mut call) = call else { continue };
+        let answer = call.node.try_call(&call.method, &call.arguments).unwrap_or_default();
+        with(|server| take_answer(&mut D::realm(server).spaces[space], question, &call, &answer));
+    }
+}
+
+/// `None` if an earlier script has made the question moot.
+fn call_for<D: Served>(server: &mut Server, space: SpaceId, question: Question) -> Option<Call> {
+    let (realm, common) = D::split(server);
+    let space = &realm.spaces[space];
+    let (guard, method, arguments) = match question {
+        Question::Rate { guard, target } => {
+            let rate = space.world.guard(guard)?.track(target)?.rate;
+            let target = Some(variant_of(target)).filter(|target| !target.is_nil())?;
+            (guard, &common.names.modify_rate, smallvec![target, rate.to_variant()])
+        }
+        Question::Noise(at) => {
+            let heard = &space.heard[at];
+            let tag = space.tags.get(heard.tag as usize)?.to_variant();
+            (
+                heard.guard,
+                &common.names.modify_noise,
+                smallvec![heard.intensity.to_variant(), tag, variant_of(heard.source)],
+            )
+        }
+    };
+    Some(Call { guard, node: space.links.get(guard)?.node.clone().upcast(), method: method.clone(), arguments })
+}
+
+fn take_answer<D: Served>(space: &mut Space<D>, question: Question, call: &Call, answer: &Variant) {
+    let is_number = matches!(answer.get_type(), VariantType::INT | VariantType::FLOAT);
+    let value = answer.try_to_relaxed::<f64>().ok().filter(|value| is_number && !value.is_nan());
+    match (value.map(|value| value.clamp(0.0, 1e9) as f32), question) {
+        (Some(rate), Question::Rate { guard, target }) => {
+            space.world.guard_mut(guard).into_iter().for_each(|guard| guard.set_rate(target, rate));
+        }
+        (Some(intensity), Question::Noise(at)) => space.heard[at].intensity = intensity,
+        (None, _) => space.links.get_mut(call.guard).into_iter().for_each(|link| {
+            let text =
+                format!("{} gave {answer}, but must return a number. Using the value it was given.", call.method);
+            link.warn_once(Topic::Script, text);
+        }),
+    }
+}

@@ -1,0 +1,102 @@
+//! One physics world.
+
+use godot::prelude::*;
+use slotmap::SecondaryMap;
+use stealth_core::hearing::Heard;
+use stealth_core::occluders::{Hit, Layered, Occluders, Ray};
+use stealth_core::{GuardId, Scale, World};
+
+use super::Served;
+use super::guards::GuardLink;
+use super::mirror::Keeper;
+use super::options::Options;
+use crate::engine::{Owners, Probe, tree};
+
+slotmap::new_key_type! {
+    /// Valid until the start of a tick finds the space without guards, targets and users.
+    pub struct SpaceId;
+}
+
+/// The guards and targets of one physics space. Nothing is seen or heard across spaces.
+pub struct Space<D: Served> {
+    pub rid: Rid,
+    pub world: World,
+    pub links: SecondaryMap<GuardId, GuardLink<D>>,
+    pub probe: Probe<D>,
+    pub mirror: Keeper<D>,
+    /// Whatever needs the space without being a guard or a target counts itself here.
+    pub users: usize,
+    /// This tick's noises, and the guards that have notices, until they are announced.
+    pub(super) heard: Vec<Heard>,
+    pub(super) news: Vec<GuardId>,
+    pub(super) questions: Vec<super::scripts::Question>,
+    /// The tags of the noises on their way.
+    pub(super) tags: Vec<StringName>,
+    pub(super) checks: super::setup::Checks,
+}
+
+impl<D: Served> Space<D> {
+    pub(super) fn new(rid: Rid) -> Space<D> {
+        Space {
+            rid,
+            world: World::default(),
+            links: SecondaryMap::new(),
+            probe: Probe::default(),
+            mirror: Keeper::default(),
+            users: 0,
+            heard: Vec::new(),
+            news: Vec::new(),
+            questions: Vec::new(),
+            tags: Vec::new(),
+            checks: Default::default(),
+        }
+    }
+
+    pub(super) fn is_unused(&self) -> bool {
+        self.users == 0 && self.links.is_empty() && self.world.targets().is_empty()
+    }
+
+    pub(super) fn apply(&mut self, options: &Options) {
+        let mut scale = Scale::default();
+        (scale.metre, scale.is_flat) = (D::METRE, D::IS_FLAT);
+        (scale.sight, scale.hearing) = (options.sight_scale as f32, options.hearing_scale as f32);
+        self.world.set_scale(scale);
+    }
+
+    /// Readies the probe, by way of a node that is in this space. Call it before casting rays.
+    pub fn ready_probe(&mut self, member: &Gd<Node>) {
+        self.probe.ready(self.rid, member);
+    }
+
+    /// The node of a guard that is in the tree.
+    pub(super) fn any_member(&self) -> Option<Gd<Node>> {
+        self.links.values().find_map(|link| tree::in_tree(&link.node)).map(|node| node.clone().upcast())
+    }
+
+    /// Lends the space's obstacles, mirrored and live, and counts the rays.
+    pub fn with_occluders<R>(&mut self, owners: &Owners, work: impl FnOnce(&mut World, &mut Counted) -> R) -> R {
+        let mut live = self.probe.rays(owners);
+        work(
+            &mut self.world,
+            &mut Counted { inner: Layered { mirror: self.mirror.mirror(), live: &mut live }, rays: 0 },
+        )
+    }
+}
+
+/// A space's obstacles, with a count of the rays cast at them.
+pub struct Counted<'a> {
+    inner: Layered<'a>,
+    pub rays: usize,
+}
+
+impl Occluders for Counted<'_> {
+    fn cast(&mut self, ray: &Ray) -> Option<Hit> {
+        self.rays += 1;
+        self.inner.cast(ray)
+    }
+
+    fn blocks(&mut self, ray: &Ray) -> bool {
+        self.rays += 1;
+        self.inner.blocks(ray)
+    }
+}

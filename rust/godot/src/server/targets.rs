@@ -1,0 +1,163 @@
+//! Which nodes are targets or evidence, and their settings.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use stealth_core::{Id, Target, Team, Vec3};
+
+pub use super::target_link::TargetLink;
+use super::{Realm, Served};
+use crate::engine::ColliderKind;
+use crate::engine::convert::id_of;
+
+/// The settings of a `StealthTarget`, which marks its parent, or of a `StealthEvidence`, which marks itself.
+#[derive(Clone, Copy, Debug)]
+pub struct Mark {
+    /// The node that has these settings.
+    pub node: Id,
+    pub team: Team,
+    pub crouching: bool,
+    pub invisible: bool,
+    pub visibility: f32,
+    pub use_light: bool,
+    /// Replaces the computed light level.
+    pub light_override: Option<f32>,
+    /// The suspicion that it is worth as evidence.
+    pub evidence: Option<f64>,
+    pub active: bool,
+}
+
+impl Mark {
+    pub fn new(node: Id) -> Mark {
+        Mark {
+            node,
+            team: Team::default(),
+            crouching: false,
+            invisible: false,
+            visibility: 1.0,
+            use_light: false,
+            light_override: None,
+            evidence: None,
+            active: true,
+        }
+    }
+}
+
+pub struct Targets<D: Served> {
+    pub links: FxHashMap<Id, TargetLink<D>>,
+    /// By the node that is marked. The first counts.
+    marks: FxHashMap<Id, SmallVec<[Mark; 1]>>,
+    /// Other nodes whose children are a target's markers or shapes, with that target.
+    sources: FxHashMap<Id, Id>,
+}
+
+impl<D: Served> Default for Targets<D> {
+    fn default() -> Self {
+        Targets { links: FxHashMap::default(), marks: FxHashMap::default(), sources: FxHashMap::default() }
+    }
+}
+
+impl<D: Served> Targets<D> {
+    pub(super) fn ids(&self) -> impl Iterator<Item = Id> {
+        self.links.keys().copied()
+    }
+
+    pub(super) fn is_known(&self, id: Id) -> bool {
+        self.links.contains_key(&id) || self.marks.contains_key(&id)
+    }
+
+    pub(super) fn mark_on(&self, id: Id) -> Option<&Mark> {
+        self.marks.get(&id)?.first()
+    }
+
+    /// Whether the node is a target whose colliders block no sight. Evidence and level geometry go on blocking.
+    pub(super) fn owns_colliders(&self, id: Id) -> bool {
+        let owns = |link: &TargetLink<D>| link.mark.map_or(!link.is_static, |mark| mark.evidence.is_none());
+        self.links.get(&id).is_some_and(|link| link.is_current && owns(link))
+    }
+
+    pub(super) fn note_child_change(&mut self, parent: Id) {
+        for target in [Some(parent), self.sources.get(&parent).copied()].into_iter().flatten() {
+            self.links.entry(target).and_modify(|link| link.has_stale_parts = true);
+        }
+    }
+}
+
+impl<D: Served> Realm<D> {
+    /// Adds or changes a mark on the node `subject`.
+    pub fn set_mark(&mut self, subject: Id, mark: Mark) {
+        let marks = self.targets.marks.entry(subject).or_default();
+        match marks.iter_mut().find(|other| other.node == mark.node) {
+            Some(known) => *known = mark,
+            None => {
+                marks.push(mark);
+                self.discovery.reconsider(subject);
+            }
+        }
+        if let Some(link) = self.targets.links.get_mut(&subject).filter(|link| link.mark.is_some()) {
+            link.mark = marks.first().copied();
+        }
+    }
+
+    pub fn remove_mark(&mut self, subject: Id, node: Id) {
+        self.targets.marks.entry(subject).or_default().retain(|mark| mark.node != node);
+        if self.targets.mark_on(subject).is_none() {
+            self.targets.marks.remove(&subject);
+        }
+        self.targets.sources.remove(&node);
+        self.discovery.reconsider(subject);
+    }
+
+    /// The core target of that node, if it is a target now.
+    pub fn target(&self, id: Id) -> Option<&Target> {
+        self.spaces[self.targets.links.get(&id).filter(|link| link.is_current)?.space].world.target(id)
+    }
+
+    /// Makes a node in the tree a target or not. `plain` is its kind if its layers make it one.
+    pub(super) fn update_target(&mut self, node: &Gd<Node>, plain: Option<ColliderKind>, carriers: &[Id]) {
+        let (id, mark) = (id_of(node), self.targets.mark_on(id_of(node)).copied());
+        let spatial = node.clone().try_cast::<D::Node>().ok().filter(|_| plain.is_some() || mark.is_some());
+        let Some((spatial, space)) = spatial.and_then(|spatial| Some((spatial, self.space_for(node)?))) else {
+            return self.retire_target(id);
+        };
+        let link = self.targets.links.entry(id).or_insert_with(|| TargetLink::new(spatial, space));
+        if link.space != space {
+            self.spaces[std::mem::replace(&mut link.space, space)].world.remove_target(id);
+        }
+        (link.mark, link.is_current, link.has_stale_parts) = (mark, true, true);
+        link.is_static = plain == Some(ColliderKind::Static);
+        let world = &mut self.spaces[space].world;
+        if world.target(id).is_none() {
+            world.add_target(Target::new(id, Vec3::ZERO));
+        }
+        if let Some(target) = world.target_mut(id) {
+            target.carriers = carriers.into();
+            target.is_static = link.is_static;
+            target.layers = self.discovery.collider(id).filter(|_| mark.is_none()).map(|collider| collider.layers);
+        }
+    }
+
+    pub(super) fn retire_target(&mut self, id: Id) {
+        self.targets.links.entry(id).and_modify(|link| link.is_current = false);
+    }
+
+    /// Reads where each target is, and drops those that have been freed.
+    pub(super) fn gather_targets(&mut self) {
+        let Targets { links, sources, .. } = &mut self.targets;
+        links.retain(|id, link| {
+            let world = &mut self.spaces[link.space].world;
+            if !link.node.is_instance_valid() {
+                world.remove_target(*id);
+                link.body.iter().for_each(|body| _ = sources.remove(&id_of(body)));
+                return false;
+            }
+            if link.is_current && std::mem::take(&mut link.has_stale_parts) {
+                link.find_parts(sources);
+            }
+            if let Some(target) = world.target_mut(*id) {
+                target.present = link.is_current && link.read(target);
+            }
+            true
+        });
+    }
+}

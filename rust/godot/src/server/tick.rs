@@ -1,0 +1,95 @@
+//! One physics tick, for everyone: gather, look and listen, ask scripts, integrate, publish, act, draw.
+
+use std::time::Instant;
+
+use godot::classes::Engine;
+use godot::prelude::*;
+use smallvec::SmallVec;
+use stealth_core::sight::Surroundings;
+
+use super::options::Stats;
+use super::{Served, Server, SpaceId, behaviors, cones, debug, mirror, noise, publish, scripts, with};
+use crate::engine::{Dim2, Dim3};
+
+/// What changes with no notice is read again within this many seconds.
+const AUDIT_SECONDS: f64 = 0.4;
+
+pub(super) fn run(delta: f64) {
+    let start = Instant::now();
+    let chores = with(|server| {
+        server.ticks += 1;
+        server.stats = Stats { tick_usec: server.stats.tick_usec, ..Stats::default() };
+        std::mem::take(&mut server.chores)
+    });
+    chores.into_iter().flatten().for_each(|chore| chore());
+    let turns = (f64::from(Engine::singleton().get_physics_ticks_per_second()) * AUDIT_SECONDS).max(1.0) as usize;
+    sense::<Dim3>(delta, turns);
+    sense::<Dim2>(delta, turns);
+    behaviors::tick(delta);
+    cones::tick(delta);
+    with(|server| {
+        server.stats.tick_usec = start.elapsed().as_secs_f64() * 1e6;
+        debug::draw(server, delta as f32);
+    });
+}
+
+fn sense<D: Served>(delta: f64, turns: usize) {
+    noise::step::<D>();
+    mirror::prepare::<D>();
+    for space in with(|server| look_and_listen::<D>(server, delta as f32, turns)).unwrap_or_default() {
+        scripts::ask::<D>(space);
+        with(|server| integrate::<D>(server, space, delta));
+        publish::announce_space::<D>(space);
+    }
+}
+
+/// Returns the spaces that have guards. No code of the user's runs in here, so every node stays as it was read.
+fn look_and_listen<D: Served>(server: &mut Server, delta: f32, turns: usize) -> SmallVec<[SpaceId; 16]> {
+    let later_spaces =
+        if D::IS_FLAT { 0 } else { server.two.spaces.values().filter(|space| !space.links.is_empty()).count() };
+    let (realm, common) = D::split(server);
+    let turn = (common.ticks % turns as u64) as usize;
+    let peers_changed = realm.peers.refresh();
+    realm.audit_guards(turn, turns);
+    realm.discover(turn, turns);
+    realm.gather_targets();
+    realm.drop_unused_spaces();
+    mirror::upkeep(realm, common.options.mirrored_layers_of::<D>());
+    realm.owners.changed.clear();
+    realm.spaces.values_mut().for_each(|space| space.apply(common.options));
+    realm.apply_cover();
+    common.stats.other_rays += realm.apply_light(turn == 0);
+    let note_blockers = realm.has_threaded_physics();
+    let guarded: SmallVec<[SpaceId; 16]> =
+        realm.spaces.iter().filter(|(_, space)| !space.links.is_empty()).map(|(id, _)| id).collect();
+    for (at, id) in guarded.iter().enumerate() {
+        let space = &mut realm.spaces[*id];
+        space.any_member().inspect(|member| space.ready_probe(member));
+        space.gather(delta, &mut realm.peers, peers_changed);
+        space.check_setup(&realm.owners);
+
+        let mut live = space.probe.rays(&realm.owners);
+        let mut around = Surroundings::new(&mut live);
+        (around.mirror, around.workers, around.note_blockers) =
+            (space.mirror.mirror(), Some(&mut *common.workers), note_blockers);
+        // Spaces share what is left evenly, and take turns at the remainder.
+        let sharers = guarded.len() - at + later_spaces;
+        around.budget = Some(common.options.max_rays_per_tick).filter(|most| *most > 0).map(|most| {
+            (most.saturating_sub(common.stats.sight_rays) + (common.ticks % sharers as u64) as usize) / sharers
+        });
+        common.stats.sight_rays += space.world.look(delta, &mut around);
+
+        let (rays, paths) = space.listen(&realm.owners);
+        common.stats.other_rays += rays;
+        common.stats.paths += paths;
+        space.prepare_questions(&mut realm.peers);
+    }
+    guarded
+}
+
+fn integrate<D: Served>(server: &mut Server, id: SpaceId, delta: f64) {
+    let space = &mut D::realm(server).spaces[id];
+    space.heard.retain(|heard| space.world.hear(heard));
+    space.news.clear();
+    space.world.integrate(delta, |guard, _| space.news.push(guard));
+}
