@@ -1,0 +1,76 @@
+//! Replaces a file that a running editor or game may have loaded.
+
+use crate::files;
+use anyhow::{Context, Result};
+use std::{fs, io, path::Path};
+
+/// Godot's file system dock and exports pass over names that start with a dot.
+const RETIRED: &str = ".retired-";
+
+pub fn file(from: &Path, to: &Path) -> Result<()> {
+    replace(from, to, |from, to| fs::rename(from, to))
+}
+
+/// Writing into a loaded library crashes its process on Unix, so a whole new file takes the name. Windows refuses
+/// even that, but lets the loaded one be renamed; it is deleted by a later call.
+fn replace(from: &Path, to: &Path, rename: impl Fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+    let name = to.file_name().unwrap_or_default().display();
+    let incoming = to.with_file_name(format!(".incoming-{name}"));
+    files::copy(from, &incoming)?;
+    for entry in fs::read_dir(to.with_file_name(""))?.flatten() {
+        if entry.file_name().to_string_lossy().starts_with(RETIRED) {
+            let _ = fs::remove_file(entry.path()); // Fails while it is still loaded.
+        }
+    }
+    let retired = to.with_file_name(format!("{RETIRED}{}-{name}", std::process::id()));
+    let result = rename(&incoming, to).or_else(|_| rename(to, &retired).and_then(|()| rename(&incoming, to)));
+    if result.is_err() {
+        let _ = fs::remove_file(&incoming);
+    }
+    result.with_context(|| format!("cannot replace {}; close Godot and any running game, and try again", to.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::path::PathBuf;
+
+    fn new_and_old() -> (tempfile::TempDir, PathBuf, PathBuf) {
+        let folder = tempfile::tempdir().unwrap();
+        let (new, old) = (folder.path().join("new.dll"), folder.path().join("bin/kit.dll"));
+        files::write(&new, "new").unwrap();
+        files::write(&old, "old").unwrap();
+        (folder, new, old)
+    }
+
+    #[test]
+    fn a_reader_of_the_old_file_is_undisturbed() {
+        let (_folder, new, old) = new_and_old();
+        let reader = fs::File::open(&old).unwrap();
+        file(&new, &old).unwrap();
+        assert_eq!(io::read_to_string(reader).unwrap(), "old");
+        assert_eq!(files::read(&old).unwrap(), "new");
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_overwritten_is_moved_aside_and_deleted_next_time() {
+        let (folder, new, old) = new_and_old();
+        let bin = || files::list(&folder.path().join("bin"), &[]).unwrap();
+        let like_windows = |from: &Path, to: &Path| match to.exists() {
+            true => Err(io::ErrorKind::PermissionDenied.into()),
+            false => fs::rename(from, to),
+        };
+        replace(&new, &old, like_windows).unwrap();
+        assert_eq!((files::read(&old).unwrap().as_str(), bin().len()), ("new", 2));
+        file(&new, &old).unwrap();
+        assert_eq!(bin(), ["kit.dll"]);
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_moved_stays_and_the_error_says_what_to_do() {
+        let (folder, new, old) = new_and_old();
+        let error = replace(&new, &old, |_, _| Err(io::ErrorKind::PermissionDenied.into())).unwrap_err();
+        assert!(error.to_string().contains("close Godot"));
+        assert_eq!(files::list(&folder.path().join("bin"), &[]).unwrap(), ["kit.dll"]);
+    }
+}

@@ -1,0 +1,106 @@
+//! `cargo xtask test --package`: the ways into a user's project, each tried outside the checkout.
+
+use super::Tally;
+use crate::engine::Engine;
+use crate::process::{self, Watch};
+use crate::stage::{NO_TEMPLATE, Stage};
+use crate::workspace::{self, ADDON};
+use crate::{addon, archive, files, log};
+use anyhow::{Context, Result, ensure};
+use std::{fs, path::Path, process::Command, time::Instant};
+
+type Route = fn(&Stage) -> Result<()>;
+
+pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
+    let engine = Engine::find()?;
+    let routes: [(&str, Route); 2] = [("package/zip", from_zip), ("package/clone", from_clone)];
+    for (name, route) in routes.into_iter().filter(|(name, _)| name.contains(filter)) {
+        let start = Instant::now();
+        let stage = Stage::outside(&engine, &workspace::root().join("rust/xtask/godot/user_project"))?;
+        match route(&stage).and_then(|()| verify(&stage)) {
+            Ok(()) => tally.add_counts(name, 1, 0, start),
+            Err(error) => tally.add_error(name, &error),
+        }
+    }
+    if "package/core".contains(filter) {
+        let start = Instant::now();
+        match core_from_git() {
+            Ok(()) => tally.add_counts("package/core", 1, 0, start),
+            Err(error) => tally.add_error("package/core", &error),
+        }
+    }
+    Ok(())
+}
+
+/// The core's example, as a crate of its own that depends on the last commit.
+fn core_from_git() -> Result<()> {
+    let (root, user) = (workspace::root(), tempfile::TempDir::with_prefix("stealth core ")?);
+    let dependency = format!("stealth-core = {{ git = \"{}\" }}", checkout_url());
+    let manifest = format!("[package]\nname = \"sentry\"\nedition = \"2024\"\n[dependencies]\n{dependency}\n");
+    files::write(&user.path().join("Cargo.toml"), manifest)?;
+    files::copy(&root.join("Cargo.lock"), &user.path().join("Cargo.lock"))?;
+    files::copy(&root.join("rust/core/examples/sentry.rs"), &user.path().join("src/main.rs"))?;
+    let mut cargo = workspace::cargo();
+    cargo.current_dir(user.path()).env("CARGO_TARGET_DIR", workspace::target().join("core-user")).arg("run");
+    let printed = process::output(&mut cargo)?;
+    ensure!(printed.contains("Spotted") && printed.contains("Detected"), "the sentry saw nobody:\n{printed}");
+    Ok(())
+}
+
+fn checkout_url() -> String {
+    format!("file:///{}", workspace::root().to_string_lossy().replace('\\', "/").trim_start_matches('/'))
+}
+
+fn from_zip(stage: &Stage) -> Result<()> {
+    let zip = stage.beside("stealth_kit.zip");
+    addon::write_zip(&zip, &addon::own_library()?)?;
+    archive::extract(&zip, &stage.project())
+}
+
+/// Tests the last commit, not the work tree.
+fn from_clone(stage: &Stage) -> Result<()> {
+    let (url, clone) = (checkout_url(), stage.beside("clone"));
+    process::output(Command::new("git").args(["clone", "--depth", "1", &url]).arg(&clone))?;
+
+    // A copy spares rebuilding the dependencies. In a shared folder, cargo would later take the clone's build of
+    // our own crates for the work tree's.
+    let target = workspace::scratch()?;
+    copy_with_times(&workspace::target().join("release"), &target.path().join("release"))?;
+    let mut cargo = workspace::cargo();
+    cargo.current_dir(clone).env("CARGO_TARGET_DIR", target.path()).args(["xtask", "install"]).arg(stage.project());
+    process::output(&mut cargo).map(drop)
+}
+
+/// Cargo judges freshness by modification times.
+fn copy_with_times(from: &Path, to: &Path) -> Result<()> {
+    if !from.exists() {
+        return Ok(());
+    }
+    for file in files::list(from, &[])? {
+        files::copy(&from.join(&file), &to.join(&file))?;
+        let modified = fs::metadata(from.join(&file))?.modified()?;
+        fs::File::options().write(true).open(to.join(&file))?.set_modified(modified)?;
+    }
+    Ok(())
+}
+
+fn verify(stage: &Stage) -> Result<()> {
+    for (file, text) in [("LICENSE", "MIT"), ("README.md", "Stealth Kit"), (addon::NOTICES, "Mozilla Public License")] {
+        ensure!(files::read(&stage.project().join(ADDON).join(file))?.contains(text), "{file} lacks \"{text}\"");
+    }
+    stage.import_afresh()?;
+    demand_detection(stage.godot(), "debug")?;
+    let game = stage.export(&stage.engine.release_template().context(NO_TEMPLATE)?)?;
+    // The game must stand on its own.
+    files::remove_folder(&stage.project())?;
+    demand_detection(stage.isolated(&game), "release")
+}
+
+fn demand_detection(mut game: Command, build: &str) -> Result<()> {
+    game.args(["--headless", "--fixed-fps", "60", "--quit-after", "300"]);
+    let run = Watch::seconds(120).run(game)?;
+    log::demand_clean(&format!("the {build} build"), &run)?;
+    let spotted = run.lines.contains(&format!("spotted Player in a {build} build"));
+    ensure!(spotted, "the guard spotted nobody in the {build} build\n{}", log::excerpt(&run.lines));
+    Ok(())
+}

@@ -1,0 +1,42 @@
+//! The tests that need no engine.
+
+use super::Tally;
+use crate::process::Watch;
+use crate::workspace;
+use anyhow::Result;
+use std::time::Instant;
+
+pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
+    for (package, target) in [("stealth-core", workspace::target()), ("xtask", workspace::target().join("xtask"))] {
+        let start = Instant::now();
+        let mut cargo = workspace::cargo();
+        cargo.args(["test", "--quiet", "--no-fail-fast", "--package", package, "--target-dir"]).arg(target);
+        cargo.args(["--", filter]);
+        let run = Watch::seconds(3600).run(cargo)?;
+        let (passed, mut failed) = count(&run.lines);
+        if let Some(failure) = run.failure {
+            println!("\nFAILED {package}: cargo test {failure}\n{}\n", run.lines.join("\n"));
+            failed = failed.max(1);
+        }
+        tally.add_counts(package, passed, failed, start);
+    }
+    Ok(())
+}
+
+/// Sums the closing lines of all test binaries, as (passed, failed).
+fn count(lines: &[String]) -> (usize, usize) {
+    let total = |label: &str| {
+        let results = lines.iter().filter(|line| line.starts_with("test result:"));
+        results.filter_map(|line| line.split_once(label)?.0.rsplit(' ').next()?.parse::<usize>().ok()).sum()
+    };
+    (total(" passed;"), total(" failed;"))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn counts_add_up_over_binaries() {
+        let lines = ["test result: ok. 12 passed; 0 failed; 1 ignored", "test result: FAILED. 3 passed; 2 failed; 0"];
+        assert_eq!(super::count(&lines.map(String::from)), (15, 2));
+    }
+}

@@ -1,0 +1,95 @@
+//! The in-engine suites, and how Godot is started for each.
+
+use crate::engine::display::{self, Xvfb};
+use crate::files;
+use crate::process::{self, Run, Watch};
+use crate::stage::{GODOT_PHYSICS, JOLT, NO_MAIN_SCENE, Stage};
+use anyhow::Result;
+use std::{path::PathBuf, process::Command, time::Duration};
+
+const THREADS: &str = "[physics]\n2d/run_on_separate_thread=true\n3d/run_on_separate_thread=true\n";
+const EDITOR_RUNNER: &str = "[editor_plugins]\nenabled=PackedStringArray(\"res://tests/runner.editor.cfg\")\n";
+
+#[derive(PartialEq)]
+enum Host {
+    Headless,
+    Window,
+    Editor,
+    CountedHeap,
+}
+
+pub struct Suite {
+    pub title: &'static str,
+    /// The folder in godot_project/tests/.
+    pub folder: &'static str,
+    host: Host,
+    settings: &'static [&'static str],
+}
+
+pub static SUITES: [Suite; 8] = [
+    Suite { title: "engine, Godot Physics", folder: "engine", host: Host::Headless, settings: &[GODOT_PHYSICS] },
+    Suite { title: "engine, Jolt", folder: "engine", host: Host::Headless, settings: &[JOLT] },
+    Suite { title: "editor", folder: "editor", host: Host::Editor, settings: &[EDITOR_RUNNER, NO_MAIN_SCENE] },
+    Suite { title: "rendered", folder: "rendered", host: Host::Window, settings: &[GODOT_PHYSICS] },
+    Suite {
+        title: "threaded, Godot Physics",
+        folder: "threaded",
+        host: Host::Headless,
+        settings: &[GODOT_PHYSICS, THREADS],
+    },
+    Suite { title: "threaded, Jolt", folder: "threaded", host: Host::Headless, settings: &[JOLT, THREADS] },
+    Suite {
+        title: "allocation, Godot Physics",
+        folder: "allocation",
+        host: Host::CountedHeap,
+        settings: &[GODOT_PHYSICS],
+    },
+    Suite { title: "allocation, Jolt", folder: "allocation", host: Host::CountedHeap, settings: &[JOLT] },
+];
+
+impl Suite {
+    /// Why the suite is left out of this run, if it is.
+    pub fn excuse(&self, headless: bool) -> Option<&'static str> {
+        let glibc = cfg!(all(target_os = "linux", target_env = "gnu"));
+        match self.host {
+            Host::CountedHeap if !glibc => Some("since the allocation counter needs Linux with glibc"),
+            Host::Window if headless => Some("because of --headless"),
+            _ => None,
+        }
+    }
+
+    /// Runs `tests` in a copy of the imported project.
+    pub fn run(&self, imported: &Stage, tests: &[String], filter: &str) -> Result<Run> {
+        let stage = imported.duplicate()?;
+        stage.configure(&self.settings.concat())?;
+        files::write(&stage.project().join("test_plan.txt"), tests.join("\n"))?;
+
+        let mut godot = stage.godot();
+        // Not an argument: Godot rewrites those that hold spaces.
+        godot.env("STEALTH_KIT_TEST_FILTER", filter).args(["--fixed-fps", "60"]);
+        let needs_server = self.host == Host::Window && !display::at_hand();
+        let _server = needs_server.then(|| Xvfb::serve(&mut godot)).transpose()?;
+        match self.host {
+            Host::Headless => godot.arg("--headless"),
+            Host::Window => godot.args(["--rendering-method", "gl_compatibility", "--audio-driver", "Dummy"]),
+            Host::Editor => godot.args(["--headless", "--editor"]),
+            Host::CountedHeap => godot.arg("--headless").env("LD_PRELOAD", build_counter(&stage)?),
+        };
+        if self.host != Host::Editor {
+            godot.arg("res://tests/runner.tscn");
+        }
+        godot.args(["--", "--run-tests"]);
+        if self.settings.contains(&JOLT) {
+            godot.arg("--skip-2d");
+        }
+        // The runner has a limit for each test and prints a heartbeat, so silence means a frozen main thread.
+        Watch { silence_limit: Duration::from_secs(180), ..Watch::seconds(3600) }.run(godot)
+    }
+}
+
+fn build_counter(stage: &Stage) -> Result<PathBuf> {
+    let library = stage.beside("allocation_counter.so");
+    let source = stage.project().join("tests/support/allocation_counter.c");
+    process::output(Command::new("cc").args(["-shared", "-fPIC", "-O2", "-o"]).arg(&library).arg(source))?;
+    Ok(library)
+}
