@@ -1,0 +1,86 @@
+class_name Mission
+extends Node
+## The rules of both demos: take the prize, which raises the alarm, and reach the exit without being caught.
+
+signal alarm_changed(is_raised: bool)
+signal ended(outcome: Outcome)
+
+enum Outcome { UNDECIDED, ESCAPED, CAUGHT }
+
+## During the alarm no guard's suspicion falls below this, so much less of a glimpse starts a chase.
+@export_range(0.0, 100.0) var alarm_floor := 35.0
+@export var first_goal := "Steal the jewel"
+@export var second_goal := "Get out"
+
+var has_prize := false:
+	set = _set_has_prize
+var outcome := Outcome.UNDECIDED:
+	set = _set_outcome
+var seconds := 0.0
+var detections := 0
+
+var _meters: Array[SuspicionMeter] = []
+
+@onready var _hud: Hud = %Hud
+@onready var _prize: Node = %Prize
+
+
+func _ready() -> void:
+	_meters.assign(find_children("*", "SuspicionMeter"))
+	for meter: SuspicionMeter in _meters:
+		meter.target_detected.connect(_on_target_detected)
+		meter.target_caught.connect(_on_target_caught)
+	_hud.show_goal(first_goal, false)
+
+
+func _physics_process(delta: float) -> void:
+	seconds += delta
+
+
+func _set_has_prize(value: bool) -> void:
+	if value == has_prize:
+		return
+	has_prize = value
+	for meter: SuspicionMeter in _meters:
+		meter.suspicion_floor = alarm_floor if has_prize else 0.0
+	_prize.set(&"visible", not has_prize)
+	_hud.show_goal(second_goal if has_prize else first_goal, has_prize)
+	alarm_changed.emit(has_prize)
+
+
+func _set_outcome(value: Outcome) -> void:
+	outcome = value
+	# Guards honour the pause like any other node.
+	get_tree().paused = outcome != Outcome.UNDECIDED
+	match outcome:
+		Outcome.UNDECIDED:
+			_hud.hide_ending()
+			return
+		Outcome.ESCAPED:
+			var record := "never found out" if detections == 0 else "chases: %d" % detections
+			_hud.show_ending("Escaped", "%d seconds, %s" % [seconds, record], true)
+		Outcome.CAUGHT:
+			_hud.show_ending("Caught", "Keep low, keep to the dark, and throw stones", false)
+	ended.emit(outcome)
+
+
+func _on_target_detected(_target: Node) -> void:
+	# Loading a game in mid-chase emits this again.
+	if not StealthServer.is_loading():
+		detections += 1
+
+
+func _on_target_caught(_target: Node) -> void:
+	if outcome == Outcome.UNDECIDED:
+		outcome = Outcome.CAUGHT
+
+
+func _on_prize_body_entered(_body: Node) -> void:
+	has_prize = true
+
+
+func _on_exit_body_entered(_body: Node) -> void:
+	if not has_prize:
+		_hud.show_note("Not with empty hands")
+	elif outcome == Outcome.UNDECIDED:
+		outcome = Outcome.ESCAPED

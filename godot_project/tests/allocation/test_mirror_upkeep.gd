@@ -1,0 +1,27 @@
+extends "res://tests/engine/mirror/mirror_case.gd"
+
+const Counter := preload("res://tests/support/allocation_counter.gd")
+
+
+func test_the_audit_of_bodies_and_a_moving_door_allocate_nothing() -> void:
+	# Out of reach of everything, since a live 2D ray allocates when it hits after missing.
+	guard.position = at(Vector3(0, 0, -100))
+	for i in 40:
+		var wall: Node = add_wall(Vector3(i * 7, 0, 20))
+		wall.add_child(make("CollisionPolygon", {"polygon": [Vector2.ZERO, Vector2(2, 0), Vector2(0, 2)]}))
+	var door: Node = add_wall(WALL)
+	var counts := []
+	for layers in [0, 1]:
+		set_mirrored(layers)
+		await _slide(door)
+		var before := Counter.allocations()
+		await _slide(door)
+		counts.append(Counter.allocations() - before)
+	check(is_ready())
+	check(counts[1] <= counts[0], "mirrored %d, live %d" % [counts[1], counts[0]])
+
+
+func _slide(door: Node) -> void:
+	for tick in 60:
+		door.position = at(WALL + Vector3.RIGHT * (tick % 30) * 0.1)
+		await ticks(1)

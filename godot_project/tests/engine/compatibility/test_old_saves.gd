@@ -1,0 +1,50 @@
+extends "res://tests/support/stage.gd"
+## Saves of every format version open whole.
+
+const VERSION_1 := "res://tests/engine/compatibility/fixtures/save_version_1.json"
+
+
+func variants():
+	return ["3d"]
+
+
+## The level that the fixture was saved from.
+func build_level() -> Node:
+	var level = place(make("Marker", {"name": "Level"}), Vector3.ZERO)
+	add_floor()
+	var mesh = NavigationMesh.new()
+	mesh.vertices = [Vector3(-12, 0, -12), Vector3(12, 0, -12), Vector3(12, 0, 12), Vector3(-12, 0, 12)]
+	mesh.add_polygon([0, 1, 2, 3])
+	level.add_child(make("NavigationRegion", {"navigation_mesh": mesh}))
+	var route = place(make("Marker"), Vector3.ZERO, level)
+	for corner in [Vector3(-9, 0, 9), Vector3(-9, 0, 6), Vector3(-6, 0, 6)]:
+		place(make("Marker"), corner, route)
+	var posts = {"Chaser": Vector3(0, 0, 4), "Searcher": Vector3(9, 0, 9), "Walker": Vector3(-9, 0, 9)}
+	for post in posts:
+		var guard = add_guard({"name": post, "view_distance": 15 if post == "Chaser" else 3}, posts[post] + EYE, level)
+		add_meter(guard, {"name": "Meter"})
+		guard.add_child(make("StealthBehavior", {"name": "Behavior", "route": route if post == "Walker" else null}))
+	add_character(Vector3(0, 0, -8), 2, level).name = "Player"
+	place(make("StealthEvidence", {"name": "Body"}), Vector3(50, 0, 0), level)
+	return level
+
+
+func test_version_1():
+	var level = build_level()
+	var text = FileAccess.get_file_as_string(VERSION_1)
+	check_eq(StealthServer.load_state(level, text), OK)
+	var states = ["Chaser", "Searcher", "Walker"].map(func(post): return level.get_node(post + "/Behavior").state)
+	check_eq(states, [&"chase", &"search", &"patrol"])
+	check_eq(level.get_node("Chaser").get_visible_targets(), [level.get_node("Player")])
+	check_eq([level.get_node("Chaser/Meter").state, level.get_node("Searcher").get_focus_cause()], [3, &"noise"])
+	check_eq([level.get_node("Walker/Meter").suspicion_floor, level.get_node("Body").active], [10.0, false])
+	_check_holds(JSON.parse_string(StealthServer.save_state(level)).guards, JSON.parse_string(text).guards, "guards")
+
+
+## Later versions may save more, but all that was loaded must be saved again.
+func _check_holds(saved: Variant, loaded: Variant, path: String) -> void:
+	if loaded is Dictionary and saved is Dictionary:
+		for key in loaded:
+			_check_holds(saved.get(key), loaded[key], path + "/" + key)
+	else:
+		check_eq(saved, loaded, path)
