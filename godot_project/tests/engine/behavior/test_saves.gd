@@ -78,3 +78,20 @@ func test_play_goes_on_from_the_middle_of_a_chase_with_its_call_pending() -> voi
 
 func test_play_goes_on_from_the_middle_of_a_search() -> void:
 	await check_goes_on(5.0, &"search")
+
+
+func test_a_load_from_inside_a_handler_counts_as_loading() -> void:
+	await lay_out(Rect2(-12, -14, 24, 24))
+	var scene := add_scene()
+	await seconds(0.5)
+	var checkpoint := StealthServer.save_state(scene.level)
+	var changes := []
+	var on_change := func(_from: StringName, to: StringName) -> void:
+		changes.append([to, StealthServer.is_loading()])
+		if to == &"chase":
+			StealthServer.load_state(scene.level, checkpoint)
+	scene.sentries[0].behavior.state_changed.connect(on_change)
+	scene.sentries[0].guard.report(spot(1, -8), 100.0, scene.player)
+	await ticks(3)
+	check_eq(changes, [[&"chase", false], [&"patrol", true]])
+	check(not StealthServer.is_loading())

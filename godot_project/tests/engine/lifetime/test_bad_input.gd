@@ -99,3 +99,21 @@ func test_a_freed_node_in_a_typed_variable_counts_as_null():
 	guard.report(Vector3.ZERO, 10, ghost)
 	NoiseEmitter.emit_at(ghost, Vector3.ZERO)
 	check_eq(guard.get_focus_target(), null)
+	var behavior: StealthBehavior = StealthBehavior.new()
+	behavior.route = self
+	guard.eye = guard
+	guard.body = guard
+	behavior.set_route(ghost)
+	guard.set_eye(ghost)
+	guard.set_body(ghost)
+	check_eq([guard.eye, guard.body, behavior.route], [null, null, null])
+	behavior.free()
+
+
+func test_an_eye_of_the_wrong_class_is_refused_with_a_message():
+	expect_message("eye must be a Node%s, but" % variant.to_upper())
+	var guard = add_guard()
+	var head = place(make("Marker"), EYE)
+	guard.eye = head
+	guard.set_eye(add_meter(guard))
+	check_eq(guard.eye, head)

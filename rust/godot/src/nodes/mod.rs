@@ -11,6 +11,7 @@ mod limits;
 mod meter;
 mod noise;
 mod singleton;
+mod slot;
 mod target;
 mod warnings;
 mod zone;

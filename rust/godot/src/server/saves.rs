@@ -82,9 +82,7 @@ pub fn load(root: Option<Gd<Node>>, text: &str) -> Error {
     let Some(root) = usable_root(root, "load_state") else { return Error::ERR_INVALID_PARAMETER };
     match Save::from_json(text) {
         Ok(save) => {
-            let was_loading = with(|server| std::mem::replace(&mut server.loading, true));
-            apply(&root, &save);
-            with(|server| server.loading = was_loading.unwrap_or_default());
+            while_loading(|| apply(&root, &save));
             Error::OK
         }
         Err(error) => {
@@ -96,6 +94,13 @@ pub fn load(root: Option<Gd<Node>>, text: &str) -> Error {
             }
         }
     }
+}
+
+/// Runs `work` outside the lock, with `is_loading()` true.
+pub(super) fn while_loading(work: impl FnOnce()) {
+    let was_loading = with(|server| std::mem::replace(&mut server.loading, true));
+    work();
+    with(|server| server.loading = was_loading.unwrap_or_default());
 }
 
 /// Sets every guard's state before any signal is emitted, so that handlers find the whole game loaded.

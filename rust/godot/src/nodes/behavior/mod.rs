@@ -10,8 +10,10 @@ use godot::prelude::*;
 use stealth_core::behavior::{PostMode, Route, RouteMode, Settings, Space, Waypoint};
 use stealth_core::{Id, Vec3};
 
+use super::argument::NodeArgument;
 use super::class::{Life, node_class};
 use super::limits::*;
+use super::slot::NodeSlot;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, Geometry};
 use crate::server;

@@ -24,8 +24,8 @@ macro_rules! behavior_class {
                 /// may move. With none, `post_mode` applies.
                 #[export_group(name = "Patrol")]
                 #[export]
-                #[var(get, set)]
-                route: PhantomVar<Option<Gd<Node>>>,
+                #[var(set)]
+                route: NodeSlot<Node>,
                 /// What follows the last waypoint.
                 #[export(enum = (Loop, PingPong))]
                 route_mode: i64 = 0 => set_route_mode(Limit(0, 1)),
@@ -97,7 +97,6 @@ macro_rules! behavior_class {
                 /// Seconds from `call_started` to `squad_called`: the player's chance to stop the guard.
                 #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]
                 call_delay: f64 = 1.0 => set_call_delay(SECONDS),
-                route_id: Id,
                 is_registered: bool,
             }
             api {
@@ -266,13 +265,8 @@ macro_rules! behavior_class {
                 }
 
                 #[func]
-                fn get_route(&self) -> Option<Gd<Node>> {
-                    object_of(self.route_id)
-                }
-
-                #[func]
-                fn set_route(&mut self, value: Option<Gd<Node>>) {
-                    self.route_id = value.as_ref().map_or(Id::NONE, id_of);
+                fn set_route(&mut self, value: NodeArgument) {
+                    self.route.assign("route", value, &mut self.notes);
                     self.after_set();
                 }
             }
@@ -301,7 +295,7 @@ macro_rules! behavior_class {
                 };
                 Spec {
                     settings,
-                    route: self.route_id,
+                    route: self.route.id(),
                     drive_body: self.drive_body,
                     turn_mode: [TurnMode::Body, TurnMode::Guard, TurnMode::None][self.turn_mode as usize],
                     navigation_layers: self.navigation_layers as u32,

@@ -14,6 +14,7 @@ use super::argument::NodeArgument;
 use super::class::{Life, node_class};
 use super::limits::*;
 use super::meter::SuspicionMeter;
+use super::slot::NodeSlot;
 use super::warnings;
 use super::zone::ZoneList;
 use crate::engine::convert::{id_of, object_of, team_of};

@@ -18,14 +18,14 @@ macro_rules! guard_class {
                 enabled: bool = true => set_enabled,
                 /// A node to look from, such as a head bone's attachment. With none it looks from its own origin.
                 #[export]
-                #[var(get, set)]
-                eye: PhantomVar<Option<Gd<$base>>>,
+                #[var(set)]
+                eye: NodeSlot<$base>,
                 $($eye_fields)*
                 /// No collider under this node blocks its sight or is seen. With none it is the nearest collision
                 /// object above the guard that is not static.
                 #[export]
-                #[var(get, set)]
-                body: PhantomVar<Option<Gd<$base>>>,
+                #[var(set)]
+                body: NodeSlot<$base>,
                 /// Targets of the same team are ignored, and so is noise from that team's targets and guards. Empty
                 /// is no team.
                 #[export]
@@ -108,9 +108,6 @@ macro_rules! guard_class {
                 #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
                 noise_repeat_time: f64 = 0.75 => set_noise_repeat_time(SECONDS),
 
-                // Ids, because a handle to a freed node cannot even be cloned.
-                eye_id: Id,
-                body_id: Id,
                 // Made only when asked for: most guards have none, and need not be watched for changes in place.
                 zones: OnceCell<ZoneList>,
                 early_reports: Option<Box<EarlyReports>>,
@@ -252,24 +249,14 @@ macro_rules! guard_class {
                 }
 
                 #[func]
-                fn get_eye(&self) -> Option<Gd<$base>> {
-                    object_of(self.eye_id)
-                }
-
-                #[func]
-                fn set_eye(&mut self, value: Option<Gd<$base>>) {
-                    self.eye_id = value.as_ref().map_or(Id::NONE, id_of);
+                fn set_eye(&mut self, value: NodeArgument) {
+                    self.eye.assign("eye", value, &mut self.notes);
                     self.after_set();
                 }
 
                 #[func]
-                fn get_body(&self) -> Option<Gd<$base>> {
-                    object_of(self.body_id)
-                }
-
-                #[func]
-                fn set_body(&mut self, value: Option<Gd<$base>>) {
-                    self.body_id = value.as_ref().map_or(Id::NONE, id_of);
+                fn set_body(&mut self, value: NodeArgument) {
+                    self.body.assign("body", value, &mut self.notes);
                     self.after_set();
                 }
 
@@ -328,8 +315,8 @@ macro_rules! guard_class {
                     enabled: self.enabled,
                     settings,
                     extra_zones: self.zones.get().map(|list| list.0.clone()),
-                    eye: self.eye_id,
-                    body: self.body_id,
+                    eye: self.eye.id(),
+                    body: self.body.id(),
                     model_front: extras.model_front,
                 }
             }

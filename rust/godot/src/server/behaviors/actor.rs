@@ -78,7 +78,8 @@ pub(super) struct Actor {
     pub states: Vec<Scripted>,
     /// The state node that has had `_enter` and not yet `_exit`.
     pub running: Id,
-    pub pending: VecDeque<Event>,
+    /// Each with whether a saved game was being loaded when it came.
+    pub pending: VecDeque<(Event, bool)>,
     pub is_announcing: bool,
     /// A state that is over is running its script. What it orders must not hold up the one that follows.
     pub ignores_orders: bool,

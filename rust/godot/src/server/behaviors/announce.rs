@@ -10,7 +10,7 @@ use super::actor::Topic;
 use crate::engine::convert::{object_of, to_vector2, to_vector3};
 use crate::engine::report;
 use crate::server::publish::{Arguments, Emission};
-use crate::server::with;
+use crate::server::{Server, saves, with};
 
 /// Handlers that keep changing the state get this many events at once, and the rest at the next tick.
 const MOST_AT_ONCE: usize = 48;
@@ -47,19 +47,22 @@ enum Delivery {
 
 /// Delivers what is pending. Called from a handler of the same behaviour, it leaves that to the outer call.
 pub(super) fn announce(node: Id) {
-    let begin = |behaviors: &mut Behaviors| {
-        let (actor, behavior) = behaviors.get(node)?;
-        actor.pending.extend(behavior.drain_events());
+    let begin = |server: &mut Server| {
+        let (actor, behavior) = server.behaviors.get(node)?;
+        actor.pending.extend(behavior.drain_events().map(|event| (event, server.loading)));
         (!actor.pending.is_empty() && !std::mem::replace(&mut actor.is_announcing, true)).then_some(())
     };
-    if with(|server| begin(&mut server.behaviors)).flatten().is_none() {
+    if with(begin).flatten().is_none() {
         return;
     }
-    for delivery in std::iter::from_fn(|| with(|server| server.behaviors.next_delivery(node))?).take(MOST_AT_ONCE) {
-        match delivery {
+    let next = || with(|server| server.behaviors.next_delivery(node, server.loading))?;
+    for (delivery, is_loaded) in std::iter::from_fn(next).take(MOST_AT_ONCE) {
+        let deliver = || match delivery {
             Delivery::Signal(emission) => emission.emit(),
             Delivery::Script(state, method) => call_state(node, state, &method, &[]),
-        }
+        };
+        // What a handler has loaded is delivered here, after `load_state` has returned.
+        if is_loaded { saves::while_loading(deliver) } else { deliver() }
     }
     with(|server| {
         let actor = server.behaviors.actors.get_mut(&node)?;
@@ -84,11 +87,11 @@ pub(super) fn call_state(node: Id, state: Id, method: &StringName, arguments: &[
 }
 
 impl Behaviors {
-    fn next_delivery(&mut self, node: Id) -> Option<Delivery> {
+    fn next_delivery(&mut self, node: Id, is_loading: bool) -> Option<(Delivery, bool)> {
         let actor = self.actors.get_mut(&node)?;
         let troop = self.troops.get_mut(&actor.troop)?;
         let behavior = troop.crowd.get_mut(actor.key)?;
-        actor.pending.extend(behavior.drain_events());
+        actor.pending.extend(behavior.drain_events().map(|event| (event, is_loading)));
         actor.ignores_orders = false;
 
         let (object, space, is_flat) = (object_of::<Node>(node)?, behavior.settings.space, actor.is_flat);
@@ -101,7 +104,8 @@ impl Behaviors {
         let signal =
             |signal, arguments: &dyn Fn() -> Arguments| Emission::new(&object, signal, arguments).map(Delivery::Signal);
         loop {
-            let delivery = match actor.pending.pop_front()? {
+            let (event, is_loaded) = actor.pending.pop_front()?;
+            let delivery = match event {
                 Event::Exited(_) => std::mem::take(&mut actor.running).some().map(|state| {
                     actor.ignores_orders = true;
                     Delivery::Script(state, self.names.exit.clone())
@@ -124,8 +128,8 @@ impl Behaviors {
                     None
                 }
             };
-            if delivery.is_some() {
-                return delivery;
+            if let Some(delivery) = delivery {
+                return Some((delivery, is_loaded));
             }
         }
     }
