@@ -3,6 +3,9 @@ use smallvec::SmallVec;
 
 use crate::{Id, Team};
 
+/// Evidence is seen when a ray meets its own collider within this many metres of it.
+pub(crate) const EVIDENCE_SIZE: f32 = 1.5;
+
 /// Something that guards look for: an intruder, or evidence of one.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

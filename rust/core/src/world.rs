@@ -175,14 +175,16 @@ impl World {
         self.bus.deliver(&self.guards, &self.scale, occluders, paths, heard);
     }
 
-    /// Lets a guard take a noise in. The loudest of a tick becomes its focus.
+    /// Lets a guard take a noise in. The loudest of a tick becomes its focus, unless it has just found evidence.
     /// False if it is silent, or the guard is no longer active.
     pub fn hear(&mut self, heard: &Heard) -> bool {
         let listener = self.guards.get_mut(heard.guard).filter(|guard| guard.is_active() && heard.intensity > 0.0);
         let Some(guard) = listener else { return false };
         // A noise names nobody, but one from the target that it already suspects keeps the trail.
         let target = guard.focus.and_then(|focus| focus.target).filter(|target| *target == heard.target);
-        if self.bus.is_loudest(heard) {
+        let has_found = guard.focus.is_some_and(|focus| focus.cause == Cause::Evidence)
+            && self.findings.iter().any(|finding| finding.guard == heard.guard);
+        if self.bus.is_loudest(heard) && !has_found {
             guard.attend(Cause::Noise, heard.position, target);
             guard.last_noise = Some(heard.position);
         }
@@ -245,8 +247,10 @@ impl World {
             }
             let rivals = self.looks.glimpses().filter(|other| other.target == glimpse.target);
             let finder = rivals.min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap_or(glimpse).guard;
-            guards[finder].attend(Cause::Evidence, evidence.origin, None);
-            guards[finder].meter.iter_mut().for_each(|meter| meter.spike(evidence.evidence.unwrap_or_default()));
+            if let Some(suspicion) = evidence.evidence.filter(|suspicion| *suspicion > 0.0) {
+                guards[finder].attend(Cause::Evidence, evidence.origin, None);
+                guards[finder].meter.iter_mut().for_each(|meter| meter.spike(suspicion));
+            }
             self.findings.push(Finding { guard: ids[finder], evidence: evidence.id() });
         }
     }

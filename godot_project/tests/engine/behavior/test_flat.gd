@@ -112,3 +112,13 @@ func test_side_on_it_turns_to_a_noise_chases_searches_and_returns() -> void:
 	check(await enters(sentry, &"patrol", 15.0))
 	check_eq(sentry.states, ["alert", "search", "chase", "search", "return", "patrol"])
 	check_near(sentry.body.position.x, tile(12, 2).x, 16.1)
+
+
+func test_side_on_a_tall_guard_comes_near_enough_to_catch_a_short_target() -> void:
+	add_wall(Vector3(2, 0, 0), Vector3(1, 1, 60))
+	var sentry := add_walker(Vector2.ZERO, {"side_on": true})
+	sentry.body.get_child(0).shape = make("RectangleShape", {"size": Vector2(20, 96)})
+	var player: Node = add_character(Vector3(1, 0, -4))
+	player.get_child(0).shape = make("RectangleShape", {"size": Vector2(16, 32)})
+	var caught := record(sentry.meter.target_caught)
+	check(await until(func() -> bool: return not caught.is_empty(), 8.0))

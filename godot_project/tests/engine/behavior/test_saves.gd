@@ -95,3 +95,17 @@ func test_a_load_from_inside_a_handler_counts_as_loading() -> void:
 	await ticks(3)
 	check_eq(changes, [[&"chase", false], [&"patrol", true]])
 	check(not StealthServer.is_loading())
+
+
+func test_a_save_from_before_the_first_tick_keeps_the_facing() -> void:
+	await lay_out()
+	var sentry := add_sentry(0, 0)
+	var text := StealthServer.save_state(self)
+	var pose: Variant = sentry.body.transform
+	await seconds(0.5)
+	make_noise(4, 0)
+	await seconds(1.5)
+	sentry.body.transform = pose
+	StealthServer.load_state(self, text)
+	await seconds(2.0)
+	check_near(degrees_off(sentry, 0, -10), 0.0, 1.0)

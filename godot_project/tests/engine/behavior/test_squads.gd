@@ -56,3 +56,23 @@ func test_one_guard_walks_over_to_evidence_and_then_tells_the_squad() -> void:
 	check(await enters(mate, &"search", 2.0))
 	check_eq(calls.size(), 1)
 	check_near(on_plan(mate.guard.get_focus_position()), Vector2(0, -8), 0.01)
+
+
+func test_a_noise_in_the_same_tick_does_not_make_the_finder_forget_the_evidence() -> void:
+	await lay_out()
+	var sentry := add_sentry(0, 0, {"squad": &"a"})
+	var calls := record(sentry.behavior.squad_called)
+	await settle()
+	place(make("StealthEvidence"), Vector3(0, 0, -9))
+	make_noise(3, 3, 0.05)
+	check(await until(func() -> bool: return not calls.is_empty(), 8.0))
+	check(where(sentry).distance_to(Vector2(0, -9)) < 3.0)
+
+
+func test_evidence_worth_no_suspicion_gives_only_its_signal() -> void:
+	await lay_out()
+	var sentry := add_sentry(0, 0, {"squad": &"a"})
+	var found := record(sentry.guard.evidence_found)
+	place(make("StealthEvidence", {"suspicion": 0}), Vector3(0, 0, -5))
+	await seconds(1.0)
+	check_eq([found.size(), sentry.states], [1, []])

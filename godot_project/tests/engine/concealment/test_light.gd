@@ -127,3 +127,43 @@ func test_evidence_in_the_dark_stays_unfound():
 	_add_lamp(Vector3(3, 0, -7))
 	await ticks(2)
 	check(not evidence.active)
+
+
+func test_evidence_is_not_shaded_by_its_own_collider_but_by_others():
+	var evidence = make("StealthEvidence")
+	add_character(Vector3(3, 0, -6), 1).add_child(evidence)
+	_add_lamp(Vector3(5, 0, -6)).shadow_enabled = true
+	var wall = add_wall(Vector3(4, 2, -7), Vector3(0.2, 4, 4))
+	await settle()
+	check(evidence.active)
+	wall.free()
+	await ticks(3)
+	check(not evidence.active)
+
+
+func test_baked_light_leaves_evidence_to_its_own_override():
+	target.light_override = 1
+	var plain = place(make("StealthEvidence"), SPOT)
+	var dark = place(make("StealthEvidence", {"light_override": 0}), SPOT)
+	await settle()
+	check_eq([plain.active, dark.active], [false, true])
+	dark.light_override = 1
+	await ticks(2)
+	check(not dark.active)
+
+
+func test_a_dimmed_sky_gives_less_light():
+	var viewport = make("SubViewport", {"own_world_3d": true})
+	add_child(viewport)
+	var sky = make("Sky", {"sky_material": ProceduralSkyMaterial.new()})
+	viewport.find_world_3d().environment = make("Environment", {"background_mode": Environment.BG_SKY, "sky": sky})
+	var lit = StealthTarget.new()
+	lit.use_light = true
+	viewport.add_child(Node3D.new())
+	viewport.get_child(0).add_child(lit)
+	await ticks(2)
+	var full = lit.get_light_level()
+	sky.sky_material.energy_multiplier = 0.1
+	await ticks(2)
+	check(full > 0.3)
+	check_near(lit.get_light_level(), full * pow(0.1, 1 / 2.2), 0.001)

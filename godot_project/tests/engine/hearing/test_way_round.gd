@@ -4,8 +4,8 @@ extends "res://tests/support/stage.gd"
 const NOISE := Vector3(0.9, 1.6, -3)
 
 
-func _add_mesh(rectangles: Array) -> void:
-	var region = make("NavigationRegion")
+func _add_mesh(rectangles: Array, layers: int) -> void:
+	var region = make("NavigationRegion", {"navigation_layers": layers})
 	var mesh = NavigationPolygon.new() if is_2d else NavigationMesh.new()
 	var corners = []
 	for rect: Rect2 in rectangles:
@@ -29,7 +29,7 @@ func _add_mesh(rectangles: Array) -> void:
 
 
 ## Returns the door.
-func _add_rooms(end: float) -> Node:
+func _add_rooms(end: float, navigation_layers := 1) -> Node:
 	add_character(Vector3(0, 0, 45))
 	add_floor()
 	add_wall(Vector3(-10.5, 2, -1.5), Vector3(20, 4, 0.5))
@@ -41,7 +41,7 @@ func _add_rooms(end: float) -> Node:
 		rectangles.append(Rect2(span[0], -7.75, span[1] - span[0], 6))
 		if span[0] != 0.5:
 			rectangles.append(Rect2(span[0], -1.75, span[1] - span[0], 0.5))
-	await _add_mesh(rectangles)
+	await _add_mesh(rectangles, navigation_layers)
 	return door
 
 
@@ -99,3 +99,20 @@ func test_with_no_navigation_mesh_sound_is_muffled():
 	place(make("NoiseEmitter", {"radius": 12 * metre}), NOISE, viewport).emit_noise()
 	await ticks(1)
 	check_eq(heard.map(func(noise): return noise[1]), [0.5])
+
+
+func test_a_noise_inside_its_own_collider_goes_round():
+	var heard = _listener()
+	(await _add_rooms(7.5)).free()
+	var crate = add_wall(NOISE, Vector3(0.5, 0.5, 0.5))
+	await ticks(2)
+	ClassDB.class_call_static(&"NoiseEmitter2D" if is_2d else &"NoiseEmitter", &"emit_at", crate, at(NOISE), 8 * metre)
+	await ticks(1)
+	check_eq(heard.size(), 1)
+
+
+func test_sound_takes_its_way_on_any_navigation_layer():
+	var heard = _listener()
+	await _add_rooms(7.5, 2)
+	await _sound(8)
+	check_eq(heard, [], "the door stops it, where it would be muffled with no way at all")

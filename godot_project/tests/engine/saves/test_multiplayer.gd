@@ -102,6 +102,25 @@ func test_a_guard_that_loses_authority_stops_simulating():
 	check(guard.can_see(player))
 
 
+## A spawner's synchronizer sets the state as it enters the tree, which may be before the meter does.
+func test_a_state_that_comes_just_before_the_meter_enters_the_tree_is_kept():
+	var enemy = make("Node")
+	var sibling = Node.new()
+	enemy.add_child(sibling)
+	var meter = add_meter(add_guard({}, EYE, enemy))
+	enemy.set_multiplayer_authority(2)
+	sibling.tree_entered.connect(
+		func():
+			meter.suspicion = 80
+			meter.state = SuspicionMeter.CHASE
+	)
+	var side = _add_side_without_peer()
+	side.multiplayer.multiplayer_peer = OfflineMultiplayerPeer.new()
+	side.add_child(enemy)
+	await ticks(2)
+	check_eq(meter.state, SuspicionMeter.CHASE)
+
+
 func _add_side_without_peer() -> Node:
 	var side = SubViewport.new()
 	add_child(side)

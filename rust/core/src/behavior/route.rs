@@ -48,12 +48,16 @@ pub(super) struct Duty {
     #[serde(deserialize_with = "whole")]
     pub waypoint: u32,
     pub backward: bool,
+    /// Whether that waypoint has been announced. A patrol that is taken up again there does not repeat it.
+    #[serde(default)]
+    pub reached: bool,
 }
 
 impl Duty {
     /// Moves on to the next of `count` waypoints.
     pub fn advance(&mut self, count: usize, mode: RouteMode) {
         let last = count.saturating_sub(1) as u32;
+        self.reached = false;
         let here = self.waypoint.min(last);
         self.backward = mode == RouteMode::PingPong && here > 0 && (self.backward || here == last);
         self.waypoint = if self.backward { here - 1 } else { (here + 1) % (last + 1) };

@@ -8,8 +8,8 @@ use slotmap::DenseSlotMap;
 
 use super::way_round::Way;
 use super::{Heard, HearingMode, Noise, Paths};
-use crate::occluders::{Filter, Hit, Occluders, Ray};
-use crate::{Guard, GuardId, Scale};
+use crate::occluders::{Filter, Occluders, Ray};
+use crate::{Guard, GuardId, Id, Scale};
 
 /// Path queries cost tens of microseconds each. The nearest guards are served first; the rest hear ticks later.
 const PATHS_PER_TICK: usize = 16;
@@ -31,6 +31,10 @@ struct Arrival {
     start: Vec3,
     ear: Vec3,
     filter: Filter,
+    /// The source's own collider.
+    collider: Id,
+    /// The way is to be sought from the ear, since the ground nearest to the noise leads nowhere, as a table top does.
+    is_from_ear: bool,
 }
 
 impl Arrival {
@@ -41,6 +45,14 @@ impl Arrival {
 
     fn muffled(&self) -> Option<Heard> {
         self.after(self.distance, self.radius / 2.0)
+    }
+
+    /// Whether something stops sound that goes from `start` to `end`.
+    fn is_stopped(&self, start: Vec3, end: Vec3, metre: f32, occluders: &mut dyn Occluders) -> bool {
+        occluders.cast(&Ray { from: end, to: start, filter: self.filter }).is_some_and(|hit| {
+            self.collider.some() != Some(hit.collider)
+                || hit.position.distance(self.heard.position) >= SOURCE_SIZE * metre
+        })
     }
 }
 
@@ -98,7 +110,9 @@ impl Bus {
                 let is_current = self.outdated.get(&id).is_none_or(|count| number >= *count);
                 let Some(arrival) = arrive(&noise, id, &guards[id], scale).filter(|_| is_current) else { continue };
                 let mode = guards[id].settings.hearing_mode;
-                if mode == HearingMode::Distance || !is_obstructed(&arrival, &noise, scale, occluders) {
+                if mode == HearingMode::Distance
+                    || !arrival.is_stopped(arrival.start, arrival.ear, scale.metre, occluders)
+                {
                     heard.extend(arrival.after(arrival.distance, radius));
                 } else if mode == HearingMode::Muffled {
                     heard.extend(arrival.muffled());
@@ -128,15 +142,21 @@ impl Bus {
         paths: &mut dyn Paths,
     ) -> Option<Heard> {
         self.corners.clear();
-        paths.find(arrival.heard.position, arrival.ear, &mut self.corners);
-        if self.corners.is_empty() {
-            return arrival.muffled();
+        if arrival.is_from_ear {
+            paths.find(arrival.ear, arrival.heard.position, &mut self.corners);
+            self.corners.reverse();
+        } else {
+            paths.find(arrival.heard.position, arrival.ear, &mut self.corners);
         }
+        let Some(&end) = self.corners.last() else { return arrival.muffled() };
         let (metre, is_flat) = (scale.metre, scale.is_flat);
         let way = Way { from: arrival.start, corners: &self.corners, to: arrival.ear, metre, is_flat };
-        arrival
-            .after(way.length().max(arrival.distance), arrival.radius)
-            .filter(|_| way.is_open(arrival.filter, occluders))
+        let heard = (arrival.after(way.length().max(arrival.distance), arrival.radius))
+            .filter(|_| way.is_open(|start, end| arrival.is_stopped(start, end, metre, occluders)));
+        if heard.is_none() && !arrival.is_from_ear && !way.is_under(end, arrival.ear) {
+            self.waiting.push_front(Arrival { is_from_ear: true, ..*arrival });
+        }
+        heard
     }
 }
 
@@ -162,14 +182,7 @@ fn arrive(noise: &Noise, id: GuardId, guard: &Guard, scale: &Scale) -> Option<Ar
         start,
         ear,
         filter: Filter { areas: false, ..settings.filter(false) },
+        collider: noise.collider,
+        is_from_ear: false,
     })
-}
-
-fn is_obstructed(arrival: &Arrival, noise: &Noise, scale: &Scale, occluders: &mut dyn Occluders) -> bool {
-    let is_source = |hit: &Hit| {
-        noise.collider.some() == Some(hit.collider) && hit.position.distance(noise.position) < SOURCE_SIZE * scale.metre
-    };
-    occluders
-        .cast(&Ray { from: arrival.ear, to: arrival.start, filter: arrival.filter })
-        .is_some_and(|hit| !is_source(&hit))
 }

@@ -2,8 +2,6 @@
 
 use glam::Vec3;
 
-use crate::occluders::{Filter, Occluders, Ray};
-
 /// Sound travels this many metres above the walkable surface: over steps, and under lintels.
 const HEIGHT: f32 = 0.8;
 /// A path may run along a wall or touch its corner, so each leg is also tried this many metres to either side.
@@ -34,15 +32,16 @@ pub(super) struct Way<'a> {
 }
 
 impl Way<'_> {
+    pub fn is_under(&self, corner: Vec3, end: Vec3) -> bool {
+        (corner - end).with_y(0.0).length() < LEEWAY * self.metre && (corner.y - end.y).abs() < 2.5 * self.metre
+    }
+
     fn legs(&self) -> impl Iterator<Item = (Vec3, Vec3)> {
         let lift = if self.is_flat { Vec3::ZERO } else { Vec3::Y * HEIGHT * self.metre };
         // A path's ends lie under the noise and the ear; going by them would add a climb that sound does not make.
-        let is_under = |corner: Vec3, end: Vec3| {
-            (corner - end).with_y(0.0).length() < LEEWAY * self.metre && (corner.y - end.y).abs() < 2.5 * self.metre
-        };
         let last = self.corners.len().saturating_sub(1);
         let between = self.corners.iter().enumerate().filter(move |&(at, corner)| {
-            !(at == 0 && is_under(*corner, self.from) || at == last && is_under(*corner, self.to))
+            !(at == 0 && self.is_under(*corner, self.from) || at == last && self.is_under(*corner, self.to))
         });
         let ends = between.map(move |(_, corner)| *corner + lift).chain([self.to]);
         ends.scan(self.from, |start, end| Some((std::mem::replace(start, end), end)))
@@ -53,14 +52,12 @@ impl Way<'_> {
     }
 
     /// Whether nothing, such as a closed door, stands across it.
-    pub fn is_open(&self, filter: Filter, occluders: &mut dyn Occluders) -> bool {
+    pub fn is_open(&self, mut is_stopped: impl FnMut(Vec3, Vec3) -> bool) -> bool {
         self.legs().all(|(start, end)| {
             let Some(along) = (end - start).try_normalize() else { return true };
             let side = along.cross(Vec3::Y).normalize_or_zero() * LEEWAY * self.metre;
             let inset = along * (0.01 * self.metre).min(start.distance(end) / 4.0);
-            [Vec3::ZERO, side, -side]
-                .into_iter()
-                .any(|shift| !occluders.blocks(&Ray { from: start + inset + shift, to: end - inset + shift, filter }))
+            [Vec3::ZERO, side, -side].into_iter().any(|shift| !is_stopped(start + inset + shift, end - inset + shift))
         })
     }
 }

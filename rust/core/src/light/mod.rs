@@ -7,7 +7,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use crate::occluders::{Filter, Occluders, Ray};
-use crate::{Scale, Target};
+use crate::target::EVIDENCE_SIZE;
+use crate::{Id, Scale, Target};
 pub use pattern::Pattern;
 
 /// Light is averaged over this many sight points, so that it does not jump at a shadow's edge.
@@ -76,11 +77,17 @@ impl Light {
             }
     }
 
-    fn is_shadowed(&self, point: Vec3, filter: Filter, metre: f32, occluders: &mut dyn Occluders) -> bool {
+    /// `own` is the collider of evidence, which does not shade its own surface.
+    fn is_shadowed(&self, point: Vec3, own: Id, filter: Filter, metre: f32, occluders: &mut dyn Occluders) -> bool {
         let source = match self.beam {
             Beam::Omni { position, .. } | Beam::Spot { position, .. } | Beam::Pictured { position, .. } => position,
             Beam::Directional { direction } => point - direction * SKY_DISTANCE * metre,
         };
+        let surface = own.some().and_then(|own| {
+            let outside = point.move_towards(source, EVIDENCE_SIZE * metre);
+            occluders.cast(&Ray { from: outside, to: point, filter }).filter(|hit| hit.collider == own)
+        });
+        let point = surface.map_or(point, |hit| hit.position);
         // Both ends are drawn in, for a point on the floor and a light on a wall's surface.
         let (from, to) = (point.move_towards(source, 0.02 * metre), source.move_towards(point, 0.02 * metre));
         let Some(hit) = occluders.cast(&Ray { from, to, filter }) else { return false };
@@ -114,7 +121,8 @@ impl Lighting {
             for light in &self.lights {
                 let reaching = light.unshadowed(point);
                 if reaching.abs() >= FAINTEST {
-                    let shadowed = light.shadow > 0.0 && light.is_shadowed(point, filter, scale.metre, occluders);
+                    let shadowed =
+                        light.shadow > 0.0 && light.is_shadowed(point, target.collider, filter, scale.metre, occluders);
                     sum += reaching * if shadowed { 1.0 - light.shadow } else { 1.0 };
                 }
             }

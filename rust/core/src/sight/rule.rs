@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::Reason;
 use crate::occluders::{Hit, Ray};
 use crate::suspicion::State;
+use crate::target::EVIDENCE_SIZE;
 use crate::{Guard, Target};
 
 /// One bit for each of a target's sight points.
@@ -12,8 +13,6 @@ pub(super) type Points = u32;
 
 /// Rays stop this many metres short, so that a point that lies on the floor is not hidden by it.
 const CLEARANCE: f32 = 0.01;
-/// Evidence is seen when a ray meets its own collider within this many metres of it.
-const EVIDENCE_SIZE: f32 = 1.5;
 
 /// The factors of a detection rate, for the best visible point and zone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -3,6 +3,10 @@ use super::{FULL, MeterSettings, State};
 /// Suspicion is kept to nine decimals, so that JSON writers which keep only 14 digits, as Godot's does, lose nothing.
 const STEPS: f64 = 1e9;
 
+fn rounded(suspicion: f64) -> f64 {
+    (suspicion.clamp(0.0, FULL) * STEPS + 0.5) as i64 as f64 / STEPS
+}
+
 /// What acts on a meter during one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stimulus {
@@ -60,7 +64,8 @@ impl Meter {
     }
 
     pub fn configure(&mut self, settings: MeterSettings) {
-        self.settings = settings.ordered();
+        // Rounded as suspicion is, or a meter that rests on its floor could stand just above it.
+        self.settings = MeterSettings { floor: rounded(settings.floor), ..settings.ordered() };
         self.set_suspicion(self.suspicion);
     }
 
@@ -69,7 +74,7 @@ impl Meter {
         if value.is_nan() {
             return;
         }
-        let value = (value.max(self.settings.floor).clamp(0.0, FULL) * STEPS + 0.5) as i64 as f64 / STEPS;
+        let value = rounded(value.max(self.settings.floor));
         if value > self.suspicion {
             self.calm_for = 0.0;
         }

@@ -126,3 +126,27 @@ fn an_arrival_does_not_outlast_a_teleport() {
     rig.run(1.0);
     assert!(rig.behavior(0).is_at_destination(at(10.0, 8.5)) && !rig.behavior(0).is_at_destination(at(15.0, 8.5)));
 }
+
+#[test]
+fn a_destination_given_on_every_tick_ends_once() {
+    for (goal, ending) in [(at(3.0, 0.0), Event::DestinationReached), (at(8.0, 0.0), Event::PathBlocked(at(8.0, 0.0)))]
+    {
+        let mut rig = Rig::new(Level::new(".....#...."), at(0.0, 0.0));
+        for _ in 0..360 {
+            rig.behavior(0).set_destination(goal);
+            rig.tick();
+        }
+        assert_eq!(rig.actors[0].events, [ending]);
+    }
+}
+
+#[test]
+fn a_script_that_waits_for_each_arrival_gets_each_however_near() {
+    let mut rig = Rig::new(Level::open(21), at(10.0, 10.0));
+    rig.behavior(0).change_state(StateName::Idle);
+    for step in 0..20 {
+        rig.actors[0].events.clear();
+        rig.behavior(0).set_destination(at(10.0 + 0.1 * step as f32, 10.0));
+        rig.until(1.0, |rig| rig.actors[0].events.contains(&Event::DestinationReached));
+    }
+}

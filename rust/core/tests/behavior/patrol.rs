@@ -112,3 +112,16 @@ fn waypoints_that_lie_together_are_reached_once() {
     rig.run(5.0);
     assert_eq!(rig.actors[0].waypoints(), [0]);
 }
+
+#[test]
+fn a_patrol_that_is_resumed_at_a_waypoint_does_not_reach_it_again() {
+    let mut rig = Rig::new(Level::open(21), at(10.0, 10.0));
+    rig.actors[0].route = route(&[(10.0, 8.0), (12.0, 8.0)]);
+    rig.actors[0].route[0].wait = 1.0;
+    rig.until(2.0, |rig| rig.actors[0].waypoints() == [0]);
+    rig.behavior(0).stop();
+    rig.run(1.0);
+    rig.behavior(0).resume();
+    rig.until(5.0, |rig| rig.actors[0].waypoints().len() == 3);
+    assert_eq!(rig.actors[0].waypoints(), [0, 1, 0]);
+}

@@ -137,3 +137,25 @@ fn without_a_meter_it_still_looks() {
     rig.run(0.6);
     assert!(rig.degrees_off(0, at(15.0, 9.0)) <= 1.0 && rig.state(0) == "patrol");
 }
+
+#[test]
+fn a_floor_that_does_not_round_evenly_starts_nothing() {
+    let mut rig = Rig::new(Level::open(21), at(10.0, 10.0));
+    for step in 1..=300 {
+        let mut settings = *rig.meter(0).settings();
+        settings.floor = f64::from(step) / 3.0;
+        rig.meter(0).configure(settings);
+        rig.tick();
+    }
+    assert_eq!(rig.actors[0].states(), "");
+}
+
+#[test]
+fn evidence_does_not_break_off_a_chase() {
+    let mut rig = Rig::new(Level::open(21), at(10.0, 18.0));
+    rig.glimpse(0, at(10.0, 2.0), Vec3::ZERO, 100.0);
+    rig.run(0.5);
+    rig.stimulate(0, Cause::Evidence, at(18.0, 10.0), 0.0);
+    rig.until_state(5.0, "search");
+    assert!(rig.position(0).distance(at(10.0, 2.0)) < 1.0);
+}

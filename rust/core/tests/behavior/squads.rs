@@ -71,3 +71,15 @@ fn the_finder_of_evidence_walks_over_before_it_tells() {
         assert_eq!(rig.state(1), if suspicion < 60.0 { "alert" } else { "search" });
     }
 }
+
+#[test]
+fn a_guard_that_was_told_does_not_call_when_a_noise_renews_its_chase() {
+    let mut rig = squad(&[(1.0, 20.0, "a"), (5.0, 20.0, "a")]);
+    rig.glimpse(0, at(1.0, 5.0), Vec3::ZERO, 100.0);
+    rig.until(10.0, |rig| rig.state(1) == "search");
+    rig.stimulate(1, Cause::Sight, at(20.0, 5.0), 0.0);
+    rig.actors[1].cause = Cause::Noise;
+    rig.run(2.0);
+    assert_eq!(rig.state(1), "chase");
+    assert!(!rig.actors[1].events.contains(&Event::CallStarted));
+}

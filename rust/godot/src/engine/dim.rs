@@ -125,7 +125,8 @@ macro_rules! implement_dim {
                 // Asking a map before its first update is an engine error.
                 let map = world.map(|world| world.get_navigation_map());
                 if let Some(map) = map.filter(|map| navigation.map_get_iteration_id(*map) > 0) {
-                    let path = navigation.map_get_path(map, Self::from_core(from), Self::from_core(to), true);
+                    let query = navigation.map_get_path_ex(map, Self::from_core(from), Self::from_core(to), true);
+                    let path = query.navigation_layers(u32::MAX).done();
                     corners.extend(path.as_slice().iter().copied().map(Self::to_core));
                 }
             }

@@ -4,7 +4,7 @@ use godot::prelude::*;
 
 use super::class::{Life, node_class};
 use super::limits::SUSPICION;
-use super::target::Marking;
+use super::target::{LIGHT_OVERRIDE, Marking};
 use crate::engine::{Dim2, Dim3};
 use crate::server::targets::Mark;
 
@@ -17,15 +17,21 @@ macro_rules! evidence_class {
                 /// Whether it can be found. Finding clears this; setting it again re-arms it.
                 #[export]
                 active: bool = true => set_active,
-                /// What it adds to the finder's meter, 0 to 100. Evidence alone never starts a chase.
+                /// What it adds to the finder's meter, 0 to 100. Evidence alone never starts a chase, and at 0
+                /// there are only the signals.
                 #[export(range = (0.0, 100.0, 0.1))]
                 suspicion: f64 = 60.0 => set_suspicion(SUSPICION),
                 /// For your own handlers, such as `body` or `open_door`.
                 #[export]
                 tag: StringName => set_tag,
-                /// Whether darkness hides it. That is so anyway once any target in its world has `use_light`.
+                /// Whether darkness hides it. That is so anyway once the scene's lights count for any target in its
+                /// world.
                 #[export]
                 use_light: bool = false => set_use_light,
+                /// From 0 to 1, the light level to use in place of the computed one, as for baked lighting. Below 0,
+                /// `use_light` decides.
+                #[export(range = (-1.0, 1.0, 0.01))]
+                light_override: f64 = -1.0 => set_light_override(LIGHT_OVERRIDE),
                 marking: Marking,
             }
             api {
@@ -38,7 +44,9 @@ macro_rules! evidence_class {
         impl $class {
             fn changed(&mut self) {
                 let (active, use_light) = (self.active, self.use_light);
-                self.marking.set::<$dim>(Mark { evidence: Some(self.suspicion), active, use_light, ..Mark::new(self.id()) });
+                let light_override = (self.light_override >= 0.0).then_some(self.light_override as f32);
+                let evidence = Some(self.suspicion);
+                self.marking.set::<$dim>(Mark { evidence, active, use_light, light_override, ..Mark::new(self.id()) });
             }
 
             fn live(&mut self, life: Life) {

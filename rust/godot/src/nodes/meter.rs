@@ -170,7 +170,7 @@ node_class! {
         #[func]
         fn set_state(&mut self, value: i64) {
             let value = self.notes.admit(Limit(0, 3), "state", value, 0);
-            if self.base().is_inside_tree() && !server::has_authority(&self.node()) {
+            if !server::has_authority(&self.node()) {
                 self.assign(|meter| meter.set_state(State::ALL[value as usize]));
             } else if value != self.get_state() {
                 let text = "state follows suspicion, and can be set only on a peer that is not the multiplayer authority. \

@@ -92,7 +92,9 @@ impl<D: Served> Realm<D> {
 
     /// Returns the number of rays. `thorough` also reads what is slow to read.
     pub(super) fn apply_light(&mut self, thorough: bool) -> usize {
-        let uses_light = |link: &TargetLink<D>| link.is_current && link.mark.is_some_and(|mark| mark.use_light);
+        let uses_light = |link: &TargetLink<D>| {
+            link.is_current && link.mark.is_some_and(|mark| mark.use_light && mark.light_override.is_none())
+        };
         let mut lit_spaces: SmallVec<[SpaceId; 8]> = SmallVec::new();
         for link in self.targets.links.values().filter(|link| uses_light(link)) {
             if !lit_spaces.contains(&link.space) {

@@ -7,6 +7,7 @@ use stealth_core::Id;
 
 use super::guards::Role;
 use crate::engine::convert::{id_of, object_of};
+use crate::engine::tree;
 
 const SERVER_PEER: i32 = 1;
 
@@ -43,9 +44,11 @@ fn number_in(api: Id) -> Option<i32> {
     })
 }
 
-/// Whether this peer is the authority of a node in the tree. Unlike the engine's method, it is no error to have no peer.
+/// Whether this peer is the node's authority. Unlike the engine's method, it is no error to have no peer, and it works
+/// for a node whose ancestors have entered the tree before it, which is when a synchronizer gives its first values.
 pub fn has_authority(node: &Gd<Node>) -> bool {
-    let own = node.get_multiplayer().and_then(|api| number_in(id_of(&api)));
+    let api = tree::lineage(node).find(|node| node.is_inside_tree()).and_then(|node| node.get_multiplayer());
+    let own = api.and_then(|api| number_in(id_of(&api)));
     own.is_none_or(|own| own == node.get_multiplayer_authority())
 }
 

@@ -19,7 +19,7 @@ use super::{BehaviorKey, Body, Event, Lead, Settings, Situation, StateName, Terr
 use call::Call;
 pub use call::Tidings;
 use glance::Glance;
-use orders::Orders;
+use orders::{Orders, Stream};
 pub use save::SavedBehavior;
 
 /// Where the current state stands between its enter and its exit.
@@ -87,6 +87,7 @@ pub struct Behavior {
     stimuli: u32,
     last_noise: Option<Vec3>,
     suspended: bool,
+    stream: Stream,
 }
 
 impl Behavior {
@@ -181,6 +182,7 @@ impl Behavior {
     ) -> Step {
         let Situation { body, senses, delta, .. } = *situation;
         self.suspended = false;
+        self.stream.since_last.run(delta);
         if self.memory.random.is_none() {
             self.start(&body);
         }
@@ -204,12 +206,7 @@ impl Behavior {
     }
 
     fn start(&mut self, body: &Body) {
-        // Orders may have come before the first tick.
-        let destination = self.memory.walker.destination();
-        self.memory.walker = Walker::at(body);
-        if let Some(destination) = destination {
-            self.memory.walker.set_destination(destination);
-        }
+        self.memory.walker.place(body);
         self.take_post();
         let place = (body.position / self.settings.unit).round().as_ivec3();
         let of_place = place.to_array().into_iter().fold(1u64, |seed, axis| seed.wrapping_mul(1_000_003) ^ axis as u64);

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::{Behavior, Stage};
 use crate::behavior::navigation::{Navigation, Progress};
 use crate::behavior::states::State;
-use crate::behavior::values::is_near;
-use crate::behavior::walker::{Turn, is_facing};
+use crate::behavior::values::{Timer, is_near};
+use crate::behavior::walker::{Turn, Walker, is_facing};
 use crate::behavior::{Lead, Senses, StateName};
 use crate::guard::Cause;
 
@@ -18,6 +18,27 @@ pub(super) struct Orders {
     pub holding: bool,
     pub speed: Option<f32>,
     turn: Option<Turn>,
+}
+
+/// Tells destinations that are given on every tick from those of a script that waits for each arrival.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stream {
+    pub since_last: Timer,
+    repeats: u8,
+}
+
+impl Stream {
+    /// Seconds. It allows for orders from `_process` at a low frame rate.
+    const LONGEST_GAP: f32 = 0.2;
+    const FEWEST_REPEATS: u8 = 2;
+
+    /// Counts an order, which `is_repeat` if it comes in mid-trip or changes nothing.
+    fn admit(&mut self, is_repeat: bool) -> bool {
+        let is_recent = std::mem::take(&mut self.since_last).seconds() < Self::LONGEST_GAP;
+        let goes_on = is_recent && (is_repeat || self.repeats == Self::FEWEST_REPEATS);
+        self.repeats = if goes_on { Self::FEWEST_REPEATS.min(self.repeats + 1) } else { 0 };
+        self.repeats == Self::FEWEST_REPEATS
+    }
 }
 
 impl Behavior {
@@ -54,7 +75,12 @@ impl Behavior {
     /// Walks there. A built-in state waits, and starts over when the trip ends.
     pub fn set_destination(&mut self, position: Vec3) {
         self.hold();
-        self.memory.walker.set_destination(position);
+        let walker = &mut self.memory.walker;
+        if self.stream.admit(walker.progress() == Progress::Walking || walker.destination() == Some(position)) {
+            walker.follow(position, &self.settings);
+        } else {
+            walker.set_destination(position);
+        }
     }
 
     /// Stands still. A built-in state waits until the next order or stimulus.
@@ -76,8 +102,9 @@ impl Behavior {
 
     /// Whether a guard at `position` has come to the end of its latest trip, and not been blocked.
     pub fn is_at_destination(&self, position: Vec3) -> bool {
-        // An arrival may be a little short, beside a wall or another guard, but does not outlast being moved away.
-        let slack = if self.memory.walker.progress() == Progress::Arrived { 2.5 * self.settings.unit } else { 0.0 };
+        // An arrival does not outlast being moved away.
+        let has_arrived = self.memory.walker.progress() == Progress::Arrived;
+        let slack = if has_arrived { Walker::SHORTEST_ARRIVAL * self.settings.unit } else { 0.0 };
         let near = |destination| self.is_near(position, destination, self.settings.stop_distance + slack);
         self.destination().is_some_and(near)
     }
@@ -90,7 +117,7 @@ impl Behavior {
     /// Goes on from the first waypoint, for a route that has been replaced.
     pub fn restart_route(&mut self) {
         self.memory.duty.waypoint = 0;
-        self.memory.duty.backward = false;
+        (self.memory.duty.backward, self.memory.duty.reached) = (false, false);
         if matches!(self.memory.state, State::Patrol(_)) && !self.memory.orders.holding {
             self.memory.walker.stop();
             self.memory.stage = Stage::Entering;

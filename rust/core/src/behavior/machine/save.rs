@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Behavior, Memory};
+use crate::behavior::Body;
 use crate::behavior::navigation::Navigation;
 use crate::behavior::search::Searches;
 use crate::behavior::states::State;
@@ -65,6 +66,13 @@ impl Behavior {
         }
         memory.walker.live = Default::default();
         SavedBehavior(Box::new(Unchecked { memory, stimulus: stimuli != self.stimuli }))
+    }
+
+    /// Tells one that has yet to run where its body is, so that a save made now knows which way it faces.
+    pub fn place(&mut self, body: &Body) {
+        if self.memory.random.is_none() {
+            self.memory.walker.place(body);
+        }
     }
 
     /// Goes on from a save. `stimuli` is the guard's count after it was loaded itself.

@@ -23,7 +23,7 @@ impl Behavior {
         let mut previous = std::mem::replace(&mut self.memory.state, state);
         previous.exit(&mut self.memory.walker);
         self.memory.stage = Stage::Entering;
-        self.memory.orders = Default::default();
+        (self.memory.orders, self.stream) = Default::default();
         self.memory.glance = None;
         self.announce(previous);
     }
@@ -91,7 +91,10 @@ impl Behavior {
 
     /// Takes in what the guard has sensed since the last tick.
     pub(super) fn react(&mut self, senses: &Senses, delta: f32) {
-        let stimulus = std::mem::replace(&mut self.stimuli, senses.stimuli) != senses.stimuli;
+        let hunting = *self.state() == StateName::Chase;
+        // Nobody breaks off a chase to look at a body.
+        let is_aside = hunting && senses.focus.is_some_and(|lead| lead.cause == Cause::Evidence);
+        let stimulus = std::mem::replace(&mut self.stimuli, senses.stimuli) != senses.stimuli && !is_aside;
         let meter = senses.meter.unwrap_or_default();
         let roused = senses.above_floor || senses.sees_focus;
         let rose = meter > std::mem::replace(&mut self.memory.meter, meter) && roused;
@@ -100,7 +103,6 @@ impl Behavior {
 
         let told = self.memory.call.told.take().filter(|_| stimulus && !senses.sees_focus);
         // A noise in the middle of a chase is taken to be the target's.
-        let hunting = *self.state() == StateName::Chase;
         let focus = senses.focus.map(|lead| Lead {
             heading: told.unwrap_or(lead.heading),
             has_target: lead.has_target || hunting,
@@ -132,7 +134,7 @@ impl Behavior {
                 let starts_chase = next == StateName::Chase && rank != Urgency::Chase;
                 self.restart(next);
                 // A guard that was called does not pass the call on, or one shout would cross the whole level.
-                if let Some(lead) = focus.filter(|_| starts_chase && told.is_none()) {
+                if let Some(lead) = focus.filter(|lead| starts_chase && told.is_none() && lead.cause != Cause::Noise) {
                     self.start_call(lead);
                 }
             }

@@ -2,6 +2,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Outcome, SPLIT_DISTANCE};
+use crate::behavior::Space;
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::Timer;
 
@@ -22,7 +23,14 @@ impl Pursuit {
         let progress = context.nav.progress();
         // It sets off again only near the edge of its reach, so that it does not shuffle after each small step.
         let share = if progress == Progress::Stopped { 0.95 } else { 0.75 };
-        if context.nav.is_near(target, share * reach) {
+        // A catch is measured on the screen when that is seen from the side, and otherwise needs a like height.
+        let offset = target - context.nav.position();
+        let is_level = if context.settings.space == Space::Side {
+            offset.length() <= share * reach
+        } else {
+            offset.y.abs() <= reach
+        };
+        if is_level && context.nav.is_near(target, share * reach) {
             return context.nav.stop();
         }
         let moved = target.distance(self.goal) > 0.5 * context.settings.unit;

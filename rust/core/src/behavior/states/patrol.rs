@@ -58,7 +58,7 @@ impl Patrol {
                 Phase::Start => self.set_off(stop.position, wanders, context),
                 Phase::Walk => self.walk(stop.position, count, context),
                 Phase::Wait if level(stop.position - self.goal).length() > 0.5 * context.settings.unit => {
-                    self.begin(Phase::Start);
+                    self.go_again(context);
                 }
                 Phase::Wait if wanders || Self::leads_elsewhere(count, context) => self.wait(&stop, count, context),
                 Phase::Wait => self.hold(&stop, context),
@@ -90,6 +90,12 @@ impl Patrol {
 
     fn begin(&mut self, phase: Phase) {
         *self = Patrol { phase, goal: self.goal, ..Patrol::default() };
+    }
+
+    /// The guard and its stop have come apart.
+    fn go_again(&mut self, context: &mut Context) {
+        context.duty.reached = false;
+        self.begin(Phase::Start);
     }
 
     fn move_on(&mut self, count: usize, context: &mut Context) {
@@ -133,7 +139,9 @@ impl Patrol {
     fn arrive(&mut self, count: usize, context: &mut Context) {
         self.begin(Phase::Wait);
         if count > 0 {
-            context.events.push(Event::WaypointReached(context.duty.waypoint));
+            if !std::mem::replace(&mut context.duty.reached, true) {
+                context.events.push(Event::WaypointReached(context.duty.waypoint));
+            }
             context.duty.facing = context.nav.facing();
         } else {
             self.time = Timer::at(context.random.between(0.25, 0.75) * DWELL_TIME);
@@ -152,7 +160,7 @@ impl Patrol {
         let slack = context.settings.stop_distance + 2.0 * context.settings.unit;
         let displaced = context.nav.progress() != Progress::Nearest && !context.nav.is_near(self.goal, slack);
         if displaced {
-            self.begin(Phase::Start);
+            self.go_again(context);
         } else if let Some(look) = stop.look {
             context.face_along(look);
         } else {

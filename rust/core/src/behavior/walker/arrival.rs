@@ -11,6 +11,9 @@ use crate::behavior::{Body, Corner, Event, Settings};
 const JUMP: f32 = 3.0;
 
 impl Walker {
+    /// An arrival may be this many metres short, beside a wall or another guard.
+    pub const SHORTEST_ARRIVAL: f32 = 2.5;
+
     /// Takes note of where the last step led. It comes before the state's tick, so that a state can start its next
     /// trip on the tick of arrival and the velocity never drops out.
     pub fn observe(&mut self, body: &Body, settings: &Settings, delta: f32, events: &mut Vec<Event>) {
@@ -37,13 +40,32 @@ impl Walker {
         }
         self.pass_corners(before.distance(self.position), body, settings, events);
         if let Some(progress) = self.ending(body, settings) {
-            match progress {
-                Progress::Arrived => events.push(Event::DestinationReached),
-                Progress::Blocked if !self.short => events.push(Event::PathBlocked(self.destination)),
-                _ => {}
+            self.end_trip(progress, events);
+        }
+    }
+
+    pub(super) fn end_trip(&mut self, progress: Progress, events: &mut Vec<Event>) {
+        match progress {
+            Progress::Arrived => events.push(Event::DestinationReached),
+            Progress::Blocked if !self.short => events.push(Event::PathBlocked(self.destination)),
+            _ => {}
+        }
+        self.drop_path();
+        self.progress = progress;
+    }
+
+    /// As `set_destination`, for an order that comes on every tick. How the last trip ended is not told again.
+    pub fn follow(&mut self, destination: Vec3, settings: &Settings) {
+        let is_same = destination.distance(self.destination) <= 0.05 * settings.unit;
+        let slack = if is_same { Self::SHORTEST_ARRIVAL * settings.unit } else { 0.0 };
+        match self.progress {
+            Progress::Arrived if self.is_near(destination, settings.stop_distance + slack) => {
+                self.destination = if is_same { self.destination } else { destination };
             }
-            self.drop_path();
-            self.progress = progress;
+            progress => {
+                self.short |= progress == Progress::Nearest;
+                self.set_destination(destination);
+            }
         }
     }
 

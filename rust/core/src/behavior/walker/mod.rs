@@ -69,6 +69,9 @@ pub(super) struct Walker {
     /// Whether the path ends short of the destination.
     short: bool,
     stall: Stall,
+    /// Whether it has got stuck on this trip and had to go back.
+    #[serde(default)]
+    set_back: bool,
     #[serde(skip)]
     pub live: Live,
 }
@@ -94,8 +97,8 @@ pub(super) struct Live {
 }
 
 impl Walker {
-    pub fn at(body: &Body) -> Walker {
-        Walker { position: body.position, facing: level(body.facing).normalize_or(Vec3::X), ..Walker::default() }
+    pub fn place(&mut self, body: &Body) {
+        (self.position, self.facing) = (body.position, level(body.facing).normalize_or(Vec3::X));
     }
 
     pub fn destination(&self) -> Option<Vec3> {
@@ -123,7 +126,7 @@ impl Walker {
     fn drop_path(&mut self) {
         self.path.clear();
         self.planned = None;
-        self.short = false;
+        (self.short, self.set_back) = (false, false);
         self.stall = Stall::default();
     }
 }

@@ -1,5 +1,7 @@
 //! Asks for paths, in turn with the rest of the crowd, and fits them to the body.
 
+use glam::Vec3;
+
 use super::{Allowance, Walker};
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::{is_near, level};
@@ -40,6 +42,9 @@ impl Walker {
         let loading = !self.lacks_navigation();
         let usable = |start: &Corner| !loading || level(start.position - self.position).length() < 3.0 * settings.unit;
         if found.first().is_some_and(usable) && found.iter().all(|corner| corner.position.is_finite()) {
+            if self.is_setback(found, settings) && std::mem::replace(&mut self.set_back, true) {
+                return self.end_trip(Progress::Blocked, events);
+            }
             self.adopt(found, body, settings, terrain, events);
         } else if self.path.is_empty() {
             if self.live.pathless.run(delta) >= LOADING_TIME && loading {
@@ -49,6 +54,18 @@ impl Walker {
                 self.progress = Progress::Stranded;
             }
         }
+    }
+
+    /// Whether being stuck has led to a longer way. Walking back counts as headway, so a guard that slips off its path
+    /// at the same place each time would otherwise go round for ever.
+    fn is_setback(&self, found: &[Corner], settings: &Settings) -> bool {
+        let length = |corners: &mut dyn Iterator<Item = Vec3>| {
+            corners.fold((self.position, 0.0), |(from, sum), to| (to, sum + level(to - from).length())).1
+        };
+        self.stall.is_stuck()
+            && !self.path.is_empty()
+            && length(&mut found.iter().map(|corner| corner.position))
+                > length(&mut self.path()) + self.drift() + settings.unit
     }
 
     fn wants_path(&mut self, settings: &Settings, delta: f32, terrain: &mut dyn Terrain) -> bool {
@@ -107,7 +124,10 @@ impl Walker {
         self.live.pathless.restart();
 
         // Meshes keep a body's width from the walls, so a path may end a little short of a place that is in reach.
-        let short = !is_near(end, self.destination, settings.stop_distance.max(settings.unit), settings.unit);
+        // A guard that hovers may be sent to the ground, or to a place at its own height.
+        let slack = settings.stop_distance.max(settings.unit);
+        let short =
+            ![0.0, self.lift].iter().any(|&lift| is_near(end + Vec3::Y * lift, self.destination, slack, settings.unit));
         if short && !self.short {
             events.push(Event::PathBlocked(self.destination));
         }

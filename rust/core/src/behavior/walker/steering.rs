@@ -161,7 +161,8 @@ mod tests {
     fn a_crowd_with_no_probes_left_pushes_nobody_off_a_ledge() {
         let (settings, delta) = (Settings::new(Space::Solid, 1.0), 1.0 / 60.0);
         let body = Body { avoidance: Vec3::NEG_X * 2.0, ..Body::new(Vec3::X, Vec3::Z, 0.4) };
-        let mut walker = Walker::at(&body);
+        let mut walker = Walker::default();
+        walker.place(&body);
         walker.path.push(Corner::from(Vec3::new(1.0, 0.0, 100.0)));
         for _ in 0..600 {
             let step = walker.steer(&body, &settings, None, delta, &mut Ledge, &mut Allowance::default());

@@ -90,8 +90,9 @@ fn sky(environment: &Environment) -> f32 {
     let Some(material) = environment.get_sky().and_then(|sky| sky.get_material()) else { return 0.0 };
     material.try_cast::<ProceduralSkyMaterial>().map_or(UNKNOWN_SKY, |sky| {
         // The colours of the horizon fade within a few degrees, so they count for little.
-        let half =
-            |pole: Color, horizon: Color, energy: f32| (0.8 * linear(pole) + 0.2 * linear(horizon)) * energy / 2.0;
+        let half = |pole: Color, horizon: Color, energy: f32| {
+            (0.8 * linear(pole) + 0.2 * linear(horizon)) * energy * sky.get_energy_multiplier() / 2.0
+        };
         half(sky.get_sky_top_color(), sky.get_sky_horizon_color(), sky.get_sky_energy_multiplier())
             + half(sky.get_ground_bottom_color(), sky.get_ground_horizon_color(), sky.get_ground_energy_multiplier())
     })

@@ -36,7 +36,12 @@ behavior_class! {
     /// ```
     StealthBehavior: Dim3, Vector3, PackedVector3Array, flags_3d_navigation,
     unit "m", speed "m/s", up to 100.0, walk 2.0, run 4.5, stop 0.5, wander 10.0, call 20.0, turn 0,
-    movement_fields {}
+    movement_fields {
+        /// The highest step that a [CharacterBody3D] climbs. A navigation mesh leads over steps of up to its
+        /// `agent_max_climb` plus its `cell_height`. 0 climbs slopes only.
+        #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "m"))]
+        step_height: f64 = 0.5 => set_step_height(DISTANCE),
+    }
 }
 
 behavior_class! {
@@ -66,11 +71,19 @@ impl StealthBehavior {
     fn space(&self) -> Space {
         Space::Solid
     }
+
+    fn highest_step(&self) -> f32 {
+        self.step_height as f32
+    }
 }
 
 impl StealthBehavior2D {
     fn space(&self) -> Space {
         if self.side_on { Space::Side } else { Space::Flat }
+    }
+
+    fn highest_step(&self) -> f32 {
+        0.0
     }
 }
 

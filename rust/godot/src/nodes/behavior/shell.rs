@@ -169,8 +169,9 @@ macro_rules! behavior_class {
                     commands::investigate::<$dim>(id_of(&this), position);
                 }
 
-                /// Walks there. It is cheap to call on every tick. A built-in state other than `idle` waits, and
-                /// starts over when the trip ends; a guard with no route takes the new place as its post.
+                /// Walks there. It is cheap to call on every tick, and each arrival is then signalled once. A built-in
+                /// state other than `idle` waits, and starts over when the trip ends; a guard with no route takes the
+                /// new place as its post.
                 #[func]
                 fn set_destination(&self, position: $vector) {
                     let position = commands::place::<$dim>(self.id(), "set_destination", position);
@@ -301,6 +302,7 @@ macro_rules! behavior_class {
                     navigation_layers: self.navigation_layers as u32,
                     avoidance_layers: self.avoidance_layers as u32,
                     body_radius: self.body_radius as f32,
+                    step_height: self.highest_step(),
                 }
             }
 

@@ -35,6 +35,7 @@ pub struct Spec {
     pub avoidance_layers: u32,
     /// 0 measures the body.
     pub body_radius: f32,
+    pub step_height: f32,
 }
 
 /// A `StealthState` child.

@@ -9,6 +9,7 @@ mod ledges;
 mod motion;
 pub mod navigation;
 pub mod route;
+mod steps;
 mod terrain;
 mod think;
 
@@ -16,7 +17,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use stealth_core::Id;
-use stealth_core::behavior::{Behavior, BehaviorKey, Crowd, SavedBehavior};
+use stealth_core::behavior::{Behavior, BehaviorKey, Body, Crowd, SavedBehavior, is_in_bounds};
 
 use super::{Server, with};
 use crate::engine::{Dim2, Dim3};
@@ -97,7 +98,12 @@ pub(super) fn reset(guard: Id) {
 
 /// The running state of a guard's behaviour, if it has one. Runs outside the lock.
 pub fn save(guard: Id) -> Option<SavedBehavior> {
+    let node = with(|server| server.behaviors.of_guard.get(&guard).copied())??;
+    let stance = commands::stance::<Dim3>(node).or_else(|| commands::stance::<Dim2>(node));
     with(|server| {
+        if let Some((position, facing)) = stance.filter(|(position, _)| is_in_bounds(*position)) {
+            server.behaviors.get(node)?.1.place(&Body::new(position, facing, 0.0));
+        }
         let stimuli = server.guard_mut(guard)?.stimuli();
         let (crowd, key) = server.behaviors.of_guard(guard)?;
         crowd.save(key, stimuli)

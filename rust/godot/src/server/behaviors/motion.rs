@@ -7,8 +7,8 @@ use godot::prelude::*;
 use stealth_core::behavior::{Space, Step};
 use stealth_core::{Id, Vec3};
 
-use super::TurnMode;
 use super::navigation::Navigator;
+use super::{TurnMode, steps};
 use crate::engine::convert::{id_of, to_vector2, to_vector3};
 use crate::engine::{Dim2, Dim3, tree};
 use crate::server::guards::GuardLink;
@@ -20,7 +20,7 @@ pub trait Mover: Served + Navigator {
     fn is_touching(body: &Gd<Self::Node>, space: Space) -> bool;
     fn collision_mask(body: &Gd<Self::Node>) -> Option<u32>;
     /// Moves the body for one tick. A `delta` of 0 only sets its velocity.
-    fn drive(body: Gd<Self::Node>, velocity: Vec3, on_link: bool, space: Space, delta: f32);
+    fn drive(body: Gd<Self::Node>, velocity: Vec3, on_link: bool, space: Space, step_height: f32, delta: f32);
     /// Turns the node by what takes one direction to the other.
     fn turn(node: Gd<Self::Node>, from: Vec3, to: Vec3, space: Space);
 }
@@ -34,13 +34,18 @@ impl Mover for Dim3 {
         body.clone().try_cast::<CollisionObject3D>().ok().map(|body| body.get_collision_mask())
     }
 
-    fn drive(mut body: Gd<Node3D>, velocity: Vec3, on_link: bool, _space: Space, delta: f32) {
+    fn drive(mut body: Gd<Node3D>, velocity: Vec3, on_link: bool, _space: Space, step_height: f32, delta: f32) {
         use godot::classes::character_body_3d::MotionMode;
         let mut velocity = to_vector3(velocity);
         if let Ok(mut body) = body.clone().try_cast::<CharacterBody3D>() {
             if body.get_motion_mode() == MotionMode::GROUNDED && !on_link {
                 let falls = delta > 0.0 && !body.is_on_floor();
-                velocity.y = body.get_velocity().y + if falls { body.get_gravity().y * delta } else { 0.0 };
+                velocity.y = if delta > 0.0 && steps::climb(&mut body, velocity, step_height, delta) {
+                    // A body that is not rising is snapped back to the floor.
+                    0.01
+                } else {
+                    body.get_velocity().y + if falls { body.get_gravity().y * delta } else { 0.0 }
+                };
             }
             body.set_velocity(velocity);
             if delta > 0.0 {
@@ -77,7 +82,7 @@ impl Mover for Dim2 {
         body.clone().try_cast::<CollisionObject2D>().ok().map(|body| body.get_collision_mask())
     }
 
-    fn drive(mut body: Gd<Node2D>, velocity: Vec3, _on_link: bool, space: Space, delta: f32) {
+    fn drive(mut body: Gd<Node2D>, velocity: Vec3, _on_link: bool, space: Space, _step_height: f32, delta: f32) {
         let (mut velocity, has_gravity) = (to_vector2(velocity), space == Space::Side);
         match body.clone().try_cast::<CharacterBody2D>().map_err(Gd::try_cast::<RigidBody2D>) {
             Ok(mut body) => {
@@ -185,17 +190,18 @@ pub(super) struct Motion<D: Mover> {
     pub turned: Option<Gd<D::Node>>,
     pub step: Step,
     pub space: Space,
+    pub step_height: f32,
     pub delta: f32,
 }
 
 impl<D: Mover> Motion<D> {
     pub fn apply(self) {
-        let Motion { stance, turned, step, space, delta } = self;
+        let Motion { stance, turned, step, space, step_height, delta } = self;
         if let Some(node) = turned.filter(|node| tree::in_tree(node).is_some()) {
             D::turn(node, stance.facing, space.outward(step.facing), space);
         }
         if stance.is_movable() {
-            D::drive(stance.body, space.outward(step.velocity), step.on_link, space, delta);
+            D::drive(stance.body, space.outward(step.velocity), step.on_link, space, step_height, delta);
         }
     }
 }

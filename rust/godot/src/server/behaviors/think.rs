@@ -140,7 +140,8 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
 
     actor.agent.iter_mut().for_each(|agent| agent.submit::<D>(body.position, step.preferred));
     actor.was_driving = actor.spec.drive_body;
-    let motion = actor.was_driving.then(|| Motion { stance, turned, step, space, delta: delta.min(1.0) });
+    let step_height = actor.spec.step_height;
+    let motion = actor.was_driving.then(|| Motion { stance, turned, step, space, step_height, delta: delta.min(1.0) });
     if let Some(tidings) = tidings {
         let caller = (actor.troop, actor.key);
         tell_squad(realm, common.behaviors, caller, &tidings);
@@ -151,7 +152,14 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
 /// Clears the body's velocity once, so that whatever is animated by it stops too.
 fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
     let (step, space) = (Step::default(), actor.spec.settings.space);
-    std::mem::take(&mut actor.was_driving).then_some(Motion { stance, turned: None, step, space, delta: 0.0 })
+    std::mem::take(&mut actor.was_driving).then_some(Motion {
+        stance,
+        turned: None,
+        step,
+        space,
+        step_height: 0.0,
+        delta: 0.0,
+    })
 }
 
 fn read_body<D: Mover>(actor: &mut Actor, stance: &Stance<D>, turns: bool, map: &Map) -> Body {
