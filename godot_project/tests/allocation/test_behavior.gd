@@ -15,10 +15,10 @@ func _allocations(count: int) -> int:
 	for index in range(0, count, 2):
 		sentries[index].guard.report(spot(-14, -14), 70.0)
 	await seconds(1.0)
-	var before: int = Counter.allocations()
-	for _tick in 12:
-		await get_tree().physics_frame
-	var counted: int = Counter.allocations() - before
+	var walk := func() -> void:
+		for _tick in 12:
+			await get_tree().physics_frame
+	var counted: int = await Counter.steady(walk)
 	check(sentries.all(func(sentry: Sentry) -> bool: return sentry.behavior.get_desired_velocity().length() > metre))
 	check(sentries[0].behavior.state == &"search" and sentries[1].behavior.state == &"patrol")
 	level.free()

@@ -4,18 +4,13 @@ const Counter := preload("res://tests/support/allocation_counter.gd")
 const TICKS_PER_TURN := 40
 
 
-## Allocations in one turn of cones that have been round before.
-func allocations_of_a_turn(cones: Array) -> int:
-	var before := 0
-	for tick in 3 * TICKS_PER_TURN:
-		if tick == 2 * TICKS_PER_TURN:
-			before = Counter.allocations()
+func turn(cones: Array) -> void:
+	for tick in TICKS_PER_TURN:
 		for i in cones.size():
 			face(cones[i], tick * 360.0 / TICKS_PER_TURN)
 		if not is_2d:
 			cones[-1].rotation.x = 0.1 * sin(tick * TAU / TICKS_PER_TURN) * (cones.size() - 1) / 10
 		await ticks(1)
-	return Counter.allocations() - before
 
 
 func test_more_turning_cones_allocate_no_more() -> void:
@@ -25,9 +20,9 @@ func test_more_turning_cones_allocate_no_more() -> void:
 		add_wall(Vector3(7, 1.5, 0).rotated(Vector3.UP, i), Vector3(2, 3, 0.4))
 	var cones := [add_cone({"view_distance": 9 * metre})]
 	await settle()
-	var few := await allocations_of_a_turn(cones)
+	var few := await Counter.steady(turn.bind(cones))
 	for i in 10:
 		var settings := {"view_distance": 9 * metre, "adaptive": i % 2 == 0, "resolution": 16}
 		cones.append(add_cone(settings, EYE + Vector3(i * 0.1, 0, 0)))
-	var many := await allocations_of_a_turn(cones)
+	var many := await Counter.steady(turn.bind(cones))
 	check(many < few + TICKS_PER_TURN / 4, "%d allocations with 1 cone and %d with 11" % [few, many])

@@ -13,10 +13,7 @@ func test_the_audit_of_bodies_and_a_moving_door_allocate_nothing() -> void:
 	var counts := []
 	for layers in [0, 1]:
 		set_mirrored(layers)
-		await _slide(door)
-		var before := Counter.allocations()
-		await _slide(door)
-		counts.append(Counter.allocations() - before)
+		counts.append(await Counter.steady(_slide.bind(door)))
 	check(is_ready())
 	check(counts[1] <= counts[0], "mirrored %d, live %d" % [counts[1], counts[0]])
 

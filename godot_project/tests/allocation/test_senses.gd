@@ -17,13 +17,11 @@ func _allocations(count: int) -> int:
 		guards.append(add_guard({"detection_rate": 1, "noise_suspicion": 0.1}, EYE, body))
 		add_meter(guards[-1])
 	await settle()
-	var counted = 0
-	for pass_number in 2:
-		var before = Counter.allocations()
+	var walk = func():
 		for tick in 12:
 			feet.emit_noise()
 			await get_tree().physics_frame
-		counted = Counter.allocations() - before
+	var counted = await Counter.steady(walk)
 	check(guards.any(func(guard): return guard.can_see(player) and guard.get_child(0).suspicion > 0))
 	check(StealthServer.get_stats().rays >= count / 2)
 	level.free()

@@ -14,6 +14,17 @@ static func allocations() -> int:
 	return _read() - _own_allocations
 
 
+## The fewest allocations in three runs of [param work], which may await. That leaves out buffers that grow once, and
+## what the rest of the process does now and then.
+static func steady(work: Callable) -> int:
+	var counts: Array[int] = []
+	for _run in 3:
+		var before := allocations()
+		await work.call()
+		counts.append(allocations() - before)
+	return counts.min()
+
+
 static func _read() -> int:
 	var digits := OS.get_environment("STEALTH_KIT_ALLOCATIONS")
 	assert(not digits.is_empty(), "allocation_counter.c is not preloaded: this test belongs in tests/allocation.")
