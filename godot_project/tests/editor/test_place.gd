@@ -71,3 +71,13 @@ func test_what_cannot_be_placed_gets_a_message() -> void:
 	expect_message("cannot hold itself")
 	StealthLevelTools.place(load(scene.scene_file_path), scene, Vector3.UP, Vector3.DOWN)
 	check_eq(steps(), 0)
+
+
+func test_a_scene_that_inherits_from_the_open_one_is_refused() -> void:
+	var text := '[gd_scene format=3]\n[ext_resource type="PackedScene" path="%s" id="1"]\n' % scene.scene_file_path
+	var file := FileAccess.open("user://heir.tscn", FileAccess.WRITE)
+	file.store_string(text + '[node name="Heir" instance=ExtResource("1")]\n')
+	file.close()
+	expect_message("cannot hold itself")
+	StealthLevelTools.place(load("user://heir.tscn"), scene, Vector3.UP, Vector3.DOWN)
+	check_eq(steps(), 0)

@@ -65,3 +65,12 @@ func test_counters_are_custom_monitors():
 	await settle()
 	check_eq(Performance.get_custom_monitor("Stealth Kit/Guards"), 3)
 	check(Performance.get_custom_monitor("Stealth Kit/Tick (usec)") > 0)
+
+
+func test_a_world_with_no_target_takes_no_share_of_the_budget():
+	StealthServer.max_rays_per_tick = 12
+	_crowd(60)
+	add_point_target(Vector3(0, 0, -4))
+	add_child(FovMesh3D.new() if is_2d else FovMesh2D.new())
+	await ticks(10)
+	check_eq(StealthServer.get_stats().sight_rays, 12)

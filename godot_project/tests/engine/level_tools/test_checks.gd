@@ -111,3 +111,10 @@ func test_the_audit_finds_waypoints_off_the_navigation_mesh() -> void:
 	for spot: Vector3 in spots.values():
 		behavior.route.curve.add_point(spot)
 	check_eq(_findings().get("Path", "").count("off the navigation mesh"), 2)
+
+
+func test_the_ready_made_scenes_pass_the_audit() -> void:
+	for title: String in ["guard", "guard_2d", "security_camera", "security_camera_2d"]:
+		var prefab: Node = load("res://addons/stealth_kit/scenes/%s.tscn" % title).instantiate()
+		check_eq(StealthLevelTools.audit(prefab), [], title)
+		prefab.free()

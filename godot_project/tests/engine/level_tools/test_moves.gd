@@ -102,3 +102,29 @@ func test_unsuitable_input_gets_one_message_and_moves_nothing() -> void:
 	moved += StealthLevelTools.align([crate], 3, 0) + StealthLevelTools.align([crate], 0, -1)
 	check_eq(moved, 0)
 	check_eq(crate.position, Vector3.UP)
+
+
+func test_csg_shapes_under_a_combiner_move_by_their_own_bounds() -> void:
+	var root := Props.add(level, CSGCombiner3D.new())
+	var ground: CSGBox3D = Props.add(root, CSGBox3D.new())
+	ground.size = Vector3(20, 1, 20)
+	ground.position.y = -0.5
+	var box: CSGBox3D = Props.add(root, CSGBox3D.new())
+	box.size = Vector3.ONE * 2
+	box.position = Vector3(0, 5, 0)
+	var pillar: CSGCylinder3D = Props.add(root, CSGCylinder3D.new())
+	pillar.height = 3
+	pillar.position = Vector3(4, 8, 0)
+	StealthLevelTools.drop_to_surface([box, pillar])
+	check_near(Vector2(box.position.y, pillar.position.y), Vector2(1, 1.5), 0.001)
+
+
+func test_a_model_anywhere_under_a_body_is_no_surface() -> void:
+	Props.ground(level)
+	var model := Props.add(Props.box(level, "Tree", Vector3(0, 1.5, 0), Vector3(0.4, 3, 0.4)), Node3D.new())
+	var canopy: MeshInstance3D = Props.add(model, MeshInstance3D.new())
+	canopy.mesh = BoxMesh.new()
+	canopy.scale = Vector3(5, 2, 5)
+	var crate := Props.box(level, "Crate", Vector3(1.5, 8, 0))
+	StealthLevelTools.drop_to_surface([crate])
+	check_near(crate.position.y, 0.5, 0.001)

@@ -153,3 +153,15 @@ func test_signals_pair_up_on_a_spinning_guard():
 		await (get_tree().physics_frame if tick < 225 else get_tree().process_frame)
 		face(guard, tick * 3)
 	check_eq(events, ["spotted", "lost", "spotted", "lost", "spotted", "lost", "spotted", "lost"])
+
+
+func test_a_plain_body_that_is_pooled_is_lost_unless_it_stays_in_physics():
+	var guard = add_guard()
+	var player = add_character(Vector3(0, 0, -5))
+	await settle()
+	player.process_mode = Node.PROCESS_MODE_DISABLED
+	await ticks(2)
+	check(not guard.can_see(player))
+	player.set("disable_mode", CollisionObject3D.DISABLE_MODE_KEEP_ACTIVE)
+	await ticks(2)
+	check(guard.can_see(player))

@@ -41,6 +41,7 @@ func _build_level() -> Array:
 	var guard = _named("StealthGuard", enemy)
 	guard.position = at(EYE)
 	var parts = ["SuspicionMeter", "StealthBehavior", "FovMesh"].map(func(part): return _named(part, guard))
+	_named("StealthEvidence", enemy).active = false
 	var stone = make("RigidBody")
 	stone.add_child(box_shape(Vector3.ONE * 0.2))
 	place(stone, Vector3(3, 1, 0), level)

@@ -40,6 +40,16 @@ func test_an_edit_counts_after_a_refresh_as_soon_as_physics_has_it() -> void:
 	check(sees())
 
 
+func test_one_that_has_become_empty_blocks_nothing() -> void:
+	var root: Node = place(make("CSGCombiner", {"use_collision": true}), WALL + Vector3.RIGHT)
+	root.add_child(make("CSGBox", {"size": Vector3(6, 4, 1)}))
+	await settle()
+	check(not sees())
+	root.get_child(0).free()
+	await seconds(0.5)
+	check(sees())
+
+
 func test_a_soft_body_is_left_to_physics() -> void:
 	allow_message("was made directly on the physics server")
 	var mesh := PlaneMesh.new()

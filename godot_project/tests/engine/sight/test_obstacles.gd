@@ -239,3 +239,23 @@ func test_its_own_body_does_not_block_a_query_before_the_first_tick():
 	add_character(Vector3(0, 0, 45))
 	var guard = add_guard({}, EYE, add_character(Vector3.ZERO, 1))
 	check(guard.can_see_point(at(EYE + AHEAD)))
+
+
+func test_a_point_on_the_floor_or_on_a_wall_is_seen():
+	add_floor()
+	add_wall(Vector3(0, 2, -10.2), Vector3(20, 4, 0.4))
+	add_character(Vector3(0, 0, 45))
+	var guard = add_guard()
+	await settle()
+	for step in 20:
+		check(guard.can_see_point(at(Vector3(0.3, 0, -4 - step * 0.2))))
+		check(guard.can_see_point(at(Vector3(step * 0.2, 1, -10))))
+
+
+func test_a_target_set_flush_into_a_wall_opens_no_hole_in_it():
+	add_wall(Vector3(0, 2, -5), Vector3(10, 4, 1))
+	mark(add_wall(Vector3(0, 1.2, -4.6), Vector3(2, 2, 0.2)))
+	var player = add_character(Vector3(0, 0, -8))
+	var guard = add_guard()
+	await settle()
+	check_eq([guard.can_see(player), guard.explain(player).reason], [false, "blocked"])

@@ -29,9 +29,10 @@ pub(super) struct Packed {
 impl Vertex {
     #[inline]
     pub(super) fn packed(&self) -> Packed {
+        let u = self.uv.x.to_bits() & !1 | u32::from(self.alpha < u8::MAX);
         Packed {
             position: self.position.to_array().map(f32::to_ne_bytes),
-            attributes: [[255, 255, 255, self.alpha], self.uv.x.to_ne_bytes(), self.uv.y.to_ne_bytes()],
+            attributes: [[255, 255, 255, self.alpha], u.to_ne_bytes(), self.uv.y.to_ne_bytes()],
         }
     }
 }
@@ -49,7 +50,8 @@ impl Mesh {
         self.positions.as_flattened().as_flattened()
     }
 
-    /// For each vertex, white with its alpha in four bytes, then its UV in two floats.
+    /// For each vertex, white with its alpha in four bytes, then its UV in two floats. The lowest bit of U is set
+    /// where the alpha is not full, for shaders that get the colour only after it has been tinted.
     pub fn attribute_bytes(&self) -> &[u8] {
         self.attributes.as_flattened().as_flattened()
     }

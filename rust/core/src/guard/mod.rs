@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use crate::hearing::Repeats;
 use crate::occluders::{Occluders, Ray};
-use crate::sight::View;
+use crate::sight::{self, View};
 use crate::suspicion::Meter;
 use crate::{Id, Pose};
 pub use focus::{Cause, Focus};
@@ -229,9 +229,16 @@ impl Guard {
         }
     }
 
-    pub fn can_see_point(&self, point: Vec3, occluders: &mut dyn Occluders) -> bool {
-        self.view().contains(&self.eye, point)
-            && !occluders.blocks(&Ray { from: self.eye.origin, to: point, filter: self.settings.filter(false) })
+    /// The ray that decides whether it would see the point from `eye`. `None` if that is outside its view.
+    pub fn sight_line(&self, eye: &Pose, point: Vec3, metre: f32) -> Option<Ray> {
+        self.view()
+            .contains(eye, point)
+            .then(|| sight::ray_between(eye.origin, point, self.settings.filter(false), metre))
+    }
+
+    /// `metre` is that of the world's [`Scale`](crate::Scale).
+    pub fn can_see_point(&self, point: Vec3, metre: f32, occluders: &mut dyn Occluders) -> bool {
+        self.sight_line(&self.eye, point, metre).is_some_and(|ray| !occluders.blocks(&ray))
     }
 
     pub fn focus(&self) -> Option<Focus> {

@@ -71,8 +71,9 @@ impl Coverage {
             self.tiles.iter().zip(&mut self.tallies).filter(|(tile, _)| tile.centre.distance_squared(eye) < reach);
         for (tile, tallies) in near {
             for (figure, tally) in self.figures.iter().zip(tallies) {
-                let sees =
-                    |index| guard.can_see_point(tile.centre + figure.point(index, eye - tile.centre), &mut occluders);
+                let sees = |index| {
+                    guard.can_see_point(tile.centre + figure.point(index, eye - tile.centre), 1.0, &mut occluders)
+                };
                 if !tally.concealed && tally.latest != self.moments && (0..figure.point_count()).any(sees) {
                     (tally.seen, tally.latest) = (tally.seen + 1, self.moments);
                 }

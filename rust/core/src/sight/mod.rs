@@ -13,5 +13,6 @@ pub use explain::{Explanation, Reason};
 pub(crate) use look::Looks;
 pub use look::Surroundings;
 pub use rule::Factors;
+pub(crate) use rule::ray_between;
 pub use view::View;
 pub use zone::Zone;

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Reason;
-use crate::occluders::{Hit, Ray};
+use crate::occluders::{Filter, Hit, Ray};
 use crate::suspicion::State;
 use crate::target::EVIDENCE_SIZE;
 use crate::{Guard, Target};
@@ -78,8 +78,12 @@ pub(super) fn points_in_view(guard: &Guard, target: &Target, range: f32) -> Poin
 #[inline]
 pub(super) fn ray_to(guard: &Guard, target: &Target, point: usize, metre: f32) -> Ray {
     let from = guard.eye.origin;
-    let to = target.point(point, from).move_towards(from, CLEARANCE * metre);
-    Ray { from, to, filter: guard.settings.filter(target.crouching) }
+    ray_between(from, target.point(point, from), guard.settings.filter(target.crouching), metre)
+}
+
+#[inline]
+pub(crate) fn ray_between(eye: Vec3, point: Vec3, filter: Filter, metre: f32) -> Ray {
+    Ray { from: eye, to: point.move_towards(eye, CLEARANCE * metre), filter }
 }
 
 pub(super) fn hides(hit: &Hit, ray: &Ray, target: &Target, metre: f32) -> bool {

@@ -27,13 +27,13 @@ impl Overlay {
         Overlay { canvas, item, viewport }
     }
 
-    /// Wipes it. `None` for a 3D viewport that has no camera.
-    pub fn begin(&self, is_flat: bool) -> Option<Pen> {
+    /// Wipes it, to draw in the world or canvas layer of `member`. `None` for a 3D viewport that has no camera.
+    pub fn begin(&self, member: Gd<Node>) -> Option<Pen> {
         let mut rendering = RenderingServer::singleton();
         rendering.canvas_item_clear(self.item);
-        let lens = match is_flat {
-            true => Lens::Flat(self.viewport.get_canvas_transform()),
-            false => Lens::Camera(self.viewport.get_camera_3d()?),
+        let lens = match member.try_cast::<Node2D>() {
+            Ok(member) => Lens::Flat(member.get_canvas_transform()),
+            Err(_) => Lens::Camera(self.viewport.get_camera_3d()?),
         };
         Some(Pen { rendering, item: self.item, lens, font: ThemeDb::singleton().get_fallback_font() })
     }

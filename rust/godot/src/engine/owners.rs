@@ -9,6 +9,8 @@ pub struct Ownership {
     pub target: Id,
     /// The guards' bodies that it is or lies under, nearest first. It does not block those guards' sight.
     pub bodies: SmallVec<[Id; 2]>,
+    /// It belongs to a target and does not move, so it may be set flush into a wall.
+    pub is_fixture: bool,
 }
 
 /// The colliders that belong to a target or to a guard's body.

@@ -129,6 +129,9 @@ impl<D: Dim> LiveRays<'_, D> {
 
     /// Follows a ray whose first hit is transparent.
     fn go_on(&mut self, first: Hit, ray: &Ray) -> Option<Hit> {
+        if self.is_fixture(&first) {
+            return self.with_exceptions(ray);
+        }
         if first.normal != Vec3::ZERO {
             return self.step_through(self.beyond(&first, ray)?, ray);
         }
@@ -140,6 +143,11 @@ impl<D: Dim> LiveRays<'_, D> {
 
     fn passes(&self, hit: &Hit, ray: &Ray) -> bool {
         !self.owners.is_empty() && self.owners.is_transparent(hit.collider, ray.filter.viewer)
+    }
+
+    /// A step past one could end inside the wall that it is set into, and so miss that wall.
+    fn is_fixture(&self, hit: &Hit) -> bool {
+        self.owners.get(hit.collider).is_some_and(|owned| owned.is_fixture)
     }
 
     fn step_length(ray: &Ray) -> f32 {
@@ -157,6 +165,9 @@ impl<D: Dim> LiveRays<'_, D> {
             let hit = self.first_hit(from, ray, false)?;
             if !self.passes(&hit, ray) {
                 return Some(hit);
+            }
+            if self.is_fixture(&hit) {
+                break;
             }
             from = self.beyond(&hit, ray)?;
         }

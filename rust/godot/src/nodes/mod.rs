@@ -13,7 +13,7 @@ mod noise;
 mod singleton;
 mod slot;
 mod target;
-mod warnings;
+pub mod warnings;
 mod zone;
 
 pub use singleton::StealthServer;

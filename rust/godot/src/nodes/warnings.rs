@@ -16,10 +16,25 @@ pub fn twin<D: Dim>(class: &str) -> String {
     format!("{class}{}", if D::IS_FLAT { "2D" } else { "" })
 }
 
-/// The scene that is being edited, or the whole running tree.
+/// The metadata that marks the holder of a scene which is in the tree only to be judged.
+pub const STAND_IN: &str = "stealth_stand_in";
+
+/// The scene that is being edited or judged, or the whole running tree.
 pub fn scene_root(node: &Gd<Node>) -> Gd<Node> {
-    let edited = tree::in_editor().then(|| node.get_tree().get_edited_scene_root()).flatten();
-    edited.or_else(|| tree::lineage(node).last()).unwrap_or_else(|| node.clone())
+    let judged = tree::lineage(node).find(|node| node.get_parent().is_some_and(|parent| parent.has_meta(STAND_IN)));
+    let edited = || tree::in_editor().then(|| node.get_tree().get_edited_scene_root()).flatten();
+    judged.or_else(edited).or_else(|| tree::lineage(node).last()).unwrap_or_else(|| node.clone())
+}
+
+/// Whether the node's scene has no walls, floor or navigation, as one that is made to be placed in levels has not.
+fn is_in_prefab<D: Dim>(node: &Gd<Node>) -> bool {
+    let (root, region, mut is_level) = (scene_root(node), format!("NavigationRegion{}", D::NAME), false);
+    tree::walk(&root, &mut |other| {
+        let is_wall = matches!(D::collider_kind(other), Some(ColliderKind::Static | ColliderKind::Builder));
+        is_level = is_level || is_wall && !other.is_ancestor_of(node) || other.is_class(&region);
+    });
+    // A running game is no prefab.
+    !is_level && root.get_parent().is_some()
 }
 
 pub fn of_guard<D: Dim>(node: &Gd<Node>, spec: &GuardSpec) -> Vec<String> {
@@ -81,7 +96,7 @@ fn width_of<D: Dim>(body: &Gd<D::Node>) -> Option<f32> {
 /// A scene that is only the guard, made to be placed in levels, needs no target.
 fn lacks_target<D: Dim>(node: &Gd<Node>, body: Option<&Gd<D::Node>>, spec: &GuardSpec) -> bool {
     let (root, body) = (scene_root(node), body.map(id_of));
-    if root == *node || body == Some(id_of(&root)) {
+    if root == *node || body == Some(id_of(&root)) || is_in_prefab::<D>(node) {
         return false;
     }
     let marker = twin::<D>("StealthTarget");
@@ -102,7 +117,7 @@ fn lacks_target<D: Dim>(node: &Gd<Node>, body: Option<&Gd<D::Node>>, spec: &Guar
 pub fn is_at_floor<D: Dim>(eye: &Gd<D::Node>, body: Option<&Gd<D::Node>>, guard: &Gd<Node>) -> bool {
     let Some(body) = body.and_then(tree::in_tree) else {
         // With no body to go by, the floor is taken to be at height 0. A camera's own scene has no floor.
-        return scene_root(guard) != *guard && D::position(eye).y.abs() < LOWEST_EYE;
+        return D::position(eye).y.abs() < LOWEST_EYE && !is_in_prefab::<D>(guard);
     };
     let soles = extent_of::<D>(body).map_or(0.0, |extent| extent.min.y);
     D::transform(body).inverse().transform_point3(D::position(eye)).y - soles < LOWEST_EYE
@@ -110,7 +125,7 @@ pub fn is_at_floor<D: Dim>(eye: &Gd<D::Node>, body: Option<&Gd<D::Node>>, guard:
 
 /// For a node that works only under a spatial parent.
 pub fn needs_spatial_parent<D: Dim>(node: &Gd<Node>) -> Option<String> {
-    let is_edited_root = tree::in_editor() && scene_root(node) == *node;
+    let is_edited_root = scene_root(node) == *node;
     let fits = node.get_parent().is_some_and(|parent| parent.try_cast::<D::Node>().is_ok());
     (!fits && !is_edited_root).then(|| {
         format!(

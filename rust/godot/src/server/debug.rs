@@ -56,10 +56,11 @@ pub(super) fn draw(server: &mut Server, delta: f32) {
 fn draw_realm<D: Served>(server: &mut Server, drawing: &mut Drawing, unused: &mut FxHashMap<Rid, Overlay>) {
     let (Realm { spaces, owners, .. }, common) = D::split(server);
     for space in spaces.values_mut() {
-        let Some(viewport) = space.any_member().and_then(|member| member.get_viewport()) else { continue };
+        let Some(member) = space.any_member() else { continue };
+        let Some(viewport) = member.get_viewport() else { continue };
         let kept = unused.remove(&space.rid).filter(|overlay| id_of(&overlay.viewport) == id_of(&viewport));
         let overlay = drawing.overlays.entry(space.rid).or_insert(kept.unwrap_or_else(|| Overlay::new(viewport)));
-        let Some(mut pen) = overlay.begin(D::IS_FLAT) else { continue };
+        let Some(mut pen) = overlay.begin(member) else { continue };
         for ripple in drawing.ripples.iter().filter(|ripple| ripple.space == space.rid) {
             pen.ring(ripple.position, ripple.radius, NOISE.with_alpha(1.0 - ripple.age / NOISE_SECONDS));
         }

@@ -236,6 +236,8 @@ impl<D: Served> Realm<D> {
         if self.targets.owns_colliders(id) != owned_colliders {
             self.discovery.doubtful_trees.push(id);
         }
+        ownership.is_fixture = ownership.target != Id::NONE
+            && self.discovery.collider(id).is_some_and(|collider| collider.kind == ColliderKind::Static);
         self.owners.set(id, if self.discovery.collider(id).is_some() { ownership } else { Ownership::default() });
     }
 

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use stealth_core::guard::Focus;
-use stealth_core::occluders::{Layered, Occluders, Open, Ray};
+use stealth_core::occluders::{Layered, Occluders, Open};
 use stealth_core::sight::{Explanation, Reason};
 use stealth_core::{Guard, Id};
 
@@ -54,13 +54,12 @@ pub fn can_see_point<D: Served>(node: Id, point: D::Vector) -> bool {
         }
         let pose = link.pose().filter(|_| link.enabled)?;
         link.follow_zones(guard);
-        let (point, member) = (D::to_core(point), link.node.clone().upcast());
-        let filter = guard.view().contains(&pose, point).then(|| guard.settings().filter(false))?;
+        let ray = guard.sight_line(&pose, D::to_core(point), D::METRE)?;
+        let member = link.node.clone().upcast();
         let new_body = link.body.as_ref().filter(|_| guard.is_warming_up()).and_then(tree::in_tree).cloned();
         space.probe.ready_at_once(space.rid, &member);
         new_body.into_iter().for_each(|body| realm.claim_colliders(&body.upcast()));
         let space = &mut realm.spaces[place.space];
-        let ray = Ray { from: pose.origin, to: point, filter };
         Some(!space.with_occluders(&realm.owners, |_, occluders| occluders.blocks(&ray)))
     });
     seen.flatten().unwrap_or(false)

@@ -56,6 +56,11 @@ impl<D: Served> Space<D> {
         self.users == 0 && self.links.is_empty() && self.world.targets().is_empty()
     }
 
+    /// Whether it has both guards and something for them to look at.
+    pub(super) fn may_cast(&self) -> bool {
+        !self.links.is_empty() && !self.world.targets().is_empty()
+    }
+
     pub(super) fn apply(&mut self, options: &Options) {
         let mut scale = Scale::default();
         (scale.metre, scale.is_flat) = (D::METRE, D::IS_FLAT);

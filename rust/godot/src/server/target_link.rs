@@ -18,6 +18,7 @@ pub struct TargetLink<D: Served> {
     /// Whether it is in the tree and is a target.
     pub is_current: bool,
     pub(super) is_static: bool,
+    pub(super) is_area: bool,
     /// The body whose shapes give the sight points.
     pub(super) body: Option<Gd<D::Node>>,
     /// The node with the mark, which is the sight point when there is no other.
@@ -36,6 +37,7 @@ impl<D: Served> TargetLink<D> {
             mark: None,
             is_current: true,
             is_static: false,
+            is_area: false,
             body: None,
             holder: None,
             markers: SmallVec::new(),
@@ -75,6 +77,9 @@ impl<D: Served> TargetLink<D> {
         (target.team, target.crouching, target.invisible) = (mark.team, mark.crouching, mark.invisible);
         (target.visibility, target.evidence) = (mark.visibility, mark.evidence);
         (target.light, target.cover) = (mark.light_override.unwrap_or(1.0), 1.0);
+        if self.mark.is_none() && self.has_left_physics() {
+            return false;
+        }
         let mut transform = D::transform(&self.node);
         if !transform.is_finite() {
             self.warn_once("its global transform is not finite, so no guard sees it until that is mended.".into());
@@ -97,6 +102,13 @@ impl<D: Served> TargetLink<D> {
             target.fit_points(transform.transform_point3(extent.centre()), half_axes);
         }
         mark.active
+    }
+
+    /// By default a body whose processing is disabled, as in a pool, is taken out of its space.
+    fn has_left_physics(&self) -> bool {
+        let node: &Node = self.node.upcast_ref();
+        let is_out = |body: Gd<D::Collider>| !D::presence(D::rid(&body), self.is_area).0.is_valid();
+        !node.can_process() && self.node.clone().upcast::<Node>().try_cast().is_ok_and(is_out)
     }
 
     fn warn_once(&mut self, text: String) {

@@ -125,7 +125,7 @@ impl<D: Served> Realm<D> {
             self.spaces[std::mem::replace(&mut link.space, space)].world.remove_target(id);
         }
         (link.mark, link.is_current, link.has_stale_parts) = (mark, true, true);
-        link.is_static = plain == Some(ColliderKind::Static);
+        (link.is_static, link.is_area) = (plain == Some(ColliderKind::Static), plain == Some(ColliderKind::Area));
         let world = &mut self.spaces[space].world;
         if world.target(id).is_none() {
             world.add_target(Target::new(id, Vec3::ZERO));

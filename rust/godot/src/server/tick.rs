@@ -45,8 +45,7 @@ fn sense<D: Served>(delta: f64, turns: usize) {
 
 /// Returns the spaces that have guards. No code of the user's runs in here, so every node stays as it was read.
 fn look_and_listen<D: Served>(server: &mut Server, delta: f32, turns: usize) -> SmallVec<[SpaceId; 16]> {
-    let later_spaces =
-        if D::IS_FLAT { 0 } else { server.two.spaces.values().filter(|space| !space.links.is_empty()).count() };
+    let later_spaces = if D::IS_FLAT { 0 } else { server.two.spaces.values().filter(|space| space.may_cast()).count() };
     let (realm, common) = D::split(server);
     let turn = (common.ticks % turns as u64) as usize;
     let peers_changed = realm.peers.refresh();
@@ -63,6 +62,7 @@ fn look_and_listen<D: Served>(server: &mut Server, delta: f32, turns: usize) -> 
     let guarded: SmallVec<[SpaceId; 16]> =
         realm.spaces.iter().filter(|(_, space)| !space.links.is_empty()).map(|(id, _)| id).collect();
     for (at, id) in guarded.iter().enumerate() {
+        let sharers = 1 + later_spaces + guarded[at + 1..].iter().filter(|id| realm.spaces[**id].may_cast()).count();
         let space = &mut realm.spaces[*id];
         space.any_member().inspect(|member| space.ready_probe(member));
         space.gather(delta, &mut realm.peers, peers_changed);
@@ -73,7 +73,6 @@ fn look_and_listen<D: Served>(server: &mut Server, delta: f32, turns: usize) -> 
         (around.mirror, around.workers, around.note_blockers) =
             (space.mirror.mirror(), Some(&mut *common.workers), note_blockers);
         // Spaces share what is left evenly, and take turns at the remainder.
-        let sharers = guarded.len() - at + later_spaces;
         around.budget = Some(common.options.max_rays_per_tick).filter(|most| *most > 0).map(|most| {
             (most.saturating_sub(common.stats.sight_rays) + (common.ticks % sharers as u64) as usize) / sharers
         });

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use godot::classes::csg_shape_3d::Operation;
 use godot::classes::{
     CollisionObject3D, CollisionPolygon3D, CollisionShape3D, CsgBox3D, CsgShape3D, Geometry2D, GridMap, Mesh,
     MeshInstance3D, PhysicsBody3D, Shape3D,
@@ -23,6 +24,8 @@ pub enum Role {
     Area,
     /// Something that is only seen.
     Visual,
+    /// The box round a CSG shape under another, whose root has the real form of them all.
+    Brush,
 }
 
 /// One placed shape or mesh.
@@ -45,8 +48,7 @@ impl Part {
     pub fn is_surface(&self) -> bool {
         let has_shapes = |node: &Gd<Node>| cast::<PhysicsBody3D>(node).is_some_and(|body| owns_shapes(&body.upcast()));
         let node = self.node.clone().upcast::<Node>();
-        let is_bare =
-            || !node.get_parent().into_iter().chain(node.get_children().iter_shared()).any(|n| has_shapes(&n));
+        let is_bare = || !lineage(&node).chain(node.get_children().iter_shared()).any(|n| has_shapes(&n));
         (self.role == Role::Collider || (self.role == Role::Visual && is_bare())) && is_shown(&self.node)
     }
 }
@@ -70,9 +72,24 @@ pub fn surfaces(level: &Gd<Node>, props: &[Gd<Node3D>]) -> Scenery {
         let found = || lineage(&part.node.clone().upcast()).find_map(|node| owners.get(&node.instance_id()).copied());
         (!props.is_empty()).then(found).flatten().unwrap_or(props.len())
     };
-    Scenery::new(
-        parts(level).iter().filter(|part| part.is_surface()).filter_map(|part| part.solid(owner(part))).collect(),
-    )
+    // A CSG root's mesh holds the props that are cut into it, so its brushes stand in for it.
+    let opened: Vec<_> = props.iter().filter_map(|prop| csg_root_above(prop.clone().upcast())).collect();
+    let counts = |part: &Part| match cast::<CsgShape3D>(&part.node.clone().upcast()) {
+        Some(csg) if part.role == Role::Brush => {
+            is_shown(&part.node)
+                && csg.get_operation() == Operation::UNION
+                && !csg.is_class("CSGCombiner3D")
+                && opened.contains(&csg_root_above(csg.clone().upcast()).unwrap_or(csg))
+        }
+        Some(csg) if opened.contains(&csg) => false,
+        _ => part.is_surface(),
+    };
+    Scenery::new(parts(level).iter().filter(|part| counts(part)).filter_map(|part| part.solid(owner(part))).collect())
+}
+
+/// The root of a CSG shape that is not one itself. Unlike `is_root_shape`, this holds outside a tree too.
+fn csg_root_above(node: Gd<Node>) -> Option<Gd<CsgShape3D>> {
+    lineage(&node).map_while(|node| cast::<CsgShape3D>(&node)).skip(1).last()
 }
 
 /// The box round a node's meshes and colliders; with neither, round its areas; else its origin.
@@ -130,25 +147,27 @@ impl Reader {
         geometries.into_iter().for_each(|geometry| self.add(&object, role, layers, Some(geometry), own));
     }
 
-    fn add_csg(&mut self, mut csg: Gd<CsgShape3D>) {
-        if !csg.is_root_shape() {
-            return;
-        }
+    fn add_csg(&mut self, csg: Gd<CsgShape3D>) {
+        let (root, node) = (csg_root_above(csg.clone().upcast()), csg.clone().upcast());
         let is_plain = !csg.get_children().iter_shared().any(|child| cast::<CsgShape3D>(&child).is_some());
-        let geometry = match csg.clone().try_cast::<CsgBox3D>() {
-            Ok(cuboid) if is_plain && !cuboid.get_flip_faces() => {
-                Some(Geometry::new(Outline::Box(from_vector3(cuboid.get_size()))))
-            }
-            _ => {
-                // The engine builds the mesh at the end of a frame inside a tree, which may not have come yet.
-                if csg.get_meshes().is_empty() && csg.has_method("_update_shape") {
-                    csg.call("_update_shape", &[]);
+        let cuboid = csg.clone().try_cast::<CsgBox3D>().ok().filter(|cuboid| !cuboid.get_flip_faces());
+        let own_box = cuboid.map(|cuboid| Geometry::new(Outline::Box(from_vector3(cuboid.get_size()))));
+        if root.is_some() || !is_plain {
+            let (geometry, centre) = match own_box.clone() {
+                None if root.is_some() => {
+                    root.iter().for_each(|root| drop(csg_mesh(root.clone())));
+                    let aabb = csg.get_aabb();
+                    (Some(Geometry::new(Outline::Box(from_vector3(aabb.size)))), from_vector3(aabb.center()))
                 }
-                csg.get_meshes().get(1).and_then(|mesh| self.library.mesh(mesh.try_to().ok()?))
-            }
-        };
-        let role = if csg.is_using_collision() { Role::Collider } else { Role::Visual };
-        self.add(&csg.clone().upcast(), role, csg.get_collision_layer(), geometry, Affine3A::IDENTITY);
+                own_box => (own_box, Vec3::ZERO),
+            };
+            self.add(&node, Role::Brush, 0, geometry, Affine3A::from_translation(centre));
+        }
+        if root.is_none() {
+            let geometry = own_box.filter(|_| is_plain).or_else(|| self.library.mesh(csg_mesh(csg.clone())?));
+            let role = if csg.is_using_collision() { Role::Collider } else { Role::Visual };
+            self.add(&node, role, csg.get_collision_layer(), geometry, Affine3A::IDENTITY);
+        }
     }
 
     fn add_grid(&mut self, grid: &Gd<GridMap>) {
@@ -175,6 +194,14 @@ impl Reader {
             }
         }
     }
+}
+
+fn csg_mesh(mut root: Gd<CsgShape3D>) -> Option<Gd<Mesh>> {
+    // The engine builds the mesh at the end of a frame inside a tree, which may not have come yet.
+    if root.get_meshes().is_empty() && root.has_method("_update_shape") {
+        root.call("_update_shape", &[]);
+    }
+    root.get_meshes().get(1)?.try_to().ok()
 }
 
 /// The convex pieces of an extruded polygon.

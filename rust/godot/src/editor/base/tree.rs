@@ -1,6 +1,6 @@
 //! Questions about a scene, which need not be inside a tree.
 
-use godot::classes::{EditorInterface, SubViewport};
+use godot::classes::{EditorInterface, ResourceLoader, SubViewport};
 use godot::prelude::*;
 use stealth_core::glam::Affine3A;
 
@@ -16,6 +16,16 @@ pub fn edited_scene() -> Option<Gd<Node>> {
 /// The open scene, if `node` is part of it.
 pub fn edited_scene_of(node: &Gd<Node>) -> Option<Gd<Node>> {
     edited_scene().filter(|scene| scene == node || scene.is_ancestor_of(node))
+}
+
+/// The file that the node is an instance of, then those which that scene inherits from.
+pub fn scene_files(node: &Gd<Node>) -> impl Iterator<Item = GString> + use<> {
+    let base_of = |file: &GString| {
+        let scene = ResourceLoader::singleton().exists(file).then(|| try_load::<PackedScene>(file).ok())??;
+        let state = scene.get_state().filter(|state| state.get_node_count() > 0)?;
+        Some(state.get_node_instance(0)?.get_path())
+    };
+    std::iter::successors(Some(node.get_scene_file_path()).filter(|file| !file.is_empty()), base_of)
 }
 
 /// The top of the level that `node` is in: the open scene, the nearest viewport, or else its last ancestor.

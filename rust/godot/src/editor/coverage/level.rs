@@ -57,7 +57,7 @@ impl Level {
 
 fn mirror(parts: &[Part]) -> Mirror {
     let (mut mirror, mut shapes) = (Mirror::new(u32::MAX), FxHashMap::default());
-    for part in parts.iter().filter(|part| part.role != Role::Visual) {
+    for part in parts.iter().filter(|part| matches!(part.role, Role::Collider | Role::Area)) {
         let shape = shapes.entry(Rc::as_ptr(&part.geometry)).or_insert_with(|| shape(&part.geometry.outline));
         let mut collider = Collider::new(shape.clone(), part.transform);
         (collider.layers, collider.area) = (part.layers, part.role == Role::Area);

@@ -8,7 +8,7 @@ use stealth_core::level::{Bounds, Scatter};
 
 use crate::editor::base::convert::to_transform3;
 use crate::editor::base::parts::{bounds, surfaces};
-use crate::editor::base::tree::{all_nodes, cast, edited_scene_of, level_of, space_of};
+use crate::editor::base::tree::{all_nodes, cast, edited_scene_of, level_of, scene_files, space_of};
 use crate::editor::base::{Report, selection, undo};
 
 /// A scene that has been found fit to be placed under some parent.
@@ -27,7 +27,7 @@ impl Prefab {
         let sample = scene.can_instantiate().then(|| scene.instantiate()).flatten();
         let sample = sample.ok_or_else(|| format!("{name} is empty or broken. Open it to see why."))?;
         let open = edited_scene_of(parent).map(|open| open.get_scene_file_path()).filter(|path| !path.is_empty());
-        let is_cyclic = all_nodes(&sample).iter().any(|node| Some(node.get_scene_file_path()) == open);
+        let is_cyclic = all_nodes(&sample).iter().flat_map(scene_files).any(|file| Some(file) == open);
         let bounds = cast::<Node3D>(&sample).and_then(|root| bounds(&root));
         sample.free();
         match bounds {

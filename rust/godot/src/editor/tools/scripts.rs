@@ -5,6 +5,8 @@ use godot::classes::{FileAccess, ResourceLoader, ResourceUid};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::editor::base::tree::scene_files;
+
 /// For each scene file, the paths of its nodes with a missing script, and of that script.
 #[derive(Default)]
 pub struct MissingScripts(FxHashMap<String, Vec<(String, String)>>);
@@ -12,13 +14,15 @@ pub struct MissingScripts(FxHashMap<String, Vec<(String, String)>>);
 impl MissingScripts {
     /// The nodes, of the scene that `root` was loaded from, whose script is missing, with its path.
     pub fn under(&mut self, root: &Gd<Node>) -> Vec<(Gd<Node>, String)> {
-        let file = root.get_scene_file_path().to_string();
-        if file.is_empty() {
-            return Vec::new();
+        let mut found = Vec::new();
+        for file in scene_files(root) {
+            let listed = self.0.entry(file.to_string()).or_insert_with_key(|file| read(file));
+            found.extend(
+                listed.iter().filter_map(|(node, script)| Some((root.get_node_or_null(node)?, script.clone()))),
+            );
         }
-        let listed = self.0.entry(file).or_insert_with_key(|file| read(file));
-        let found = listed.iter().filter_map(|(node, script)| Some((root.get_node_or_null(node)?, script.clone())));
-        found.filter(|(node, _)| node.get_script().is_none()).collect()
+        found.retain(|(node, _)| node.get_script().is_none());
+        found
     }
 }
 

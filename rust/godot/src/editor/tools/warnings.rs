@@ -6,6 +6,7 @@ use godot::prelude::*;
 
 use crate::editor::base::tree::{all_nodes, lineage};
 use crate::engine::tree::scene_tree;
+use crate::nodes::warnings::STAND_IN;
 
 const METHOD: &str = "get_setup_warnings";
 
@@ -62,6 +63,7 @@ impl StandIn {
         let mut stage = SubViewport::new_alloc();
         stage.set_use_own_world_3d(true);
         stage.set_process_mode(ProcessMode::DISABLED);
+        stage.set_meta(STAND_IN, &true.to_variant());
         stage.add_child(&copy);
         host.add_child(&stage);
         Some(StandIn { original, copy, stage })

@@ -39,11 +39,13 @@ impl Style {
                 "shader_type spatial;\nrender_mode unshaded, cull_disabled, depth_draw_never, shadows_disabled;",
                 "mood.gdshaderinc",
                 "fan.gdshaderinc",
+                "opacity.gdshaderinc",
                 "fan_3d.gdshaderinc"
             ),
             Style::Volume => shader!(
                 "shader_type spatial;\nrender_mode unshaded, cull_disabled, depth_draw_never, shadows_disabled;",
                 "mood.gdshaderinc",
+                "opacity.gdshaderinc",
                 "volume.gdshaderinc"
             ),
         }

@@ -44,7 +44,7 @@ impl<D: Dim> TargetRays<D> {
             let ownership = match owners.get(hit.collider).filter(|owned| owned.target != Id::NONE) {
                 Some(owned) if !owned.bodies.contains(&ray.filter.viewer) => return Some(hit),
                 // A target that carries the cone still cuts other cones.
-                Some(owned) => Ownership { target: Id::NONE, bodies: owned.bodies.clone() },
+                Some(owned) => Ownership { bodies: owned.bodies.clone(), ..Ownership::default() },
                 None => Ownership { target: hit.collider, ..Ownership::default() },
             };
             self.passed.set(hit.collider, ownership);

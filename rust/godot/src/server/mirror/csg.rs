@@ -1,6 +1,6 @@
 //! Reads the 3D nodes that make one body of their own.
 
-use godot::classes::{CsgShape3D, PhysicsServer3D, SoftBody3D};
+use godot::classes::{CsgShape3D, Mesh, PhysicsServer3D, SoftBody3D};
 use godot::prelude::*;
 use stealth_core::glam::Affine3A;
 use stealth_core::occluders::mirror::{Piece, Replica, Shape, SurfaceBuilder};
@@ -22,6 +22,11 @@ impl CsgReader {
 
     /// The triangles that physics holds. `bake_collision_shape` would have it build a second shape of them.
     fn collision(&mut self) -> Option<SurfaceBuilder> {
+        // Godot Physics keeps the last triangles of a shape that has become empty.
+        let drawn = self.node.get_meshes().get(1).and_then(|mesh| mesh.try_to::<Gd<Mesh>>().ok());
+        if drawn.is_some_and(|mesh| mesh.get_surface_count() == 0) {
+            return Some(SurfaceBuilder::mesh(Vec::new(), false));
+        }
         let body = self.node.try_call("_get_root_collision_instance", &[]).ok()?.try_to::<Rid>().ok()?;
         let physics = PhysicsServer3D::singleton();
         let shape =

@@ -1,5 +1,5 @@
 void fragment() {
 	vec4 color = fan_color(UV, COLOR.a);
 	ALBEDO = color.rgb;
-	ALPHA = color.a;
+	ALPHA *= opacity(color.a);
 }

@@ -6,5 +6,5 @@ void fragment() {
 	vec4 color = with_fill(mix(0.62, 0.26, sqrt(UV.y)) + 0.4 * ring, UV.y, pixel);
 	ALBEDO = color.rgb;
 	// Between its rays the far end only roughly follows what it lands on, so all but its edge is faint.
-	ALPHA = min(color.a, 1.0) * COLOR.a * mix(1.0, 0.12, lit - ring);
+	ALPHA *= opacity(min(color.a, 1.0) * COLOR.a * mix(1.0, 0.12, lit - ring));
 }
