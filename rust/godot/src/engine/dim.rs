@@ -93,7 +93,7 @@ macro_rules! implement_dim {
 
             #[inline]
             fn global_transform(node: &Gd<$node>) -> Self::Transform {
-                Placed::global_transform(node)
+                Direct::of(node).global_transform()
             }
 
             fn position(node: &Gd<$node>) -> Vec3 {

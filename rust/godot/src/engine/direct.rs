@@ -57,14 +57,6 @@ pub trait Placed: GodotClass {
     /// # Safety
     /// The node must not have been freed.
     unsafe fn global_transform_unchecked(node: &Gd<Self>) -> Self::Transform;
-
-    /// Panics if the node has been freed, as any call on it does.
-    #[inline]
-    fn global_transform(node: &Gd<Self>) -> Self::Transform {
-        assert!(node.is_instance_valid(), "the transform of a freed node was asked for");
-        // SAFETY: just checked.
-        unsafe { Self::global_transform_unchecked(node) }
-    }
 }
 
 impl Placed for Node3D {
@@ -103,6 +95,20 @@ impl<'a, T: GodotClass> Direct<'a, T> {
     pub fn of(object: &'a Gd<T>) -> Self {
         assert!(object.is_instance_valid(), "a freed {} was used", T::class_id());
         Direct(object)
+    }
+
+    /// `None` if the object has been freed.
+    #[inline]
+    pub fn checked(object: &'a Gd<T>) -> Option<Self> {
+        object.is_instance_valid().then_some(Direct(object))
+    }
+}
+
+impl<T: Placed> Direct<'_, T> {
+    #[inline]
+    pub fn global_transform(&self) -> T::Transform {
+        // SAFETY: the node lives.
+        unsafe { T::global_transform_unchecked(self.0) }
     }
 }
 

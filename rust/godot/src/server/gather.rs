@@ -24,8 +24,11 @@ impl<D: Served> Space<D> {
             if link.zones.is_some() {
                 link.follow_zones(guard);
             }
-            if peers_changed || link.is_puppet() || guard.is_warming_up() {
-                link.identity.join(link.node.upcast_ref(), peers);
+            if peers_changed || guard.is_warming_up() {
+                link.identity.join(&link.node.clone().upcast(), peers);
+                guard.set_status(link.status());
+            } else if link.is_puppet() {
+                link.identity.read_authority(link.node.upcast_ref(), peers);
                 guard.set_status(link.status());
             }
             if guard.advance(delta) || (has_noise && guard.is_active()) || link.is_broken {

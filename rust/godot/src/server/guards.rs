@@ -72,7 +72,7 @@ impl<D: Served> GuardLink<D> {
     }
 
     /// The eye as it is now. The core guard's is that of its last look.
-    #[inline]
+    #[inline(always)]
     pub fn pose(&self) -> Option<Pose> {
         if !self.in_tree {
             return None;

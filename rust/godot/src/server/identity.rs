@@ -18,8 +18,10 @@ pub(super) struct Peers(Vec<(Id, Option<i32>)>);
 impl Peers {
     /// Reads the numbers again, and tells whether any has changed.
     pub fn refresh(&mut self) -> bool {
+        let count = self.0.len();
         self.0.retain(|(api, _)| object_of::<Object>(*api).is_some());
-        self.0.iter_mut().fold(false, |changed, (api, number)| {
+        let any_freed = self.0.len() < count;
+        self.0.iter_mut().fold(any_freed, |changed, (api, number)| {
             let now = number_in(*api);
             changed | (std::mem::replace(number, now) != now)
         })
@@ -32,6 +34,13 @@ impl Peers {
         });
         self.0[known].1
     }
+}
+
+/// As `get_multiplayer`, which would leave a copy of its whole path in every guard.
+fn api_of(node: &Gd<Node>) -> Option<Gd<MultiplayerApi>> {
+    let tree = node.get_tree();
+    let root = tree.get_root()?;
+    tree.get_multiplayer_ex().for_path(&format!("/{}/{}", root.get_name(), root.get_path_to(node))).done()
 }
 
 fn number_in(api: Id) -> Option<i32> {
@@ -77,8 +86,8 @@ impl Identity {
     }
 
     /// Reads everything, for a node that is in the tree.
-    pub fn join(&mut self, node: &Node, peers: &mut Peers) {
-        self.api = node.get_multiplayer().map_or(Id::NONE, |api| id_of(&api));
+    pub fn join(&mut self, node: &Gd<Node>, peers: &mut Peers) {
+        self.api = api_of(node).map_or(Id::NONE, |api| id_of(&api));
         self.read_authority(node, peers);
         self.read_script(node);
     }
