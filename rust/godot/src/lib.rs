@@ -7,10 +7,22 @@ mod nodes;
 mod server;
 
 use godot::prelude::*;
+use godot::sys;
 
 struct StealthKit;
 
-// SAFETY: this is the library's only entry point.
+/// The entry symbol of stealth_kit.gdextension.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn stealth_kit_init(
+    interface: sys::GDExtensionInterfaceGetProcAddress,
+    library: sys::GDExtensionClassLibraryPtr,
+    initialization: *mut sys::GDExtensionInitialization,
+) -> sys::GDExtensionBool {
+    // SAFETY: these are the engine's arguments to an entry point.
+    unsafe { gdext_rust_init(engine::sieve::wrap(interface), library, initialization) }
+}
+
+// SAFETY: this is the only extension in the library.
 #[gdextension]
 unsafe impl ExtensionLibrary for StealthKit {
     fn on_stage_init(stage: InitStage) {

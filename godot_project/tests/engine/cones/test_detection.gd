@@ -246,3 +246,20 @@ func test_a_mesh_that_is_taken_away_comes_back_with_one_message() -> void:
 	for other: Mesh in [null, QuadMesh.new()]:
 		cone.mesh = other
 		check(await until(func() -> bool: return cone.mesh == own, 0.5))
+
+
+func test_a_script_on_a_cone_hears_of_its_moves() -> void:
+	var script := GDScript.new()
+	script.source_code = """extends %s
+var moves := 0
+func _notification(what: int) -> void:
+	moves += int(what == NOTIFICATION_TRANSFORM_CHANGED)
+""" % ("FovMesh2D" if is_2d else "FovMesh3D")
+	script.reload()
+	var cone: Node = place(script.new(), EYE)
+	cone.set_notify_transform(true)
+	await settle()
+	cone.moves = 0
+	face(cone, 30)
+	await ticks(2)
+	check_eq(cone.moves, 1)

@@ -10,6 +10,7 @@ mod owners;
 mod rays;
 pub mod report;
 pub mod shapes;
+pub mod sieve;
 pub mod tree;
 
 pub use dim::{ColliderKind, Dim};
