@@ -5,7 +5,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3A, Vec3Swizzles};
 use super::bands::{Facet, has_area};
 use super::floor::Ground;
 use super::frame::Frame;
-use super::mesh::{Mesh, Packed, Vertex};
+use super::mesh::{Mesh, Vertex};
 
 /// The alpha of the band in which a crouching target is hidden.
 const STANDING_ONLY: u8 = 128;
@@ -30,33 +30,29 @@ impl Fan {
     }
 
     /// A fan in one band on level ground, which most are.
-    pub fn add_rim(&self, rim: &[Vec2], mesh: &mut Mesh) {
-        let vertex = |point: Vec2| self.level_vertex(point, u8::MAX);
-        let eye = vertex(Vec2::ZERO);
+    pub fn add_rim(&self, rim: &[Vec2], corners: &mut Vec<[Vec2; 3]>, mesh: &mut Mesh) {
+        corners.clear();
         for (at, pair) in rim.windows(2).enumerate().filter(|(_, pair)| has_area(pair[0], pair[1])) {
             // A shadow's edge starts at a corner, part of the way along this wedge's side. Unless the wedge has a
             // vertex there too, stray pixels show between it and its neighbour.
-            let corner = |left: Vec2, right: Vec2, other: Vec2, own: Vec2| {
-                (!has_area(left, right) && other.length_squared() < own.length_squared()).then(|| vertex(other))
-            };
-            let near_left = at.checked_sub(1).and_then(|before| corner(rim[before], pair[0], rim[before], pair[0]));
-            let near_right = rim.get(at + 2).and_then(|&after| corner(pair[1], after, after, pair[1]));
-            let (left, right) = (vertex(pair[0]), vertex(pair[1]));
-            mesh.push([eye, near_left.unwrap_or(left), near_right.unwrap_or(right)]);
-            if let Some(near_left) = near_left {
-                mesh.push([near_left, left, right]);
-            }
-            if let Some(near_right) = near_right {
-                mesh.push([near_left.unwrap_or(left), right, near_right]);
-            }
+            let (left, right) = (pair[0], pair[1]);
+            let is_nearer = |other: Vec2, own: Vec2| other.length_squared() < own.length_squared();
+            let near_left =
+                rim[..at].last().copied().filter(|&before| !has_area(before, left) && is_nearer(before, left));
+            let near_right =
+                rim.get(at + 2).copied().filter(|&after| !has_area(right, after) && is_nearer(after, right));
+            corners.push([Vec2::ZERO, near_left.unwrap_or(left), near_right.unwrap_or(right)]);
+            corners.extend(near_left.map(|near_left| [near_left, left, right]));
+            corners.extend(near_right.map(|near_right| [near_left.unwrap_or(left), right, near_right]));
         }
+        mesh.extend(corners.as_flattened().iter().map(|&point| self.level_vertex(point, u8::MAX)));
     }
 
     pub fn add_facets(&self, facets: &[Facet], ground: &Ground, mesh: &mut Mesh) {
         for facet in facets {
             let alpha = if facet.hides_crouching { STANDING_ONLY } else { u8::MAX };
             if ground.is_level() {
-                mesh.push(facet.corners.map(|corner| self.level_vertex(corner, alpha)));
+                mesh.push(facet.corners.map(|corner| self.level_vertex(corner, alpha).packed()));
                 continue;
             }
             let vertex = |point: Vec3| {
@@ -69,9 +65,9 @@ impl Fan {
     }
 
     #[inline]
-    fn level_vertex(&self, point: Vec2, alpha: u8) -> Packed {
+    fn level_vertex(&self, point: Vec2, alpha: u8) -> Vertex {
         let [origin, x, y] = self.axes;
-        Vertex { position: (origin + x * point.x + y * point.y).into(), uv: self.uv(point), alpha }.packed()
+        Vertex { position: (origin + x * point.x + y * point.y).into(), uv: self.uv(point), alpha }
     }
 
     #[inline]

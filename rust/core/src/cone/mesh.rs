@@ -76,6 +76,13 @@ impl Mesh {
         self.attributes.extend_from_slice(&corners.map(|corner| corner.attributes));
     }
 
+    /// Adds triangles by their corners. One buffer is written at a time, straight from registers.
+    #[inline]
+    pub(super) fn extend(&mut self, corners: impl Iterator<Item = Vertex> + Clone) {
+        self.positions.extend(corners.clone().map(|corner| corner.packed().position));
+        self.attributes.extend(corners.map(|corner| corner.packed().attributes));
+    }
+
     /// Turns every triangle over.
     pub(super) fn flip(&mut self) {
         for buffer in [&mut self.positions, &mut self.attributes] {

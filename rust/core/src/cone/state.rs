@@ -39,6 +39,7 @@ impl Work {
 pub(super) struct Scratch {
     surveyor: Surveyor,
     facets: Vec<Facet>,
+    triangles: Vec<[Vec2; 3]>,
     ends: Vec<Vertex>,
 }
 
@@ -231,7 +232,7 @@ impl Cone {
             _ => None,
         };
         if low.is_none() && ground.is_level() {
-            return fan.add_rim(&self.rim, &mut self.mesh);
+            return fan.add_rim(&self.rim, &mut scratch.triangles, &mut self.mesh);
         }
         let Scratch { surveyor, facets, .. } = scratch;
         facets.clear();
