@@ -1,8 +1,8 @@
-//! Keeps a moving `FovMesh3D`'s transform notifications from gdext.
+//! Keeps the notifications that come in every frame from gdext.
 //!
-//! gdext locks a node for every notification, and unlocking makes two system calls. Godot tells each visual instance of
-//! each move, which made that a third of a mirrored cone's cost. gdext has no filter, so one is put in as the class is
-//! registered. Scripts get their notifications from the engine directly, and lose none.
+//! gdext locks a node for every notification, and unlocking makes two system calls. A node gets one for each frame if
+//! its script processes, and a `FovMesh3D` for each move, which was a third of a mirrored cone's cost. gdext has no
+//! filter, so one is put in as each class is registered. Scripts get theirs from the engine directly, and lose none.
 
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
@@ -11,16 +11,27 @@ use godot::classes::notify::Node3DNotification;
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
 
-const CLASS: &str = "FovMesh3D";
+const UNWANTED: [Node3DNotification; 3] =
+    [Node3DNotification::PROCESS, Node3DNotification::PHYSICS_PROCESS, Node3DNotification::TRANSFORM_CHANGED];
+/// The classes whose names start so are there to hear of moves.
+const UNFILTERED: &str = "StealthRelay";
 /// What gdext registers classes with, for the 4.4 API. With another, the filter is simply left out.
 const REGISTER_CLASS: &CStr = c"classdb_register_extension_class4";
 
 type LookUp = unsafe extern "C" fn(*const c_char) -> sys::GDExtensionInterfaceFunctionPtr;
+type Notify = unsafe extern "C" fn(sys::GDExtensionClassInstancePtr, i32, sys::GDExtensionBool);
 type Register = sys::GDExtensionInterfaceClassdbRegisterExtensionClass4;
 
 static LOOK_UP: OnceLock<LookUp> = OnceLock::new();
 static REGISTER: OnceLock<Register> = OnceLock::new();
-static NOTIFY: OnceLock<sys::GDExtensionClassNotification2> = OnceLock::new();
+/// gdext's callback for each class. A callback is not told its class, so each of these has a filter of its own.
+static NOTIFY: [OnceLock<Notify>; FILTERS.len()] = [const { OnceLock::new() }; FILTERS.len()];
+
+macro_rules! filters {
+    ($($slot:literal)*) => { &[$(filter::<$slot>),*] };
+}
+
+const FILTERS: &[Notify] = filters!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
 
 /// The engine's interface, with the filter in it.
 pub fn wrap(interface: sys::GDExtensionInterfaceGetProcAddress) -> sys::GDExtensionInterfaceGetProcAddress {
@@ -51,16 +62,23 @@ unsafe extern "C" fn register(
     // SAFETY: the arguments are gdext's own, and the engine copies what it needs of `info`.
     unsafe {
         let mut info = *info;
-        if StringName::new_from_sys(class.cast()) == CLASS {
-            NOTIFY.get_or_init(|| info.notification_func);
-            info.notification_func = Some(notify);
+        if let Some(notify) = info.notification_func
+            && !StringName::new_from_sys(class.cast()).begins_with(UNFILTERED)
+            && let Some(slot) =
+                NOTIFY.iter().position(|slot| std::ptr::fn_addr_eq(*slot.get_or_init(|| notify), notify))
+        {
+            info.notification_func = Some(FILTERS[slot]);
         }
         REGISTER.get().inspect(|register| register(library, class, parent, &info));
     }
 }
 
-unsafe extern "C" fn notify(instance: sys::GDExtensionClassInstancePtr, what: i32, reversed: sys::GDExtensionBool) {
-    if let Some(Some(notify)) = NOTIFY.get().filter(|_| what != i32::from(Node3DNotification::TRANSFORM_CHANGED)) {
+unsafe extern "C" fn filter<const SLOT: usize>(
+    instance: sys::GDExtensionClassInstancePtr,
+    what: i32,
+    reversed: sys::GDExtensionBool,
+) {
+    if let Some(notify) = NOTIFY[SLOT].get().filter(|_| !UNWANTED.map(i32::from).contains(&what)) {
         // SAFETY: it is the callback that gdext gave for this instance's class.
         unsafe { notify(instance, what, reversed) }
     }
