@@ -8,7 +8,7 @@ extends Node
 
 ## The meter to show. With none, it is the first one beside this node.
 @export var meter: SuspicionMeter
-## The material that draws the badge. It is local to the scene, so each guard has its own.
+## The material that draws the badge. Each guard gets a copy of its own.
 @export var badge: ShaderMaterial
 
 @export_group("Colors")
@@ -31,6 +31,11 @@ func _ready() -> void:
 		push_warning("%s: there is no SuspicionMeter beside it to show. Add one, or set `meter`." % get_path())
 		set(&"visible", false)
 		return
+	# Being local to the scene does not cover a guard that is made with duplicate().
+	var slot := &"material" if is_class("CanvasItem") else &"material_override"
+	if get(slot) == badge:
+		badge = badge.duplicate()
+		set(slot, badge)
 	meter.suspicion_changed.connect(_refresh.unbind(1))
 	meter.state_changed.connect(_refresh.unbind(2))
 	for behavior: Node in get_parent().get_children():

@@ -17,3 +17,7 @@ func _physics_process(delta: float) -> void:
 		set_physics_process(false)
 		_clatter.emit_noise()
 		get_tree().create_timer(4.0, false).timeout.connect(queue_free)
+
+
+func before_load() -> void:
+	queue_free()

@@ -19,6 +19,7 @@ var outcome := Outcome.UNDECIDED:
 var seconds := 0.0
 var detections := 0
 
+var _is_chased := false
 var _meters: Array[SuspicionMeter] = []
 
 @onready var _hud: Hud = %Hud
@@ -35,6 +36,7 @@ func _ready() -> void:
 
 func _physics_process(delta: float) -> void:
 	seconds += delta
+	_is_chased = _meters.any(func(meter: SuspicionMeter) -> bool: return meter.state == SuspicionMeter.CHASE)
 
 
 func _set_has_prize(value: bool) -> void:
@@ -65,9 +67,10 @@ func _set_outcome(value: Outcome) -> void:
 
 
 func _on_target_detected(_target: Node) -> void:
-	# Loading a game in mid-chase emits this again.
-	if not StealthServer.is_loading():
+	# Guards that join a chase emit this too, and so does loading a game in mid-chase.
+	if not _is_chased and not StealthServer.is_loading():
 		detections += 1
+	_is_chased = true
 
 
 func _on_target_caught(_target: Node) -> void:

@@ -2,7 +2,8 @@ class_name Quicksave
 extends Node
 ## Saves and loads its parent level. Stealth Kit saves what guards know and intend; the game saves the rest.
 ##
-## The rest is every node of the group "saved", with the properties listed in its metadata entry "saved".
+## The rest is every node of the group "saved", with the properties listed in its metadata entry "saved". A node
+## that has something to drop, such as a stone in flight, does so in a method named before_load.
 
 signal noted(text: String)
 
@@ -37,6 +38,7 @@ func load_game() -> Error:
 	var saved: Variant = file.get_var()
 	if not (saved is Dictionary and saved.get("values") is Dictionary and saved.get("guards") is String):
 		return ERR_FILE_CORRUPT
+	_mission.propagate_call(&"before_load")
 	var values: Dictionary = saved["values"]
 	for property: NodePath in _saved_properties():
 		if values.has(String(property)):

@@ -69,11 +69,14 @@ impl World {
         self.scale = scale;
     }
 
+    /// It hears no noise that was made before, such as the last one of a level that has just been reloaded.
     pub fn add_guard(&mut self, mut guard: Guard) -> GuardId {
         guard.set_sight_scale(self.scale.sight);
         guard.schedule.stagger(self.guards_added);
         self.guards_added = self.guards_added.wrapping_add(1);
-        self.guards.insert(guard)
+        let id = self.guards.insert(guard);
+        self.bus.drop_pending(id);
+        id
     }
 
     pub fn remove_guard(&mut self, id: GuardId) -> Option<Guard> {

@@ -8,6 +8,7 @@ var is_open := false:
 	set = _set_open
 
 var _swing: Tween
+var _settled_tick := 0
 
 @onready var _hinge: Node3D = $Hinge
 @onready var _barrier: CollisionShape3D = $Barrier/CollisionShape3D
@@ -21,6 +22,11 @@ func get_prompt() -> String:
 func use() -> void:
 	is_open = not is_open
 	_evidence.active = is_open
+
+
+## A guard that a load takes out of the doorway is reported as leaving a few ticks later, and must not shut the door.
+func before_load() -> void:
+	_settled_tick = Engine.get_physics_frames() + 4
 
 
 func _set_open(value: bool) -> void:
@@ -38,6 +44,6 @@ func _on_guard_entered(_guard: Node3D) -> void:
 
 
 func _on_guard_exited(_guard: Node3D) -> void:
-	if is_inside_tree() and not has_overlapping_bodies():
+	if is_inside_tree() and Engine.get_physics_frames() >= _settled_tick and not has_overlapping_bodies():
 		is_open = false
 		_evidence.active = false

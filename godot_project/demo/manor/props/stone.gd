@@ -17,6 +17,10 @@ func throw(from: Vector3, to: Vector3) -> void:
 	get_tree().create_timer(LIFETIME, false).timeout.connect(queue_free)
 
 
+func before_load() -> void:
+	queue_free()
+
+
 func _land() -> void:
 	_clatter.emit_noise()
 	linear_damp = 8.0

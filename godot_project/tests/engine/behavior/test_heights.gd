@@ -128,3 +128,31 @@ func test_sound_goes_round_a_wall_from_a_table_top() -> void:
 		NoiseEmitter.emit_at(self, point, 20)
 		await ticks(2)
 	check_eq(heard.size(), 2)
+
+
+func test_it_takes_a_doorstep_under_a_lintel_at_a_stroll() -> void:
+	await lay_out()
+	add_wall(Vector3(0, 0.1, -2), Vector3(12, 0.2, 1))
+	add_wall(Vector3(0, 2.8, -2), Vector3(12, 1, 1))
+	var sentry := add_sentry(0, 0, {"walk_speed": 0.6})
+	send(sentry, 0, -4)
+	check(await arrives(sentry, 8.0))
+
+
+func test_it_steps_on_no_prop_no_character_and_nothing_above_its_step_height() -> void:
+	await lay_out()
+	add_wall(Vector3(-10, 0.2, -4), Vector3(8, 0.4, 1), 1, "RigidBody").collision_mask = 1
+	add_wall(Vector3(0, 0.2, -4), Vector3(8, 0.4, 1), 1, "CharacterBody")
+	add_wall(Vector3(10, 0.29, -4), Vector3(8, 0.58, 1))
+	for x: float in [-10.0, 0.0, 10.0]:
+		var sentry := add_sentry(x, -2)
+		send(sentry, x, -10)
+		check(not await until(func() -> bool: return sentry.body.position.y > 0.15, 3.0), "at x = %d" % x)
+
+
+func test_a_guard_that_starts_in_the_air_has_its_post_where_it_lands() -> void:
+	await lay_out()
+	var sentry := add_sentry(0, 0)
+	sentry.body.position.y = 3.0
+	await seconds(4.0)
+	check_eq([sentry.blocks, snappedf(sentry.body.position.y, 0.1)], [[], 0.0])

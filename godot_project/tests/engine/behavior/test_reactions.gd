@@ -100,3 +100,27 @@ func test_reset_makes_a_pooled_guard_new() -> void:
 	await seconds(2.5)
 	check_eq(sentry.waypoints, [0, 0])
 	check(sentry.meter.suspicion == 0.0 and mate.states.is_empty())
+
+
+func test_a_search_spreads_behind_a_shut_door() -> void:
+	walls = [Rect2(-6, -0.15, 5, 0.3), Rect2(1, -0.15, 5, 0.3)]
+	await lay_out(Rect2(-6, -6, 12, 12))
+	var door := add_block(Rect2(-1, -0.1, 2, 0.2))
+	var sentry := add_sentry(3, 5, {"search_time": 60.0})
+	var player: Node = add_character(Vector3(4, 0, -1.5))
+	await ticks(5)
+	sentry.guard.report(spot(0, 1), 65)
+	check(await comes_to(sentry, 0, 1.2, 5.0))
+	door.free()
+	check(await until(func() -> bool: return sentry.guard.can_see(player), 20.0))
+
+
+func test_a_new_guard_does_not_hear_the_last_noise_of_the_level_before() -> void:
+	var old: Node = add_guard()
+	await settle()
+	make_noise(2, 0)
+	old.free()
+	var heard := record(add_guard().noise_heard)
+	make_noise(3, 0)
+	await ticks(5)
+	check_eq(heard.map(func(noise: Array) -> Variant: return noise[0]), [spot(3, 0)])

@@ -58,6 +58,17 @@ func test_loading_puts_back_the_prize_and_ends_the_alarm() -> void:
 	check_eq(part(_guard, "SuspicionMeter").suspicion, 0.0)
 
 
+func test_loading_removes_a_stone_in_flight() -> void:
+	await start()
+	tap(&"quicksave")
+	tap(&"throw")
+	var is_stone := func(node: Node) -> bool: return node is Stone or node is Stone2D
+	check(level.get_children().any(is_stone))
+	tap(&"quickload")
+	await ticks(2)
+	check(not level.get_children().any(is_stone))
+
+
 func test_a_missing_or_foreign_file_changes_nothing() -> void:
 	await start()
 	var before := _picture()

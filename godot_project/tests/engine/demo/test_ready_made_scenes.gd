@@ -30,6 +30,14 @@ func test_a_guard_finds_out_a_target_and_its_badge_follows() -> void:
 	check_eq([meter.state, badge.badge.get_shader_parameter(&"exclaims")], [SuspicionMeter.CHASE, false], "searching")
 
 
+func test_a_duplicated_guard_has_a_badge_of_its_own() -> void:
+	var original := _place("security_camera", Vector3(0, 3, 0))
+	var badges := [original, place(original.duplicate(), Vector3(9, 3, 0))].map(
+		func(camera: Node) -> Material: return camera.find_child("Indicator", true, false).badge
+	)
+	check(badges[0] != badges[1])
+
+
 func test_a_camera_sweeps_until_it_finds_a_target() -> void:
 	add_floor()
 	var camera := _place("security_camera", Vector3(0, 3, 0))

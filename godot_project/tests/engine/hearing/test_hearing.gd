@@ -185,3 +185,13 @@ func test_a_noise_does_not_outlive_a_reset_or_a_load():
 		forget.call()
 		await ticks(2)
 	check_eq(heard, [])
+
+
+func test_footsteps_that_are_switched_off_now_and_then_still_come():
+	var feet = place(make("NoiseEmitter"), Vector3.ZERO)
+	var steps = record(feet.noise_emitted)
+	for tick in 100:
+		feet.step_distance = 0.0 if tick % 10 == 0 else metre
+		feet.position += at(Vector3(0.05, 0, 0))
+		await ticks(1)
+	check_eq(steps.size(), 4)

@@ -128,3 +128,19 @@ func test_a_model_anywhere_under_a_body_is_no_surface() -> void:
 	var crate := Props.box(level, "Crate", Vector3(1.5, 8, 0))
 	StealthLevelTools.drop_to_surface([crate])
 	check_near(crate.position.y, 0.5, 0.001)
+
+
+func test_a_csg_shape_lands_in_a_room_that_is_cut_out_of_its_root() -> void:
+	var block: CSGCylinder3D = Props.add(level, CSGCylinder3D.new())
+	block.radius = 20
+	block.height = 10
+	var room: CSGBox3D = Props.add(block, CSGBox3D.new())
+	room.size = Vector3(10, 6, 10)
+	room.operation = CSGShape3D.OPERATION_SUBTRACTION
+	var crate: CSGBox3D = Props.add(block, CSGBox3D.new())
+	var hole: CSGBox3D = Props.add(crate, CSGBox3D.new())
+	hole.size = Vector3(0.2, 3, 0.2)
+	hole.operation = CSGShape3D.OPERATION_SUBTRACTION
+	StealthLevelTools.drop_to_surface([crate])
+	check_near(crate.position.y, -2.5, 0.001)
+	check(crate.visible)

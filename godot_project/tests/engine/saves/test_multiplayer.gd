@@ -102,6 +102,21 @@ func test_a_guard_that_loses_authority_stops_simulating():
 	check(guard.can_see(player))
 
 
+func test_a_puppet_simulates_again_once_its_branch_has_no_peer():
+	var side = _add_side_without_peer()
+	var old_api = side.multiplayer
+	var guard = add_guard({}, EYE, side)
+	guard.set_multiplayer_authority(2)
+	var player = add_character(Vector3(0, 0, -5), 2, side)
+	await settle()
+	check(not guard.can_see(player))
+	var alone = SceneMultiplayer.new()
+	alone.multiplayer_peer = null
+	get_tree().set_multiplayer(alone, side.get_path())
+	await ticks(2)
+	check(guard.can_see(player) and old_api != alone)
+
+
 ## A spawner's synchronizer sets the state as it enters the tree, which may be before the meter does.
 func test_a_state_that_comes_just_before_the_meter_enters_the_tree_is_kept():
 	var enemy = make("Node")

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{Space, is_in_bounds};
 use crate::guard::Cause;
 use crate::sight::View;
+use crate::suspicion::Meter;
 pub(super) use crate::suspicion::State as Urgency;
 use crate::{Guard, Pose};
 
@@ -44,7 +45,7 @@ impl<'a> Senses<'a> {
             eye: guard.eye(),
             view: guard.view(),
             meter: guard.meter().map(|meter| meter.state()),
-            above_floor: guard.meter().is_some_and(|meter| meter.suspicion() > meter.settings().floor),
+            above_floor: guard.meter().is_some_and(Meter::is_roused),
             focus: focus.map(|focus| Lead {
                 position: space.inward(focus.position),
                 heading: space.inward(focus.heading).normalize_or_zero(),

@@ -44,6 +44,8 @@ pub struct Meter {
     is_paused: bool,
     has_caught: bool,
     decay_held: bool,
+    /// Its last rise was only that of the floor.
+    is_lifted: bool,
     /// Seconds since the last rise, counted no further than the decay delay needs.
     pub(crate) calm_for: f64,
     settings: MeterSettings,
@@ -74,9 +76,10 @@ impl Meter {
         if value.is_nan() {
             return;
         }
+        let is_lifted = value < self.settings.floor;
         let value = rounded(value.max(self.settings.floor));
         if value > self.suspicion {
-            self.calm_for = 0.0;
+            (self.calm_for, self.is_lifted) = (0.0, is_lifted);
         }
         self.suspicion = value;
         self.state = self.settings.next_state(self.state, value);
@@ -143,6 +146,11 @@ impl Meter {
         let caught = stimulus.within_reach && self.state == State::Chase;
         self.catch_due |= caught && !self.has_caught;
         self.has_caught = caught;
+    }
+
+    /// Whether more than a floor, present or past, has brought it where it is.
+    pub(crate) fn is_roused(&self) -> bool {
+        self.suspicion > self.settings.floor && !self.is_lifted
     }
 
     /// Whether a tick with no stimulus would change nothing.

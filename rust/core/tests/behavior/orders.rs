@@ -150,3 +150,25 @@ fn a_script_that_waits_for_each_arrival_gets_each_however_near() {
         rig.until(1.0, |rig| rig.actors[0].events.contains(&Event::DestinationReached));
     }
 }
+
+#[test]
+fn a_script_that_waits_gets_each_arrival_at_the_same_place() {
+    let mut rig = Rig::new(Level::open(21), at(10.0, 10.0));
+    rig.behavior(0).change_state(StateName::Idle);
+    for _ in 0..10 {
+        rig.actors[0].events.clear();
+        rig.behavior(0).set_destination(at(12.0, 10.0));
+        rig.until(2.0, |rig| rig.actors[0].events.contains(&Event::DestinationReached));
+    }
+}
+
+#[test]
+fn a_guard_that_is_sent_on_every_tick_comes_back_when_pushed() {
+    let mut rig = Rig::new(Level::open(21), at(10.0, 10.0));
+    for tick in 0..240 {
+        rig.actors[0].body.position.z += if tick == 120 { 2.0 } else { 0.0 };
+        rig.behavior(0).set_destination(at(12.0, 10.0));
+        rig.tick();
+    }
+    assert!(rig.position(0).distance(at(12.0, 10.0)) <= 0.5);
+}

@@ -159,3 +159,18 @@ fn evidence_does_not_break_off_a_chase() {
     rig.until_state(5.0, "search");
     assert!(rig.position(0).distance(at(10.0, 2.0)) < 1.0);
 }
+
+#[test]
+fn an_alarm_that_comes_and_goes_between_two_ticks_starts_nothing() {
+    let mut rig = Rig::new(Level::open(21), at(10.0, 10.0));
+    for floor in [70.0, 0.0] {
+        let mut settings = *rig.meter(0).settings();
+        settings.floor = floor;
+        rig.meter(0).configure(settings);
+    }
+    rig.run(1.0);
+    assert_eq!(rig.state(0), "patrol");
+    rig.meter(0).add(1.0);
+    rig.stimulate(0, Cause::Noise, at(3.0, 3.0), 0.0);
+    rig.until_state(0.1, "search");
+}

@@ -83,3 +83,15 @@ fn a_guard_that_was_told_does_not_call_when_a_noise_renews_its_chase() {
     assert_eq!(rig.state(1), "chase");
     assert!(!rig.actors[1].events.contains(&Event::CallStarted));
 }
+
+#[test]
+fn leads_on_the_two_sides_of_a_wall_are_searched_apart() {
+    let mut rig = squad(&[(10.0, 10.0, "a"), (30.0, 10.0, "a")]);
+    (0..40).for_each(|z| rig.level.put(20, z, '#'));
+    rig.stimulate(0, Cause::Noise, at(19.0, 10.0), 70.0);
+    rig.run(1.0);
+    rig.stimulate(1, Cause::Noise, at(21.0, 10.0), 70.0);
+    rig.run(6.0);
+    assert!(rig.crowd.search_cells(rig.actors[0].key).all(|(place, _)| place.x < 20.0));
+    assert!(rig.actors[0].closest_to(at(19.0, 10.0)) <= 0.5);
+}

@@ -9,7 +9,8 @@ use stealth_core::{Id, Pose, Vec3};
 
 use super::direct::{Direct, Placed};
 use super::lights::Lights;
-use super::shapes::Shapes;
+use super::shapes::{Extent, Shapes};
+use super::tree;
 use super::{Dim2, Dim3, Geometry};
 
 /// What a node is to the physics engine.
@@ -71,6 +72,11 @@ pub trait Dim: Geometry + Shapes + Lights {
     /// Makes the ray pass what it last hit. Every cast allocates until `clear_exceptions`.
     fn except_hit(ray: &mut Gd<Self::Ray>);
     fn clear_exceptions(ray: &mut Gd<Self::Ray>);
+
+    /// The box round a body's enabled shapes, in its own frame.
+    fn body_extent(body: &Gd<Node>) -> Option<Extent> {
+        Self::extent_of_all(&mut tree::children(body).filter_map(Self::as_shape).collect::<Vec<_>>())
+    }
 
     fn transform(node: &Gd<Self::Node>) -> Affine3A {
         Self::affine(Self::global_transform(node))

@@ -120,7 +120,11 @@ macro_rules! emitter_class {
             fn live(&mut self, life: Life) {
                 match life {
                     Life::Entered => self.changed(),
-                    Life::Exited => self.set_stride(0.0),
+                    Life::Exited => {
+                        self.stride = 0.0;
+                        let id = self.id();
+                        server::post(move |server| $dim::realm(server).remove_stepper(id));
+                    }
                     _ => {}
                 }
             }

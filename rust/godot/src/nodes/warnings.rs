@@ -3,7 +3,6 @@
 use godot::prelude::*;
 
 use crate::engine::convert::{id_of, object_of};
-use crate::engine::shapes::Extent;
 use crate::engine::{ColliderKind, Dim, tree};
 use crate::server::guards::GuardSpec;
 use crate::server::zones::MOST_ZONES;
@@ -31,7 +30,9 @@ fn is_in_prefab<D: Dim>(node: &Gd<Node>) -> bool {
     let (root, region, mut is_level) = (scene_root(node), format!("NavigationRegion{}", D::NAME), false);
     tree::walk(&root, &mut |other| {
         let is_wall = matches!(D::collider_kind(other), Some(ColliderKind::Static | ColliderKind::Builder));
-        is_level = is_level || is_wall && !other.is_ancestor_of(node) || other.is_class(&region);
+        is_level = is_level
+            || is_wall && !other.is_ancestor_of(node) && !node.is_ancestor_of(other)
+            || other.is_class(&region);
     });
     // A running game is no prefab.
     !is_level && root.get_parent().is_some()
@@ -85,12 +86,8 @@ pub fn of_guard<D: Dim>(node: &Gd<Node>, spec: &GuardSpec) -> Vec<String> {
     warnings
 }
 
-fn extent_of<D: Dim>(body: &Gd<D::Node>) -> Option<Extent> {
-    D::extent_of_all(&mut tree::children(&body.clone().upcast()).filter_map(D::as_shape).collect::<Vec<_>>())
-}
-
 fn width_of<D: Dim>(body: &Gd<D::Node>) -> Option<f32> {
-    extent_of::<D>(body).map(|extent| 2.0 * extent.half().x.min(extent.half().z))
+    D::body_extent(&body.clone().upcast()).map(|extent| 2.0 * extent.half().x.min(extent.half().z))
 }
 
 /// A scene that is only the guard, made to be placed in levels, needs no target.
@@ -119,7 +116,7 @@ pub fn is_at_floor<D: Dim>(eye: &Gd<D::Node>, body: Option<&Gd<D::Node>>, guard:
         // With no body to go by, the floor is taken to be at height 0. A camera's own scene has no floor.
         return D::position(eye).y.abs() < LOWEST_EYE && !is_in_prefab::<D>(guard);
     };
-    let soles = extent_of::<D>(body).map_or(0.0, |extent| extent.min.y);
+    let soles = D::body_extent(&body.clone().upcast()).map_or(0.0, |extent| extent.min.y);
     D::transform(body).inverse().transform_point3(D::position(eye)).y - soles < LOWEST_EYE
 }
 

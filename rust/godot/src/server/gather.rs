@@ -28,7 +28,7 @@ impl<D: Served> Space<D> {
                 link.identity.join(&link.node.clone().upcast(), peers);
                 guard.set_status(link.status());
             } else if link.is_puppet() {
-                link.identity.read_authority(link.node.upcast_ref(), peers);
+                link.identity.rejoin(link.node.upcast_ref(), peers);
                 guard.set_status(link.status());
             }
             if guard.advance(delta) || (has_noise && guard.is_active()) || link.is_broken {

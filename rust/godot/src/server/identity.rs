@@ -92,6 +92,12 @@ impl Identity {
         self.read_script(node);
     }
 
+    /// For a puppet, which is read on every tick and so is worth the engine's copy of its path.
+    pub fn rejoin(&mut self, node: &Node, peers: &mut Peers) {
+        self.api = node.get_multiplayer().map_or(Id::NONE, |api| id_of(&api));
+        self.read_authority(node, peers);
+    }
+
     #[inline]
     pub fn read_authority(&mut self, node: &Node, peers: &mut Peers) {
         self.is_puppet =

@@ -49,17 +49,21 @@ impl<D: Served> Realm<D> {
             .find(|team| *team != Team::default())
     }
 
+    pub fn remove_stepper(&mut self, id: Id) {
+        self.steppers.retain(|stepper| id_of(&stepper.node) != id);
+    }
+
     /// A load puts nodes back in place, which is no travel.
     pub(super) fn forget_travel(&mut self) {
         self.steppers.iter_mut().for_each(|stepper| (stepper.last, stepper.travelled) = (None, 0.0));
     }
 
-    /// Makes the emitter sound once for each `stride` that it travels. 0 stops that.
+    /// Makes the emitter sound once for each `stride` that it travels. 0 stops that, and keeps the part of a stride
+    /// that it has gone, or a player could walk silently by tapping the crouch key.
     pub fn set_stride(&mut self, id: Id, stride: f32) {
         let known = self.steppers.iter().position(|stepper| id_of(&stepper.node) == id);
         match (known, convert::object_of::<D::Node>(id).filter(|_| stride > 0.0)) {
-            (Some(at), Some(_)) => self.steppers[at].stride = stride,
-            (Some(at), None) => _ = self.steppers.remove(at),
+            (Some(at), _) => self.steppers[at].stride = stride,
             (None, Some(node)) => {
                 let last = tree::in_tree(&node).map(D::position);
                 self.steppers.push(Stepper { node, stride, last, travelled: 0.0 });
@@ -75,6 +79,9 @@ impl<D: Served> Stepper<D> {
         let node = tree::in_tree(&self.node).filter(|node| node.upcast_ref::<Node>().can_process());
         let now = node.map(D::position).filter(|position| position.is_finite());
         let before = std::mem::replace(&mut self.last, now);
+        if self.stride == 0.0 {
+            return false;
+        }
         self.travelled += before.zip(now).map_or(0.0, |(before, now)| before.distance(now));
         let stepped = self.travelled >= self.stride;
         self.travelled = if self.travelled.is_finite() { self.travelled % self.stride } else { 0.0 };

@@ -7,7 +7,7 @@ use super::{Behavior, Stage};
 use crate::behavior::navigation::{Navigation, Progress};
 use crate::behavior::states::State;
 use crate::behavior::values::{Timer, is_near};
-use crate::behavior::walker::{Turn, Walker, is_facing};
+use crate::behavior::walker::{Turn, is_facing};
 use crate::behavior::{Lead, Senses, StateName};
 use crate::guard::Cause;
 
@@ -32,10 +32,10 @@ impl Stream {
     const LONGEST_GAP: f32 = 0.2;
     const FEWEST_REPEATS: u8 = 2;
 
-    /// Counts an order, which `is_repeat` if it comes in mid-trip or changes nothing.
-    fn admit(&mut self, is_repeat: bool) -> bool {
+    /// Counts an order. Only those in mid-trip start a stream, since a script that waits never gives one.
+    fn admit(&mut self, in_mid_trip: bool) -> bool {
         let is_recent = std::mem::take(&mut self.since_last).seconds() < Self::LONGEST_GAP;
-        let goes_on = is_recent && (is_repeat || self.repeats == Self::FEWEST_REPEATS);
+        let goes_on = is_recent && (in_mid_trip || self.repeats == Self::FEWEST_REPEATS);
         self.repeats = if goes_on { Self::FEWEST_REPEATS.min(self.repeats + 1) } else { 0 };
         self.repeats == Self::FEWEST_REPEATS
     }
@@ -76,7 +76,7 @@ impl Behavior {
     pub fn set_destination(&mut self, position: Vec3) {
         self.hold();
         let walker = &mut self.memory.walker;
-        if self.stream.admit(walker.progress() == Progress::Walking || walker.destination() == Some(position)) {
+        if self.stream.admit(walker.progress() == Progress::Walking) {
             walker.follow(position, &self.settings);
         } else {
             walker.set_destination(position);
@@ -102,9 +102,9 @@ impl Behavior {
 
     /// Whether a guard at `position` has come to the end of its latest trip, and not been blocked.
     pub fn is_at_destination(&self, position: Vec3) -> bool {
-        // An arrival does not outlast being moved away.
+        // An arrival may be a little short, beside a wall or another guard, but does not outlast being moved away.
         let has_arrived = self.memory.walker.progress() == Progress::Arrived;
-        let slack = if has_arrived { Walker::SHORTEST_ARRIVAL * self.settings.unit } else { 0.0 };
+        let slack = if has_arrived { 2.5 * self.settings.unit } else { 0.0 };
         let near = |destination| self.is_near(position, destination, self.settings.stop_distance + slack);
         self.destination().is_some_and(near)
     }

@@ -7,12 +7,15 @@ use super::ground::{Ground, Later};
 use super::map::{Cell, MAX_CELLS, SearchMap};
 use crate::behavior::values::level;
 use crate::behavior::walker::Allowance;
-use crate::behavior::{Settings, Space, Terrain};
+use crate::behavior::{PATHS_PER_TICK, Settings, Space, Terrain};
 
 const CELLS_PER_SECOND: f32 = 60.0;
 
 /// Places less likely than this are not worth a look.
 const MAX_COST: u16 = 200;
+
+/// The longest way between neighbouring cells, in metres.
+const LONGEST_WAY: f32 = 3.0 * CELL;
 
 impl SearchMap {
     /// Ages and spreads the map, once a tick however many guards share it.
@@ -67,7 +70,8 @@ impl SearchMap {
             let known = |cell: &Cell| (cell.position - position).abs().cmplt(Vec3::new(0.1, 1.0, 0.1) * unit).all();
             if self.cells.len() >= MAX_CELLS
                 || self.cells.iter().any(known)
-                || !is_open(from.position, position, settings, terrain)
+                || !(is_open(from.position, position, settings, terrain)
+                    || has_short_way(from.position, position, settings, terrain, allowance))
             {
                 continue;
             }
@@ -88,4 +92,25 @@ fn is_open(from: Vec3, to: Vec3, settings: &Settings, terrain: &mut dyn Terrain)
     let mut bends = [from.with_x(to.x), from.with_z(to.z)].into_iter().filter(|_| from.x != to.x && from.z != to.z);
     [Vec3::ZERO, aside, -aside].into_iter().any(|shift| terrain.is_visible(from + shift, to + shift))
         || bends.any(|bend| terrain.is_visible(from, bend) && terrain.is_visible(bend, to))
+}
+
+/// Whether navigation leads to the next cell where rays do not, as through a shut or narrow door. It is asked only while
+/// the crowd has paths to spare.
+fn has_short_way(
+    from: Vec3,
+    to: Vec3,
+    settings: &Settings,
+    terrain: &mut dyn Terrain,
+    allowance: &mut Allowance,
+) -> bool {
+    if settings.space == Space::Side || allowance.paths <= PATHS_PER_TICK / 2 {
+        return false;
+    }
+    allowance.paths -= 1;
+    let path = &mut allowance.scratch;
+    path.clear();
+    terrain.find_path(from, to, path);
+    let length: f32 = path.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum();
+    length <= LONGEST_WAY * settings.unit
+        && path.last().is_some_and(|end| end.position.distance(to) < 0.4 * settings.unit)
 }

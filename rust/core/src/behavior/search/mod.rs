@@ -7,8 +7,8 @@ mod map;
 use glam::Vec3;
 use slotmap::{SlotMap, new_key_type};
 
-use super::values::is_near;
-use super::{Lead, Settings};
+use super::values::level;
+use super::{Lead, Settings, Terrain};
 pub(super) use ground::Ground;
 pub(super) use map::{Claim, SearchMap};
 
@@ -29,21 +29,26 @@ pub(super) struct Searches {
 }
 
 impl Searches {
-    /// The search that the guard's squad has going at a place.
-    fn find(&self, place: Vec3, settings: &Settings) -> Option<SearchKey> {
-        let mut shared = self.maps.iter().filter(|(_, map)| map.is_shared_with(settings));
-        shared.find(|(_, map)| is_near(map.origin(), place, 3.0 * settings.unit, settings.unit)).map(|(key, _)| key)
+    /// The search that the guard's squad has going at a place, and not in the next room or on another storey.
+    fn find(&self, place: Vec3, settings: &Settings, terrain: &mut dyn Terrain) -> Option<SearchKey> {
+        let mut is_here = |origin: Vec3| {
+            origin == place
+                || level(origin - place).length() <= 3.0 * settings.unit
+                    && (origin.y - place.y).abs() <= 2.0 * settings.unit
+                    && terrain.is_visible(origin + settings.knee(), place + settings.knee())
+        };
+        self.maps.iter().find(|(_, map)| map.is_shared_with(settings) && is_here(map.origin())).map(|(key, _)| key)
     }
 
     /// The squad's search of a lead that is `age` seconds old, unless it began before the lead and knows less.
-    pub fn current(&self, lead: &Lead, age: f32, settings: &Settings) -> Option<SearchKey> {
-        self.find(lead.position, settings).filter(|&key| self.maps[key].age() <= age + 0.25)
+    pub fn current(&self, lead: &Lead, age: f32, settings: &Settings, terrain: &mut dyn Terrain) -> Option<SearchKey> {
+        self.find(lead.position, settings, terrain).filter(|&key| self.maps[key].age() <= age + 0.25)
     }
 
     /// Joins the squad's search of a lead, beginning it or beginning it again as needed.
-    pub fn join(&mut self, lead: &Lead, age: f32, settings: &Settings) -> SearchKey {
-        self.current(lead, age, settings).unwrap_or_else(|| {
-            let key = self.find(lead.position, settings);
+    pub fn join(&mut self, lead: &Lead, age: f32, settings: &Settings, terrain: &mut dyn Terrain) -> SearchKey {
+        self.current(lead, age, settings, terrain).unwrap_or_else(|| {
+            let key = self.find(lead.position, settings, terrain);
             let key = key.unwrap_or_else(|| self.maps.insert(self.spare.pop().unwrap_or_default()));
             self.maps[key].begin(lead, &settings.squad);
             key

@@ -70,7 +70,7 @@ impl Chase {
             self.pursuit.head_for(lead.position, context);
         }
         let covered = context.is_within(lead.position, SPLIT_DISTANCE)
-            && context.searches.current(&lead, context.lead_age, context.settings).is_some();
+            && context.searches.current(&lead, context.lead_age, context.settings, context.terrain).is_some();
         Outcome::done_if(covered || context.nav.progress().is_over())
     }
 }

@@ -45,6 +45,11 @@ impl Patrol {
         if count > 0 {
             context.duty.post = context.nav.position();
             context.duty.waypoint = context.duty.waypoint.min(count as u32 - 1);
+        } else if context.nav.progress() == Progress::Stopped
+            && level(context.duty.post - context.nav.position()).length() < 0.05 * context.settings.unit
+        {
+            // A guard that was put in mid-air, or on a lift, has its post where it comes to stand.
+            (context.duty.post.y, self.goal.y) = (context.nav.position().y, context.nav.position().y);
         }
         // Arriving, leaving and setting off can all fall on one tick.
         for _ in 0..3 {

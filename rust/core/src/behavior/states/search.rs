@@ -70,7 +70,8 @@ impl Search {
             return Outcome::Running;
         }
         let key = self.key.filter(|&key| context.searches.maps.contains_key(key));
-        let key = key.unwrap_or_else(|| context.searches.join(&lead, context.lead_age, context.settings));
+        let key =
+            key.unwrap_or_else(|| context.searches.join(&lead, context.lead_age, context.settings, context.terrain));
         self.key = Some(key);
 
         let Searches { maps, ground, .. } = &mut *context.searches;

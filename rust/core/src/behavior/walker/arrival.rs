@@ -11,9 +11,6 @@ use crate::behavior::{Body, Corner, Event, Settings};
 const JUMP: f32 = 3.0;
 
 impl Walker {
-    /// An arrival may be this many metres short, beside a wall or another guard.
-    pub const SHORTEST_ARRIVAL: f32 = 2.5;
-
     /// Takes note of where the last step led. It comes before the state's tick, so that a state can start its next
     /// trip on the tick of arrival and the velocity never drops out.
     pub fn observe(&mut self, body: &Body, settings: &Settings, delta: f32, events: &mut Vec<Event>) {
@@ -51,15 +48,15 @@ impl Walker {
             _ => {}
         }
         self.drop_path();
-        self.progress = progress;
+        (self.progress, self.from) = (progress, self.position);
     }
 
     /// As `set_destination`, for an order that comes on every tick. How the last trip ended is not told again.
     pub fn follow(&mut self, destination: Vec3, settings: &Settings) {
         let is_same = destination.distance(self.destination) <= 0.05 * settings.unit;
-        let slack = if is_same { Self::SHORTEST_ARRIVAL * settings.unit } else { 0.0 };
+        let stands = is_same && self.is_near(self.from, 0.25 * settings.unit);
         match self.progress {
-            Progress::Arrived if self.is_near(destination, settings.stop_distance + slack) => {
+            Progress::Arrived if stands || self.is_near(destination, settings.stop_distance) => {
                 self.destination = if is_same { self.destination } else { destination };
             }
             progress => {

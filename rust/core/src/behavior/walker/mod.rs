@@ -62,7 +62,7 @@ pub(super) struct Walker {
     planned: Option<Vec3>,
     /// The corners still to come, the next one last.
     path: Vec<Corner>,
-    /// The corner last passed.
+    /// The corner last passed, or where the last trip ended.
     from: Vec3,
     /// How far the body's origin is above the path.
     lift: f32,

@@ -73,7 +73,9 @@ impl Walker {
             return false;
         }
         let version = terrain.version();
-        self.live.outdated |= self.live.version.replace(version).is_some_and(|known| known != version);
+        if self.live.version.replace(version).is_some_and(|known| known != version) {
+            (self.live.outdated, self.set_back) = (true, false);
+        }
         if self.progress == Progress::Stranded {
             let before = self.live.pathless.seconds();
             let due = before.floor() != self.live.pathless.run(delta).floor();

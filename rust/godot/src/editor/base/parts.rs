@@ -44,6 +44,11 @@ impl Part {
         Solid::new(owner, self.geometry.form()?, self.transform)
     }
 
+    /// Whether it is a CSG shape that takes away from others.
+    fn cuts(&self) -> bool {
+        self.node.clone().try_cast::<CsgShape3D>().is_ok_and(|csg| csg.get_operation() != Operation::UNION)
+    }
+
     /// Whether props land on it: what is shown and collides, and meshes that have no collision to stand for them.
     pub fn is_surface(&self) -> bool {
         let has_shapes = |node: &Gd<Node>| cast::<PhysicsBody3D>(node).is_some_and(|body| owns_shapes(&body.upcast()));
@@ -72,19 +77,23 @@ pub fn surfaces(level: &Gd<Node>, props: &[Gd<Node3D>]) -> Scenery {
         let found = || lineage(&part.node.clone().upcast()).find_map(|node| owners.get(&node.instance_id()).copied());
         (!props.is_empty()).then(found).flatten().unwrap_or(props.len())
     };
-    // A CSG root's mesh holds the props that are cut into it, so its brushes stand in for it.
-    let opened: Vec<_> = props.iter().filter_map(|prop| csg_root_above(prop.clone().upcast())).collect();
-    let counts = |part: &Part| match cast::<CsgShape3D>(&part.node.clone().upcast()) {
-        Some(csg) if part.role == Role::Brush => {
-            is_shown(&part.node)
-                && csg.get_operation() == Operation::UNION
-                && !csg.is_class("CSGCombiner3D")
-                && opened.contains(&csg_root_above(csg.clone().upcast()).unwrap_or(csg))
-        }
-        Some(csg) if opened.contains(&csg) => false,
-        _ => part.is_surface(),
-    };
-    Scenery::new(parts(level).iter().filter(|part| counts(part)).filter_map(|part| part.solid(owner(part))).collect())
+    // A CSG root's mesh is read without the props that are part of it, whose brushes stand in for them.
+    let is_joined = |prop: &Gd<CsgShape3D>| prop.is_visible() && csg_root_above(prop.clone().upcast()).is_some();
+    let mut joined: Vec<_> = props.iter().filter_map(|prop| prop.clone().try_cast().ok()).filter(is_joined).collect();
+    let brushes: Vec<Part> = joined.iter().flat_map(|prop| parts(&prop.clone().upcast())).collect();
+    joined.iter_mut().for_each(|prop| show_csg(prop, false));
+    let mut solids = parts(level);
+    joined.iter_mut().for_each(|prop| show_csg(prop, true));
+    solids.retain(Part::is_surface);
+    solids.extend(brushes.into_iter().filter(|part| part.role == Role::Brush && !part.cuts()));
+    Scenery::new(solids.iter().filter_map(|part| part.solid(owner(part))).collect())
+}
+
+fn show_csg(shape: &mut Gd<CsgShape3D>, is_visible: bool) {
+    shape.set_visible(is_visible);
+    // Outside a tree, that alone does not outdate the root's mesh.
+    let operation = shape.get_operation();
+    shape.set_operation(operation);
 }
 
 /// The root of a CSG shape that is not one itself. Unlike `is_root_shape`, this holds outside a tree too.
@@ -105,7 +114,9 @@ pub fn bounds(node: &Gd<Node3D>) -> Option<Bounds> {
         boxes.filter(|aabb| aabb.extents().is_finite()).reduce(|a, b| a.merged(&b))
     };
     let is_body = |part: &Part| part.role == Role::Collider || (part.role == Role::Visual && part.node.is_visible());
-    let local = round(&is_body).or_else(|| round(&|_| true)).unwrap_or(level::Aabb::new(Vec3::ZERO, Vec3::ZERO));
+    let local = round(&is_body)
+        .or_else(|| round(&|part| part.node == *node || !part.cuts()))
+        .unwrap_or(level::Aabb::new(Vec3::ZERO, Vec3::ZERO));
     Some(Bounds { local, transform })
 }
 
@@ -113,6 +124,7 @@ pub fn bounds(node: &Gd<Node3D>) -> Option<Bounds> {
 struct Reader {
     library: Library,
     parts: Vec<Part>,
+    built: rustc_hash::FxHashSet<InstanceId>,
 }
 
 impl Reader {
@@ -150,23 +162,26 @@ impl Reader {
     fn add_csg(&mut self, csg: Gd<CsgShape3D>) {
         let (root, node) = (csg_root_above(csg.clone().upcast()), csg.clone().upcast());
         let is_plain = !csg.get_children().iter_shared().any(|child| cast::<CsgShape3D>(&child).is_some());
-        let cuboid = csg.clone().try_cast::<CsgBox3D>().ok().filter(|cuboid| !cuboid.get_flip_faces());
-        let own_box = cuboid.map(|cuboid| Geometry::new(Outline::Box(from_vector3(cuboid.get_size()))));
-        if root.is_some() || !is_plain {
-            let (geometry, centre) = match own_box.clone() {
-                None if root.is_some() => {
-                    root.iter().for_each(|root| drop(csg_mesh(root.clone())));
-                    let aabb = csg.get_aabb();
-                    (Some(Geometry::new(Outline::Box(from_vector3(aabb.size)))), from_vector3(aabb.center()))
-                }
-                own_box => (own_box, Vec3::ZERO),
+        let cuboid = csg.clone().try_cast::<CsgBox3D>().ok().filter(|cuboid| is_plain && !cuboid.get_flip_faces());
+        let mut geometry = cuboid.map(|cuboid| Geometry::new(Outline::Box(from_vector3(cuboid.get_size()))));
+        let mut own = Affine3A::IDENTITY;
+        if geometry.is_none() {
+            self.build_csg(root.clone().unwrap_or_else(|| csg.clone()));
+            geometry = if root.is_some() {
+                own.translation = from_vector3(csg.get_aabb().center()).into();
+                Some(Geometry::new(Outline::Box(from_vector3(csg.get_aabb().size))))
+            } else {
+                csg.get_meshes().get(1).and_then(|mesh| self.library.mesh(mesh.try_to().ok()?))
             };
-            self.add(&node, Role::Brush, 0, geometry, Affine3A::from_translation(centre));
         }
-        if root.is_none() {
-            let geometry = own_box.filter(|_| is_plain).or_else(|| self.library.mesh(csg_mesh(csg.clone())?));
-            let role = if csg.is_using_collision() { Role::Collider } else { Role::Visual };
-            self.add(&node, role, csg.get_collision_layer(), geometry, Affine3A::IDENTITY);
+        let role = if csg.is_using_collision() { Role::Collider } else { Role::Visual };
+        self.add(&node, if root.is_some() { Role::Brush } else { role }, csg.get_collision_layer(), geometry, own);
+    }
+
+    /// The engine builds the mesh at the end of a frame inside a tree, which may not have come since the last edit.
+    fn build_csg(&mut self, mut root: Gd<CsgShape3D>) {
+        if self.built.insert(root.instance_id()) && root.has_method("_update_shape") {
+            root.call("_update_shape", &[]);
         }
     }
 
@@ -194,14 +209,6 @@ impl Reader {
             }
         }
     }
-}
-
-fn csg_mesh(mut root: Gd<CsgShape3D>) -> Option<Gd<Mesh>> {
-    // The engine builds the mesh at the end of a frame inside a tree, which may not have come yet.
-    if root.get_meshes().is_empty() && root.has_method("_update_shape") {
-        root.call("_update_shape", &[]);
-    }
-    root.get_meshes().get(1)?.try_to().ok()
 }
 
 /// The convex pieces of an extruded polygon.

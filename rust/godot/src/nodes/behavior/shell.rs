@@ -82,8 +82,8 @@ macro_rules! behavior_class {
                 #[export_group(name = "Reactions")]
                 #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
                 investigate_time: f64 = 3.0 => set_investigate_time(SECONDS),
-                /// The most seconds that `search` lasts, from its latest stimulus. It ends sooner with nothing left
-                /// to check.
+                /// The most seconds that `search` lasts, from its latest stimulus and with the walk there. It ends
+                /// sooner with nothing left to check.
                 #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
                 search_time: f64 = 20.0 => set_search_time(SECONDS),
 
@@ -169,7 +169,8 @@ macro_rules! behavior_class {
                     commands::investigate::<$dim>(id_of(&this), position);
                 }
 
-                /// Walks there. It is cheap to call on every tick, and each arrival is then signalled once. A built-in
+                /// Walks there. It is cheap to call on every tick; once the guard has set off, such calls signal each
+                /// arrival once. A built-in
                 /// state other than `idle` waits, and starts over when the trip ends; a guard with no route takes the
                 /// new place as its post.
                 #[func]

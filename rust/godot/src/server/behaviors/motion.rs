@@ -132,9 +132,8 @@ pub(super) struct Build {
 impl Build {
     pub fn of<D: Mover>(body: &Gd<D::Node>, radius: f32, space: Space) -> Build {
         let measured = || {
-            let mut shapes: Vec<_> = tree::children(&body.clone().upcast()).filter_map(D::as_shape).collect();
             let scale = D::transform(body).matrix3;
-            let half = D::extent_of_all(&mut shapes)?.half();
+            let half = D::body_extent(&body.clone().upcast())?.half();
             let depth = if space == Space::Side { 0.0 } else { half.z * scale.z_axis.length() };
             Some(depth.max(half.x * scale.x_axis.length())).filter(|radius| (1e-3..1e6).contains(radius))
         };
