@@ -17,7 +17,7 @@ pub struct Effort {
 }
 
 impl Effort {
-    /// 3 to 5 ms.
+    /// 3 to 7 ms.
     pub const TICK: Effort = Effort { work: 6000, looks: i64::MAX };
 
     pub fn spend(&mut self, steps: usize) {
