@@ -26,6 +26,13 @@ pub enum ColliderKind {
     Builder,
 }
 
+impl ColliderKind {
+    /// Whether it is part of the level, as walls and floors are.
+    pub fn is_level(self) -> bool {
+        matches!(self, ColliderKind::Static | ColliderKind::Builder)
+    }
+}
+
 /// An engine class that is a node.
 pub trait NodeClass:
     GodotClass + Inherits<Node> + Inherits<Object> + Bounds<Declarer = bounds::DeclEngine, Memory = bounds::MemManual>

@@ -2,8 +2,10 @@
 
 use std::fmt::Display;
 
-use godot::classes::{Engine, Os};
+use godot::classes::Os;
 use godot::prelude::*;
+
+use super::tree;
 
 /// The node's path in the scene, or its name or class if it is in none.
 pub fn name_of(node: &Gd<Node>) -> String {
@@ -11,8 +13,7 @@ pub fn name_of(node: &Gd<Node>) -> String {
         let name = node.get_name();
         return if name.is_empty() { node.get_class().to_string() } else { name.to_string() };
     }
-    let edited = Engine::singleton().is_editor_hint().then(|| node.get_tree().get_edited_scene_root()).flatten();
-    match edited {
+    match tree::edited_root(node) {
         Some(root) if root == *node => root.get_name().to_string(),
         Some(root) if root.is_ancestor_of(node) => format!("{}/{}", root.get_name(), root.get_path_to(node)),
         _ => node.get_path().to_string().trim_start_matches("/root/").to_string(),

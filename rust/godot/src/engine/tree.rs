@@ -25,7 +25,7 @@ pub fn walk(node: &Gd<Node>, visit: &mut dyn FnMut(&Gd<Node>)) {
 
 /// The nearest ancestor that is a collision object and not static.
 pub fn body_above<D: Dim>(node: &Gd<Node>) -> Option<Gd<D::Node>> {
-    let moves = |kind| !matches!(kind, ColliderKind::Static | ColliderKind::Builder);
+    let moves = |kind: ColliderKind| !kind.is_level();
     lineage(node).skip(1).find(|node| D::collider_kind(node).is_some_and(moves))?.try_cast().ok()
 }
 
@@ -36,6 +36,11 @@ pub fn in_tree<T: Inherits<Node> + super::dim::NodeClass>(node: &Gd<T>) -> Optio
 
 pub fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+/// The scene that is open in the editor, asked of a node in the tree.
+pub fn edited_root(node: &Gd<Node>) -> Option<Gd<Node>> {
+    in_editor().then(|| node.get_tree().get_edited_scene_root()).flatten()
 }
 
 pub fn in_editor() -> bool {

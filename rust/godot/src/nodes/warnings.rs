@@ -21,21 +21,25 @@ pub const STAND_IN: &str = "stealth_stand_in";
 /// The scene that is being edited or judged, or the whole running tree.
 pub fn scene_root(node: &Gd<Node>) -> Gd<Node> {
     let judged = tree::lineage(node).find(|node| node.get_parent().is_some_and(|parent| parent.has_meta(STAND_IN)));
-    let edited = || tree::in_editor().then(|| node.get_tree().get_edited_scene_root()).flatten();
-    judged.or_else(edited).or_else(|| tree::lineage(node).last()).unwrap_or_else(|| node.clone())
+    judged.or_else(|| tree::edited_root(node)).or_else(|| tree::lineage(node).last()).unwrap_or_else(|| node.clone())
 }
 
 /// Whether the node's scene has no walls, floor or navigation, as one that is made to be placed in levels has not.
 fn is_in_prefab<D: Dim>(node: &Gd<Node>) -> bool {
-    let (root, region, mut is_level) = (scene_root(node), format!("NavigationRegion{}", D::NAME), false);
-    tree::walk(&root, &mut |other| {
-        let is_wall = matches!(D::collider_kind(other), Some(ColliderKind::Static | ColliderKind::Builder));
-        is_level = is_level
-            || is_wall && !other.is_ancestor_of(node) && !node.is_ancestor_of(other)
-            || other.is_class(&region);
-    });
+    let root = scene_root(node);
     // A running game is no prefab.
-    !is_level && root.get_parent().is_some()
+    if root.get_parent().is_none() {
+        return false;
+    }
+    let region = format!("NavigationRegion{}", D::NAME);
+    let is_wall = |other: &Gd<Node>| {
+        D::collider_kind(other).is_some_and(ColliderKind::is_level)
+            && !other.is_ancestor_of(node)
+            && !node.is_ancestor_of(other)
+    };
+    let mut is_level = false;
+    tree::walk(&root, &mut |other| is_level = is_level || is_wall(other) || other.is_class(&region));
+    !is_level
 }
 
 pub fn of_guard<D: Dim>(node: &Gd<Node>, spec: &GuardSpec) -> Vec<String> {
@@ -93,7 +97,7 @@ fn width_of<D: Dim>(body: &Gd<D::Node>) -> Option<f32> {
 /// A scene that is only the guard, made to be placed in levels, needs no target.
 fn lacks_target<D: Dim>(node: &Gd<Node>, body: Option<&Gd<D::Node>>, spec: &GuardSpec) -> bool {
     let (root, body) = (scene_root(node), body.map(id_of));
-    if root == *node || body == Some(id_of(&root)) || is_in_prefab::<D>(node) {
+    if root == *node || body == Some(id_of(&root)) {
         return false;
     }
     let marker = twin::<D>("StealthTarget");
@@ -108,7 +112,7 @@ fn lacks_target<D: Dim>(node: &Gd<Node>, body: Option<&Gd<D::Node>>, spec: &Guar
         let is_guard = || tree::children(other).any(|child| super::guard::is_guard(&child));
         found = (layers & spec.settings.target_mask != 0 && !is_wall() && !is_guard()) || other.is_class(&marker);
     });
-    !found
+    !found && !is_in_prefab::<D>(node)
 }
 
 pub fn is_at_floor<D: Dim>(eye: &Gd<D::Node>, body: Option<&Gd<D::Node>>, guard: &Gd<Node>) -> bool {

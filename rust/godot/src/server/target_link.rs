@@ -17,8 +17,8 @@ pub struct TargetLink<D: Served> {
     pub mark: Option<Mark>,
     /// Whether it is in the tree and is a target.
     pub is_current: bool,
-    pub(super) is_static: bool,
-    pub(super) is_area: bool,
+    /// Its kind, if its layers make it a target.
+    pub(super) plain: Option<ColliderKind>,
     /// The body whose shapes give the sight points.
     pub(super) body: Option<Gd<D::Node>>,
     /// The node with the mark, which is the sight point when there is no other.
@@ -36,8 +36,7 @@ impl<D: Served> TargetLink<D> {
             space,
             mark: None,
             is_current: true,
-            is_static: false,
-            is_area: false,
+            plain: None,
             body: None,
             holder: None,
             markers: SmallVec::new(),
@@ -45,6 +44,10 @@ impl<D: Served> TargetLink<D> {
             has_stale_parts: true,
             has_warned: false,
         }
+    }
+
+    pub(super) fn is_static(&self) -> bool {
+        self.plain == Some(ColliderKind::Static)
     }
 
     pub(super) fn find_parts(&mut self, sources: &mut FxHashMap<Id, Id>) {
@@ -108,7 +111,8 @@ impl<D: Served> TargetLink<D> {
     /// By default a body whose processing is disabled, as in a pool, is taken out of its space.
     fn has_left_physics(&self) -> bool {
         let node: &Node = self.node.upcast_ref();
-        let is_out = |body: Gd<D::Collider>| !D::presence(D::rid(&body), self.is_area).0.is_valid();
+        let is_out =
+            |body: Gd<D::Collider>| !D::presence(D::rid(&body), self.plain == Some(ColliderKind::Area)).0.is_valid();
         !node.can_process() && self.node.clone().upcast::<Node>().try_cast().is_ok_and(is_out)
     }
 

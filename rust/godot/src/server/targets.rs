@@ -72,7 +72,7 @@ impl<D: Served> Targets<D> {
 
     /// Whether the node is a target whose colliders block no sight. Evidence and level geometry go on blocking.
     pub(super) fn owns_colliders(&self, id: Id) -> bool {
-        let owns = |link: &TargetLink<D>| link.mark.map_or(!link.is_static, |mark| mark.evidence.is_none());
+        let owns = |link: &TargetLink<D>| link.mark.map_or(!link.is_static(), |mark| mark.evidence.is_none());
         self.links.get(&id).is_some_and(|link| link.is_current && owns(link))
     }
 
@@ -125,14 +125,14 @@ impl<D: Served> Realm<D> {
             self.spaces[std::mem::replace(&mut link.space, space)].world.remove_target(id);
         }
         (link.mark, link.is_current, link.has_stale_parts) = (mark, true, true);
-        (link.is_static, link.is_area) = (plain == Some(ColliderKind::Static), plain == Some(ColliderKind::Area));
+        link.plain = plain;
         let world = &mut self.spaces[space].world;
         if world.target(id).is_none() {
             world.add_target(Target::new(id, Vec3::ZERO));
         }
         if let Some(target) = world.target_mut(id) {
             target.carriers = carriers.into();
-            target.is_static = link.is_static;
+            target.is_static = link.is_static();
             target.layers = self.discovery.collider(id).filter(|_| mark.is_none()).map(|collider| collider.layers);
         }
     }

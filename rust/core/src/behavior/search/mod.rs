@@ -42,17 +42,23 @@ impl Searches {
 
     /// The squad's search of a lead that is `age` seconds old, unless it began before the lead and knows less.
     pub fn current(&self, lead: &Lead, age: f32, settings: &Settings, terrain: &mut dyn Terrain) -> Option<SearchKey> {
-        self.find(lead.position, settings, terrain).filter(|&key| self.maps[key].age() <= age + 0.25)
+        self.find(lead.position, settings, terrain).filter(|&key| self.knows_of(key, age))
+    }
+
+    /// Whether the search began no earlier than a lead that is `age` seconds old.
+    fn knows_of(&self, key: SearchKey, age: f32) -> bool {
+        self.maps[key].age() <= age + 0.25
     }
 
     /// Joins the squad's search of a lead, beginning it or beginning it again as needed.
     pub fn join(&mut self, lead: &Lead, age: f32, settings: &Settings, terrain: &mut dyn Terrain) -> SearchKey {
-        self.current(lead, age, settings, terrain).unwrap_or_else(|| {
-            let key = self.find(lead.position, settings, terrain);
-            let key = key.unwrap_or_else(|| self.maps.insert(self.spare.pop().unwrap_or_default()));
-            self.maps[key].begin(lead, &settings.squad);
-            key
-        })
+        let key = match self.find(lead.position, settings, terrain) {
+            Some(key) if self.knows_of(key, age) => return key,
+            Some(key) => key,
+            None => self.maps.insert(self.spare.pop().unwrap_or_default()),
+        };
+        self.maps[key].begin(lead, &settings.squad);
+        key
     }
 
     /// Takes in a map that a guard brought from a save or another world. Squadmates bring equal ones, and share again.

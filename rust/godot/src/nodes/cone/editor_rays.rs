@@ -8,7 +8,7 @@ use stealth_core::guard::GuardSettings;
 use stealth_core::occluders::{Hit, Occluders, Ray};
 
 use crate::engine::convert::id_of;
-use crate::engine::{ColliderKind, Dim, Dim2, Dim3, Geometry, tree};
+use crate::engine::{Dim, Dim2, Dim3, Geometry, tree};
 use crate::nodes::warnings::twin;
 
 /// A ray that meets more targets and own colliders than this is taken to meet nothing.
@@ -71,8 +71,7 @@ impl<'a, D: Queried> EditorRays<'a, D> {
     fn passes(&self, collider: &Gd<Node>) -> bool {
         let marker = twin::<D>("StealthTarget");
         tree::lineage(collider).any(|node| {
-            let moves = D::collider_kind(&node)
-                .is_some_and(|kind| !matches!(kind, ColliderKind::Static | ColliderKind::Builder));
+            let moves = D::collider_kind(&node).is_some_and(|kind| !kind.is_level());
             let layers = node.clone().try_cast::<D::Collider>().map_or(0, |collider| D::layers(&collider));
             let is_target =
                 || layers & self.guard.target_mask != 0 || tree::children(&node).any(|child| child.is_class(&marker));
