@@ -3,11 +3,15 @@
 //! A host keeps a [`World`] of [`Guard`]s and [`Target`]s and ticks it. Space is right-handed with Y up. A 2D game
 //! lies in the plane `y = 0`, with its own Y along Z.
 
+#![cfg_attr(not(feature = "host"), allow(dead_code, unused_imports))]
+
 pub mod behavior;
 pub mod cone;
 pub mod cover;
 pub mod guard;
 pub mod hearing;
+#[cfg(feature = "host")]
+pub mod host;
 pub mod level;
 pub mod light;
 pub mod occluders;
@@ -15,7 +19,9 @@ pub mod save;
 pub mod sight;
 pub mod suspicion;
 
+mod ground_motion;
 mod ids;
+mod navmesh;
 mod pose;
 mod target;
 mod workers;

@@ -37,7 +37,7 @@ pub struct Target {
     /// The collider of a piece of evidence. To see that is to see the evidence.
     pub collider: Id,
     id: Id,
-    previous_origin: Option<Vec3>,
+    pub(crate) previous_origin: Option<Vec3>,
     pub(crate) velocity: Vec3,
 }
 

@@ -3,15 +3,21 @@ use std::cmp::Reverse;
 use glam::Vec3;
 use slotmap::{SlotMap, new_key_type};
 
+use super::level::{Level, PlainLevel};
+use super::resources::Resources;
 use super::search::{Claim, SearchMap, Searches};
-use super::walker::Allowance;
+use super::walker::Build;
 use super::{Behavior, Body, Route, SavedBehavior, Senses, Step, Terrain, is_in_bounds};
+use crate::ground_motion::GroundMotion;
 
 /// The most paths that a crowd asks for in one tick. The guards that have waited longest go first.
 pub const PATHS_PER_TICK: usize = 8;
 
-/// The most closest points that it asks for, to spread search maps and to keep swerving guards on walkable ground.
+/// The most closest points that it asks for, to spread search maps.
 const PROBES_PER_TICK: usize = 24;
+
+/// Searchers within this many metres of each other do not give up at the same moment.
+const WITHIN_SIGHT: f32 = 40.0;
 
 new_key_type! {
     /// Names a behaviour in its crowd.
@@ -32,7 +38,7 @@ pub struct Situation<'a> {
 pub struct Crowd {
     members: SlotMap<BehaviorKey, Behavior>,
     searches: Searches,
-    allowance: Allowance,
+    pub(crate) resources: Resources,
     queue: Vec<(Reverse<u32>, BehaviorKey)>,
 }
 
@@ -44,6 +50,7 @@ impl Crowd {
     /// Takes a behaviour out, with a copy of its search map, so that it can go on in another crowd.
     pub fn remove(&mut self, key: BehaviorKey) -> Option<Behavior> {
         let mut behavior = self.members.remove(key)?;
+        self.resources.agents.members.remove(key);
         if let Some((search, _)) = behavior.search_mut() {
             search.pack(&self.searches);
         }
@@ -61,6 +68,8 @@ impl Crowd {
     /// Comes once a tick, before the members' ticks.
     pub fn begin_tick(&mut self) {
         self.share_searches();
+        self.end_a_search();
+        self.resources.begin_tick();
         self.queue.clear();
         for (key, member) in &mut self.members {
             let ticket = member.ticket();
@@ -74,15 +83,15 @@ impl Crowd {
         for &(_, key) in &self.queue {
             self.members[key].ticket().granted = true;
         }
-        self.allowance.paths = PATHS_PER_TICK - self.queue.len();
-        self.allowance.probes = PROBES_PER_TICK;
+        self.resources.allowance.paths = PATHS_PER_TICK - self.queue.len();
+        self.resources.allowance.probes = PROBES_PER_TICK;
     }
 
     fn share_searches(&mut self) {
         for map in self.searches.maps.values_mut() {
             map.shared.claims.clear();
             map.shared.in_use = false;
-            map.shared.ticked = false;
+            (map.shared.ticked, map.shared.carried) = (false, false);
         }
         for (searcher, member) in &mut self.members {
             let (on_duty, position) = (member.is_on_duty(), member.position());
@@ -96,8 +105,46 @@ impl Crowd {
         self.searches.retire_unused();
     }
 
+    /// Lets one searcher who is ready to give up do so, and makes those round it search a moment longer.
+    fn end_a_search(&mut self) {
+        if self.searches.maps.is_empty() {
+            return;
+        }
+        let ready = self.members.values_mut().filter(|member| member.is_on_duty()).find_map(|member| {
+            let place = member.position();
+            member.search_mut()?.0.give_up().then_some(place)
+        });
+        let Some(place) = ready else { return };
+        let is_near = |member: &Behavior| member.position().distance(place) < WITHIN_SIGHT * member.settings.unit;
+        let count = self.members.values().filter(|member| member.search().is_some() && is_near(member)).count();
+        for member in self.members.values_mut().filter(|member| is_near(member)) {
+            member.search_mut().into_iter().for_each(|(search, _)| search.linger(count));
+        }
+    }
+
+    pub(crate) fn carry_member(&mut self, key: BehaviorKey, motion: GroundMotion) {
+        let Some(member) = self.members.get_mut(key) else { return };
+        member.carry(motion);
+        self.resources.agents.carry(key, motion);
+        if let Some(search) = member.search().and_then(|search| search.key) {
+            self.searches.carry(search, motion);
+        }
+    }
+
     /// Runs one member. `None`, and nothing happens, if no time has passed or its body is nowhere that can be walked.
     pub fn tick(&mut self, key: BehaviorKey, situation: &Situation, terrain: &mut dyn Terrain) -> Option<Step> {
+        let (settings, radius) = (&self.members.get(key)?.settings, situation.body.radius);
+        let mut level = PlainLevel { terrain, unit: settings.unit, radius, knee: settings.knee() };
+        self.tick_member(key, situation, &Build::round(radius), &mut level)
+    }
+
+    pub(crate) fn tick_member(
+        &mut self,
+        key: BehaviorKey,
+        situation: &Situation,
+        build: &Build,
+        level: &mut dyn Level,
+    ) -> Option<Step> {
         let member = self.members.get_mut(key)?;
         if !(is_in_bounds(situation.body.position) && situation.delta > 0.0) {
             member.freeze();
@@ -105,7 +152,7 @@ impl Crowd {
         }
         // After a long hitch a guard takes one long step, and not a leap through the level.
         let situation = Situation { delta: situation.delta.min(1.0), ..*situation };
-        Some(member.tick(key, &situation, terrain, &mut self.searches, &mut self.allowance))
+        Some(member.tick(key, &situation, build, level, &mut self.searches, &mut self.resources))
     }
 
     /// The members that hear a call from this one.

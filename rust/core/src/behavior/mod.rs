@@ -4,12 +4,17 @@
 //! ([`Senses`]) and of its [`Body`], answers questions about the level ([`Terrain`]), and applies the [`Step`] that
 //! comes back.
 
+pub(crate) mod agents;
 mod crowd;
 mod event;
+mod grid_search;
+pub(crate) mod level;
 mod machine;
 mod name;
 mod navigation;
+mod polyline;
 mod rehearsal;
+mod resources;
 mod route;
 mod search;
 mod senses;
@@ -17,7 +22,7 @@ mod settings;
 mod states;
 mod terrain;
 mod values;
-mod walker;
+pub(crate) mod walker;
 
 pub use crowd::{BehaviorKey, Crowd, PATHS_PER_TICK, Situation};
 pub use event::Event;

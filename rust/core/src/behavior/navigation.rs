@@ -33,8 +33,11 @@ pub(super) trait Navigation {
     /// Starts a trip, or moves the end of the one that is under way.
     fn set_destination(&mut self, position: Vec3);
 
-    /// Runs for this tick. Otherwise the guard walks.
-    fn run(&mut self);
+    /// Moves at this speed for this tick. Otherwise the guard walks.
+    fn set_pace(&mut self, speed: f32);
+
+    /// Slows down on this tick so as to be able to stand this far from the destination.
+    fn stop_short(&mut self, distance: f32);
 
     fn stop(&mut self);
 
@@ -42,6 +45,7 @@ pub(super) trait Navigation {
 
     fn is_near(&self, position: Vec3, distance: f32) -> bool;
 
-    /// Turns for this tick, whichever way the guard is walking. True once it faces the position to within a degree.
+    /// Turns for this tick, as far as the way that the guard is walking allows. True once it faces the position to
+    /// within a degree.
     fn rotate_toward(&mut self, position: Vec3, degrees_per_second: f32) -> bool;
 }

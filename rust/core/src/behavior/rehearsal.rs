@@ -22,6 +22,10 @@ impl Rehearsal {
         Rehearsal { crowd, key, route, body, view: View::default() }
     }
 
+    pub(crate) fn behavior_mut(&mut self) -> Option<&mut Behavior> {
+        self.crowd.get_mut(self.key)
+    }
+
     /// Moves on by `delta` seconds, a quarter or less for a faithful result. Gives the body's position and its facing
     /// along the ground.
     pub fn advance(&mut self, delta: f32, terrain: &mut dyn Terrain) -> (Vec3, Vec3) {

@@ -51,6 +51,9 @@ pub(super) struct Duty {
     /// Whether that waypoint has been announced. A patrol that is taken up again there does not repeat it.
     #[serde(default)]
     pub reached: bool,
+    /// Whether the game chose the post, so that it is not where the guard starts.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_given: bool,
 }
 
 impl Duty {

@@ -70,7 +70,7 @@ impl Guard {
             };
             if meter.state() != State::Chase || !target(track.target).is_some_and(is_near) {
                 track.caught = false;
-            } else if track.rate > 0.0 && !track.caught && !meter.catch_due {
+            } else if track.rate > 0.0 && !track.caught && !track.barred && !meter.catch_due {
                 (track.caught, meter.catch_due, self.caught) = (true, true, track.target);
             }
         }

@@ -26,6 +26,8 @@ pub struct Track {
     pub(crate) announced: bool,
     /// It has been caught, and has not got away since.
     pub(crate) caught: bool,
+    /// Something that the guard cannot pass, such as glass, lies between them.
+    pub(crate) barred: bool,
     /// The target no longer exists; the track goes once its loss is announced.
     pub(crate) gone: bool,
 }
@@ -44,6 +46,7 @@ impl Track {
             suspected: false,
             announced: false,
             caught: false,
+            barred: false,
             gone: false,
         }
     }

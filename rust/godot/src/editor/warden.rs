@@ -8,8 +8,8 @@ use godot::prelude::*;
 
 use super::base::tree::{all_nodes, edited_scene};
 use super::tools::warnings::has_warnings;
+use crate::engine::navigation::Navigator;
 use crate::engine::{Dim2, Dim3};
-use crate::server::behaviors::navigation::Navigator;
 
 const PAUSE: Duration = Duration::from_millis(250);
 /// A warning may search the whole scene, so a level with many guards is gone through over several frames.

@@ -63,9 +63,6 @@ pub trait Dim: Geometry + Shapes + Lights {
     fn collider_kind(node: &Gd<Node>) -> Option<ColliderKind>;
     fn layers(collider: &Gd<Self::Collider>) -> u32;
 
-    /// Appends the corners of a path over the navigation map of the node's world, if that has been built.
-    fn find_way(node: &Gd<Node>, from: Vec3, to: Vec3, corners: &mut Vec<Vec3>);
-
     /// A hidden ray that casts only when asked.
     fn new_ray() -> Gd<Self::Ray>;
     fn set_ray_filter(ray: &mut Gd<Self::Ray>, filter: Filter);
@@ -85,6 +82,12 @@ pub trait Dim: Geometry + Shapes + Lights {
         Self::extent_of_all(&mut tree::children(body).filter_map(Self::as_shape).collect::<Vec<_>>())
     }
 
+    /// Whether none of a body's enabled shapes has corners.
+    fn is_round(body: &Gd<Node>) -> bool {
+        let mut shapes = tree::children(body).filter_map(Self::as_shape);
+        shapes.all(|mut shape| Self::extent(&mut shape).is_none() || Self::is_rounded(&shape))
+    }
+
     fn transform(node: &Gd<Self::Node>) -> Affine3A {
         Self::affine(Self::global_transform(node))
     }
@@ -96,7 +99,7 @@ pub trait Dim: Geometry + Shapes + Lights {
 }
 
 macro_rules! implement_dim {
-    ($dim:ty: $node:ty, $collider:ty, $marker:ty, $ray:ty, $navigation:ty,
+    ($dim:ty: $node:ty, $collider:ty, $marker:ty, $ray:ty,
         [$($class:ty => $kind:ident),*], [$($builder:literal),*]) => {
         impl Dim for $dim {
             type Node = $node;
@@ -130,18 +133,6 @@ macro_rules! implement_dim {
 
             fn layers(collider: &Gd<$collider>) -> u32 {
                 Direct::of(collider).get_collision_layer() as u32
-            }
-
-            fn find_way(node: &Gd<Node>, from: Vec3, to: Vec3, corners: &mut Vec<Vec3>) {
-                let world = node.get_viewport().and_then(|viewport| Self::world_of(&viewport));
-                let mut navigation = <$navigation>::singleton();
-                // Asking a map before its first update is an engine error.
-                let map = world.map(|world| world.get_navigation_map());
-                if let Some(map) = map.filter(|map| navigation.map_get_iteration_id(*map) > 0) {
-                    let query = navigation.map_get_path_ex(map, Self::from_core(from), Self::from_core(to), true);
-                    let path = query.navigation_layers(u32::MAX).done();
-                    corners.extend(path.as_slice().iter().copied().map(Self::to_core));
-                }
             }
 
             fn new_ray() -> Gd<$ray> {
@@ -195,7 +186,7 @@ macro_rules! implement_dim {
     };
 }
 
-implement_dim!(Dim3: Node3D, CollisionObject3D, Marker3D, RayCast3D, NavigationServer3D,
+implement_dim!(Dim3: Node3D, CollisionObject3D, Marker3D, RayCast3D,
     [StaticBody3D => Static, CharacterBody3D => Character, Area3D => Area], ["CSGShape3D", "GridMap", "SoftBody3D"]);
-implement_dim!(Dim2: Node2D, CollisionObject2D, Marker2D, RayCast2D, NavigationServer2D,
+implement_dim!(Dim2: Node2D, CollisionObject2D, Marker2D, RayCast2D,
     [StaticBody2D => Static, CharacterBody2D => Character, Area2D => Area], ["TileMapLayer", "TileMap"]);

@@ -6,7 +6,8 @@
 use std::sync::OnceLock;
 
 use godot::classes::{
-    CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D, RayCast2D, RayCast3D, RenderingServer,
+    CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D,
+    RayCast2D, RayCast3D, RenderingServer,
 };
 use godot::prelude::*;
 use godot::sys::{self, GodotFfi};
@@ -142,10 +143,26 @@ impl Returned {
 
 methods!(Node3D {
     Node3D::is_visible_in_tree() -> bool = 36873697;
+    Node3D::set_global_transform(transform: Transform3D) -> () = 2952846383;
+});
+
+methods!(CharacterBody3D {
+    CharacterBody3D::get_motion_mode() -> i64 = 3529553604;
+    CharacterBody3D::is_on_wall() -> bool = 36873697;
+    CharacterBody3D::is_on_floor() -> bool = 36873697;
+    CharacterBody3D::get_velocity() -> Vector3 = 3360562783;
+    CharacterBody3D::set_velocity(velocity: Vector3) -> () = 3460891852;
+});
+
+methods!(CharacterBody2D {
+    CharacterBody2D::is_on_wall() -> bool = 36873697;
+    CharacterBody2D::get_velocity() -> Vector2 = 3341600327;
+    CharacterBody2D::set_velocity(velocity: Vector2) -> () = 743155724;
 });
 
 methods!(Node2D {
     CanvasItem::is_visible_in_tree() -> bool = 36873697;
+    Node2D::set_global_position(position: Vector2) -> () = 743155724;
 });
 
 methods!(RayCast3D {

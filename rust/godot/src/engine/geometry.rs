@@ -27,6 +27,7 @@ pub trait Geometry: Sized + 'static {
     fn to_core(vector: Self::Vector) -> Vec3;
     fn from_core(vector: Vec3) -> Self::Vector;
     fn affine(transform: Self::Transform) -> Affine3A;
+    fn from_affine(transform: Affine3A) -> Self::Transform;
     /// `None` if the transform is not finite or has collapsed.
     fn pose(transform: Self::Transform, model_front: bool) -> Option<Pose>;
     fn world_of(viewport: &Gd<Viewport>) -> Option<Gd<Self::World>>;
@@ -52,6 +53,11 @@ impl Geometry for Dim3 {
 
     fn affine(transform: Transform3D) -> Affine3A {
         convert::from_transform3(transform)
+    }
+
+    fn from_affine(transform: Affine3A) -> Transform3D {
+        let [x, y, z, origin] = transform.to_cols_array_2d().map(Vector3::from_array);
+        Transform3D::from_cols(x, y, z, origin)
     }
 
     #[inline]
@@ -86,6 +92,11 @@ impl Geometry for Dim2 {
 
     fn affine(transform: Transform2D) -> Affine3A {
         convert::from_transform2(transform)
+    }
+
+    fn from_affine(transform: Affine3A) -> Transform2D {
+        let [x, _, z, origin] = transform.to_cols_array_2d().map(|[x, _, z]| Vector2::new(x, z));
+        Transform2D::from_cols(x, z, origin)
     }
 
     #[inline]

@@ -5,12 +5,15 @@ mod dim;
 pub mod direct;
 mod geometry;
 pub mod lights;
+pub mod navigation;
 pub mod overlay;
 mod owners;
 mod rays;
+pub mod regions;
 pub mod report;
 pub mod shapes;
 pub mod sieve;
+pub mod sweeps;
 pub mod tree;
 
 pub use dim::{ColliderKind, Dim};

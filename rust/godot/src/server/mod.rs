@@ -34,7 +34,9 @@ pub mod zones;
 use godot::prelude::*;
 use stealth_core::{Guard, Id, Workers};
 
-use crate::engine::{Dim, Dim2, Dim3, convert};
+use crate::engine::regions::Regions;
+use crate::engine::sweeps::Sweeps;
+use crate::engine::{Dim2, Dim3, convert};
 pub use access::{close, open, post, with};
 pub use identity::has_authority;
 use options::{Options, Stats};
@@ -62,7 +64,7 @@ pub struct Server {
 }
 
 /// A dimension that the server holds a realm for.
-pub trait Served: Dim + mirror::Mirrored {
+pub trait Served: Regions + Sweeps + mirror::Mirrored {
     /// Its realm, with the parts of the server that both dimensions share.
     fn split(server: &mut Server) -> (&mut Realm<Self>, Common<'_>);
 

@@ -3,12 +3,14 @@
 use std::marker::PhantomData;
 
 use godot::prelude::*;
+use stealth_core::behavior::Corner;
 use stealth_core::hearing::{Noise, Paths};
 use stealth_core::{Id, Team, Vec3};
 
 use super::{Realm, Served, Space, with};
 use crate::engine::convert::{self, id_of};
-use crate::engine::{Dim, Owners, tree};
+use crate::engine::navigation::{Map, Navigator};
+use crate::engine::{Owners, tree};
 
 /// An emitter that sounds as it travels.
 pub(super) struct Stepper<D: Served> {
@@ -125,7 +127,7 @@ impl<D: Served> Space<D> {
         if !self.world.has_noise() {
             self.tags.clear();
         } else if !self.is_paused() {
-            let mut paths = NavigationPaths::<D> { member: self.any_member(), count: 0, dim: PhantomData };
+            let mut paths = NavigationPaths::<D> { member: self.any_member(), query: None, count: 0, dim: PhantomData };
             counts.0 = self.with_occluders(owners, |world, occluders| {
                 world.listen(occluders, &mut paths, &mut heard);
                 occluders.rays
@@ -139,13 +141,19 @@ impl<D: Served> Space<D> {
 
 struct NavigationPaths<D> {
     member: Option<Gd<Node>>,
+    /// Made for the first path, with its buffer.
+    query: Option<(Map, Vec<Corner>)>,
     count: usize,
     dim: PhantomData<D>,
 }
 
-impl<D: Dim> Paths for NavigationPaths<D> {
+impl<D: Navigator> Paths for NavigationPaths<D> {
     fn find(&mut self, from: Vec3, to: Vec3, corners: &mut Vec<Vec3>) {
         self.count += 1;
-        self.member.iter().for_each(|member| D::find_way(member, from, to, corners));
+        self.query = self.query.take().or_else(|| Some((D::map_of(self.member.as_ref()?)?, Vec::new())));
+        if let Some((map, path)) = self.query.as_mut().filter(|(map, _)| D::map_version(map) > 0) {
+            D::find_path(map, u32::MAX, from, to, path);
+            corners.extend(path.drain(..).map(|corner| corner.position));
+        }
     }
 }

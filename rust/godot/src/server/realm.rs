@@ -14,6 +14,7 @@ use super::noise::Stepper;
 use super::targets::Targets;
 use super::{Served, Space, SpaceId};
 use crate::engine::Owners;
+use crate::engine::sweeps::Sweeper;
 
 /// Where a guard is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +32,7 @@ pub struct Realm<D: Served> {
     pub discovery: Discovery<D>,
     pub targets: Targets<D>,
     pub(super) steppers: Vec<Stepper<D>>,
+    pub(super) sweeper: Sweeper<D>,
     pub(super) peers: Peers,
     pub(super) concealment: Concealment<D>,
     has_threaded_physics: bool,
@@ -47,6 +49,7 @@ impl<D: Served> Realm<D> {
             discovery: Discovery::default(),
             targets: Targets::default(),
             steppers: Vec::new(),
+            sweeper: Sweeper::default(),
             peers: Peers::default(),
             concealment: Concealment::default(),
             has_threaded_physics: project.has_setting(&setting)

@@ -23,6 +23,7 @@ pub(super) fn run(delta: f64) {
     });
     chores.into_iter().flatten().for_each(|chore| chore());
     let turns = (f64::from(Engine::singleton().get_physics_ticks_per_second()) * AUDIT_SECONDS).max(1.0) as usize;
+    with(behaviors::follow_ground);
     sense::<Dim3>(delta, turns);
     sense::<Dim2>(delta, turns);
     behaviors::tick(delta);
@@ -87,6 +88,7 @@ fn look_and_listen<D: Served>(server: &mut Server, delta: f32, turns: usize) -> 
 }
 
 fn integrate<D: Served>(server: &mut Server, id: SpaceId, delta: f64) {
+    behaviors::bar_catches::<D>(server, id);
     let space = &mut D::realm(server).spaces[id];
     space.heard.retain(|heard| space.world.hear(heard));
     space.news.clear();

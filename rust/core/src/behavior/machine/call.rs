@@ -7,6 +7,7 @@ use super::Behavior;
 use crate::behavior::navigation::Navigation;
 use crate::behavior::values::Timer;
 use crate::behavior::{Event, Lead, Senses, StateName, Urgency};
+use crate::ground_motion::GroundMotion;
 use crate::guard::Cause;
 use crate::suspicion::{Meter, MeterSettings};
 use crate::{Guard, Id};
@@ -42,6 +43,12 @@ pub(super) struct Call {
 }
 
 impl Call {
+    pub fn carry(&mut self, motion: GroundMotion) {
+        let leads = self.pending.iter_mut().map(|pending| &mut pending.lead).chain(&mut self.outgoing);
+        leads.for_each(|lead| motion.carry_with(&mut lead.position, &mut lead.heading));
+        self.evidence.iter_mut().for_each(|place| motion.carry(place));
+    }
+
     pub fn cancel(&mut self) {
         self.pending = None;
         self.made = false;

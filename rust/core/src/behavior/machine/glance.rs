@@ -16,7 +16,7 @@ const HALT_TIME: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Glance {
-    toward: Vec3,
+    pub toward: Vec3,
     looked: Timer,
     halted: Timer,
 }

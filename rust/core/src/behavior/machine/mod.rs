@@ -1,6 +1,7 @@
 //! One guard's state machine.
 
 mod call;
+mod carry;
 mod glance;
 mod orders;
 mod save;
@@ -9,13 +10,15 @@ mod transitions;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::level::Level;
 use super::navigation::Navigation;
+use super::resources::{Allowance, Resources};
 use super::route::Duty;
 use super::search::Searches;
 use super::states::{Context, Outcome, Search, State};
 use super::values::{Random, Timer};
-use super::walker::{Allowance, Step, Ticket, Walker};
-use super::{BehaviorKey, Body, Event, Lead, Settings, Situation, StateName, Terrain, Urgency};
+use super::walker::{Build, Step, Tick, Ticket, WalkSettings, Walker};
+use super::{BehaviorKey, Body, Event, Lead, Settings, Situation, StateName, Urgency};
 use call::Call;
 pub use call::Tidings;
 use glance::Glance;
@@ -80,6 +83,7 @@ pub struct Behavior {
     pub settings: Settings,
     /// The states that the game runs itself: new ones, and built-in ones that it replaces.
     pub scripted: Vec<StateName>,
+    pub(crate) walk_settings: WalkSettings,
     memory: Memory,
     events: Vec<Event>,
     step: Step,
@@ -141,6 +145,7 @@ impl Behavior {
     /// Takes the guard out of action until its next tick: it stands, drops its call and is of no help to its squad.
     pub fn suspend(&mut self) {
         self.freeze();
+        self.memory.walker.halt();
         self.memory.call.cancel();
         self.suspended = true;
     }
@@ -152,7 +157,15 @@ impl Behavior {
         self.stimuli = stimuli;
     }
 
-    pub(super) fn position(&self) -> Vec3 {
+    pub(crate) fn walker(&self) -> &Walker {
+        &self.memory.walker
+    }
+
+    pub(crate) fn has_started(&self) -> bool {
+        self.memory.random.is_some()
+    }
+
+    pub(crate) fn position(&self) -> Vec3 {
         self.memory.walker.position()
     }
 
@@ -176,9 +189,10 @@ impl Behavior {
         &mut self,
         key: BehaviorKey,
         situation: &Situation,
-        terrain: &mut dyn Terrain,
+        build: &Build,
+        level: &mut dyn Level,
         searches: &mut Searches,
-        allowance: &mut Allowance,
+        resources: &mut Resources,
     ) -> Step {
         let Situation { body, senses, delta, .. } = *situation;
         self.suspended = false;
@@ -186,13 +200,26 @@ impl Behavior {
         if self.memory.random.is_none() {
             self.start(&body);
         }
-        self.memory.walker.observe(&body, &self.settings, delta, &mut self.events);
+        let walking = self.walk_settings;
+        let (settings, events) = (&self.settings, &mut self.events);
+        self.memory.walker.observe(&mut Tick {
+            key,
+            delta,
+            body: &body,
+            build,
+            settings,
+            walking,
+            level,
+            resources,
+            events,
+        });
         if self.memory.walker.live.jumped && *self.state() == StateName::Patrol {
             self.take_post();
         }
         self.match_scripts();
         self.react(&senses, delta);
-        if self.follow_orders() && self.run_state(key, situation, terrain, searches, allowance) == Outcome::Done {
+        let allowance = &mut resources.allowance;
+        if self.follow_orders() && self.run_state(key, situation, build, level, searches, allowance) == Outcome::Done {
             self.finish();
         }
         self.tick_glance(delta);
@@ -200,14 +227,18 @@ impl Behavior {
         self.tick_call(&senses, delta);
 
         let Memory { walker, orders, .. } = &mut self.memory;
-        walker.plan(&body, &self.settings, delta, terrain, allowance, &mut self.events);
-        self.step = walker.steer(&body, &self.settings, orders.speed, delta, terrain, allowance);
+        let (settings, events) = (&self.settings, &mut self.events);
+        let tick = &mut Tick { key, delta, body: &body, build, settings, walking, level, resources, events };
+        walker.plan(tick);
+        self.step = walker.steer(orders.speed, tick);
         self.step
     }
 
     fn start(&mut self, body: &Body) {
         self.memory.walker.place(body);
+        let given = self.own_post();
         self.take_post();
+        given.into_iter().for_each(|post| self.move_post(post));
         let place = (body.position / self.settings.unit).round().as_ivec3();
         let of_place = place.to_array().into_iter().fold(1u64, |seed, axis| seed.wrapping_mul(1_000_003) ^ axis as u64);
         let seed = if self.settings.random_seed == 0 { of_place } else { self.settings.random_seed };
@@ -217,13 +248,15 @@ impl Behavior {
     fn take_post(&mut self) {
         self.memory.duty.post = self.memory.walker.position();
         self.memory.duty.facing = self.memory.walker.facing();
+        self.memory.duty.is_given = false;
     }
 
     fn run_state(
         &mut self,
         key: BehaviorKey,
         situation: &Situation,
-        terrain: &mut dyn Terrain,
+        build: &Build,
+        terrain: &mut dyn Level,
         searches: &mut Searches,
         allowance: &mut Allowance,
     ) -> Outcome {
@@ -235,6 +268,8 @@ impl Behavior {
             key,
             delta: situation.delta,
             settings: &self.settings,
+            search_speed: self.walk_settings.search_speed,
+            is_barred: build.is_barred,
             senses: &situation.senses,
             lead: memory.lead,
             lead_age: memory.lead_age.seconds(),

@@ -17,7 +17,10 @@ pub(super) struct Orders {
     /// Whether a built-in state is waiting while the game directs the guard.
     pub holding: bool,
     pub speed: Option<f32>,
-    turn: Option<Turn>,
+    pub turn: Option<Turn>,
+    /// Whether the latest trip was the game's, and failed. If the way opens, the state waits again.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    failed: bool,
 }
 
 /// Tells destinations that are given on every tick from those of a script that waits for each arrival.
@@ -86,7 +89,7 @@ impl Behavior {
     /// Stands still. A built-in state waits until the next order or stimulus.
     pub fn stop(&mut self) {
         self.hold();
-        self.memory.walker.stop();
+        self.memory.walker.stand();
         self.freeze();
     }
 
@@ -105,8 +108,8 @@ impl Behavior {
         // An arrival may be a little short, beside a wall or another guard, but does not outlast being moved away.
         let has_arrived = self.memory.walker.progress() == Progress::Arrived;
         let slack = if has_arrived { 2.5 * self.settings.unit } else { 0.0 };
-        let near = |destination| self.is_near(position, destination, self.settings.stop_distance + slack);
-        self.destination().is_some_and(near)
+        let (distance, unit) = (self.settings.stop_distance + slack, self.settings.unit);
+        self.destination().is_some() && self.memory.walker.is_by_destination(position, distance, unit)
     }
 
     /// Whether two places are within `distance` along the ground, and on the same storey.
@@ -124,6 +127,20 @@ impl Behavior {
         }
     }
 
+    pub(crate) fn own_post(&self) -> Option<Vec3> {
+        (self.has_started() || self.memory.duty.is_given).then_some(self.memory.duty.post)
+    }
+
+    /// A guard with no route that is at its post sets off for the new one.
+    pub(crate) fn move_post(&mut self, post: Vec3) {
+        let is_new = self.memory.duty.post.distance(post) > 0.05 * self.settings.unit;
+        (self.memory.duty.post, self.memory.duty.is_given) = (post, true);
+        let is_homeward = matches!(self.memory.state, State::Patrol(_) | State::Return);
+        if is_new && is_homeward && !self.memory.orders.holding && self.memory.stage == Stage::Running {
+            self.memory.stage = Stage::Entering;
+        }
+    }
+
     fn hold(&mut self) {
         self.memory.orders.holding = !matches!(self.memory.state, State::Idle | State::Scripted(_));
     }
@@ -131,8 +148,12 @@ impl Behavior {
     /// Whether the state may run on this tick.
     pub(super) fn follow_orders(&mut self) -> bool {
         let progress = self.memory.walker.progress();
+        let is_resumed = std::mem::take(&mut self.memory.walker.live.resumed);
+        if !progress.is_over() && std::mem::take(&mut self.memory.orders.failed) && is_resumed {
+            self.hold();
+        }
         if self.memory.orders.holding && progress.is_over() && progress != Progress::Stranded {
-            self.memory.orders.holding = false;
+            (self.memory.orders.holding, self.memory.orders.failed) = (false, progress != Progress::Arrived);
             if let Some(state) = State::built_in(self.state()).filter(|_| self.memory.stage != Stage::Done) {
                 self.memory.state = state;
                 self.memory.stage = Stage::Entering;
@@ -148,6 +169,6 @@ impl Behavior {
 
     pub(super) fn tick_turn(&mut self) {
         let walker = &mut self.memory.walker;
-        self.memory.orders.turn.take_if(|turn| walker.rotate_toward(turn.toward, turn.speed) || turn.speed <= 0.0);
+        self.memory.orders.turn.take_if(|turn| walker.order_turn(*turn) || turn.speed <= 0.0);
     }
 }

@@ -64,7 +64,7 @@ impl Behavior {
         if let State::Search(search) = &mut memory.state {
             search.pack(searches);
         }
-        memory.walker.live = Default::default();
+        memory.walker = memory.walker.as_saved();
         SavedBehavior(Box::new(Unchecked { memory, stimulus: stimuli != self.stimuli }))
     }
 

@@ -2,8 +2,8 @@ use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::CELL;
+use crate::behavior::resources::Allowance;
 use crate::behavior::values::level;
-use crate::behavior::walker::Allowance;
 use crate::behavior::{Settings, Space, Terrain};
 
 /// More columns than this are forgotten, so that an endless world does not grow the cache without end.
@@ -18,14 +18,18 @@ pub(in crate::behavior) struct Later;
 /// Remembers where each column of the grid can be stood on. Asking is slow, and every search wants the same answers.
 #[derive(Debug, Default)]
 pub(in crate::behavior) struct Ground {
-    version: u64,
-    places: FxHashMap<IVec3, Option<Vec3>>,
+    /// By the terrain's version too, which differs for guards on other layers or maps.
+    places: FxHashMap<(u64, IVec3), Option<Vec3>>,
 }
 
 impl Ground {
     /// The column that holds a position, with its height in metres.
     pub fn column(position: Vec3, unit: f32) -> IVec3 {
         (position / (Vec3::new(CELL, 1.0, CELL) * unit)).round().clamp(Vec3::splat(-1e9), Vec3::splat(1e9)).as_ivec3()
+    }
+
+    pub fn forget(&mut self) {
+        self.places.clear();
     }
 
     pub fn snap(position: Vec3, unit: f32) -> Vec3 {
@@ -42,12 +46,12 @@ impl Ground {
     ) -> Result<Option<Vec3>, Later> {
         let unit = settings.unit;
         let version = terrain.version();
-        if std::mem::replace(&mut self.version, version) != version || self.places.len() >= MAX_COLUMNS {
-            self.places.clear();
+        if self.places.len() >= MAX_COLUMNS {
+            self.forget();
         }
         // Seen from the side, the terrain is the guard's own idea of a floor and not a map that all share.
         let shared = settings.space != Space::Side;
-        if let Some(&known) = self.places.get(&column).filter(|_| shared) {
+        if let Some(&known) = self.places.get(&(version, column)).filter(|_| shared) {
             return Ok(known);
         }
         let centre = column.as_vec3() * Vec3::new(CELL, 1.0, CELL) * unit;
@@ -60,7 +64,7 @@ impl Ground {
                 Self::snap(centre + offset.clamp(-inside, inside), unit)
             });
         if shared {
-            self.places.insert(column, place);
+            self.places.insert((version, column), place);
         }
         Ok(place)
     }

@@ -5,8 +5,9 @@ use glam::{IVec3, Vec3};
 use super::CELL;
 use super::ground::{Ground, Later};
 use super::map::{Cell, MAX_CELLS, SearchMap};
+use crate::behavior::level::Level;
+use crate::behavior::resources::Allowance;
 use crate::behavior::values::level;
-use crate::behavior::walker::Allowance;
 use crate::behavior::{PATHS_PER_TICK, Settings, Space, Terrain};
 
 const CELLS_PER_SECOND: f32 = 60.0;
@@ -24,7 +25,7 @@ impl SearchMap {
         ground: &mut Ground,
         settings: &Settings,
         delta: f32,
-        terrain: &mut dyn Terrain,
+        terrain: &mut dyn Level,
         allowance: &mut Allowance,
     ) {
         if std::mem::replace(&mut self.shared.ticked, true) {
@@ -32,7 +33,8 @@ impl SearchMap {
         }
         self.age.run(delta);
         if self.cells.is_empty() && allowance.take_probe() {
-            let start = terrain.closest_point(self.origin()).filter(|start| start.is_finite());
+            let start = terrain.floor_below(self.origin()).or_else(|| terrain.closest_point(self.origin()));
+            let start = start.filter(|start| start.is_finite());
             let start = start.map(|start| Ground::snap(Ground::off_walls(start, settings, terrain), settings.unit));
             self.cells.extend(start.map(|position| Cell { position, cost: 0, grown: false, cleared: false }));
         }
@@ -67,7 +69,9 @@ impl SearchMap {
         for step in steps.into_iter().take(if settings.space == Space::Side { 2 } else { 4 }) {
             let column = Ground::column(from.position, unit) + step;
             let Some(position) = ground.stand(column, settings, terrain, allowance)? else { continue };
-            let known = |cell: &Cell| (cell.position - position).abs().cmplt(Vec3::new(0.1, 1.0, 0.1) * unit).all();
+            // Cells that the ground has carried along no longer lie on the grid.
+            let apart = if self.has_moved { 0.5 * CELL } else { 0.1 };
+            let known = |cell: &Cell| (cell.position - position).abs().cmplt(Vec3::new(apart, 1.0, apart) * unit).all();
             if self.cells.len() >= MAX_CELLS
                 || self.cells.iter().any(known)
                 || !(is_open(from.position, position, settings, terrain)

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::CELL;
 use crate::behavior::values::{Timer, is_near, level};
 use crate::behavior::{BehaviorKey, Lead, Senses, Settings, Terrain};
+use crate::ground_motion::GroundMotion;
 
 pub(super) const MAX_CELLS: usize = 256;
 
@@ -53,6 +54,7 @@ pub(in crate::behavior) struct Shared {
     pub claims: Vec<Claim>,
     pub in_use: bool,
     pub ticked: bool,
+    pub carried: bool,
 }
 
 /// The likelihood of the target's being in each cell of the walkable area. It spreads from the last known position,
@@ -65,6 +67,8 @@ pub(in crate::behavior) struct SearchMap {
     /// Whether somebody has been to the origin.
     pub visited: bool,
     pub(super) cells: Vec<Cell>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(super) has_moved: bool,
     #[serde(skip)]
     pub shared: Shared,
 }
@@ -74,9 +78,16 @@ impl SearchMap {
         self.origin = lead.position;
         self.heading = level(lead.heading).normalize_or_zero();
         self.age.restart();
-        self.visited = false;
+        (self.visited, self.has_moved) = (false, false);
         self.cells.clear();
         squad.clone_into(&mut self.shared.squad);
+    }
+
+    pub fn carry(&mut self, motion: GroundMotion) {
+        let before = self.origin;
+        motion.carry_with(&mut self.origin, &mut self.heading);
+        self.has_moved |= self.origin != before;
+        self.cells.iter_mut().for_each(|cell| motion.carry(&mut cell.position));
     }
 
     pub fn origin(&self) -> Vec3 {

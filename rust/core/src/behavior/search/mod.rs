@@ -9,6 +9,7 @@ use slotmap::{SlotMap, new_key_type};
 
 use super::values::level;
 use super::{Lead, Settings, Terrain};
+use crate::ground_motion::GroundMotion;
 pub(super) use ground::Ground;
 pub(super) use map::{Claim, SearchMap};
 
@@ -68,6 +69,15 @@ impl Searches {
             map.shared.squad.clone_from(&settings.squad);
             self.maps.insert(map)
         })
+    }
+
+    /// Moves a map with the ground, once a tick however many guards share it.
+    pub fn carry(&mut self, key: SearchKey, motion: GroundMotion) {
+        if let Some(map) = self.maps.get_mut(key).filter(|map| !map.shared.carried) {
+            map.shared.carried = true;
+            map.carry(motion);
+            self.ground.forget();
+        }
     }
 
     /// Ends the searches that nobody takes part in.

@@ -67,6 +67,8 @@ impl Alert {
             }
             Phase::Walk if context.nav.progress() != Progress::Walking => self.begin(Phase::Look),
             Phase::Walk => {}
+            // The way that was blocked has opened.
+            Phase::Look if context.nav.progress() == Progress::Walking => self.begin(Phase::Walk),
             Phase::Look => {
                 if context.nav.progress() == Progress::Arrived {
                     self.scan.look_around(context);

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use super::{Context, Outcome, SPLIT_DISTANCE};
 use crate::behavior::Space;
 use crate::behavior::navigation::Progress;
-use crate::behavior::values::Timer;
+use crate::behavior::values::{Timer, level};
+use crate::ground_motion::GroundMotion;
 
 /// Seconds after which a guard tries again for a target that it sees and could not reach.
 const RETRY_TIME: f32 = 3.0;
@@ -30,14 +31,20 @@ impl Pursuit {
         } else {
             offset.y.abs() <= reach
         };
-        if is_level && context.nav.is_near(target, share * reach) {
+        if is_level && !context.is_barred && context.nav.is_near(target, share * reach) {
             return context.nav.stop();
         }
+        let is_fleeing = context.lead.is_some_and(|lead| lead.heading.dot(level(offset)) > 0.0);
+        context.nav.stop_short(if is_fleeing || context.is_barred { 0.0 } else { 0.7 * reach });
         let moved = target.distance(self.goal) > 0.5 * context.settings.unit;
         let retry = progress != Progress::Arrived && self.stood.run(context.delta) >= RETRY_TIME;
         if !progress.is_over() || moved || retry {
             self.head_for(target, context);
         }
+    }
+
+    pub fn carry(&mut self, motion: GroundMotion) {
+        motion.carry(&mut self.goal);
     }
 
     fn head_for(&mut self, goal: Vec3, context: &mut Context) {
@@ -59,9 +66,13 @@ impl Chase {
         }
     }
 
+    pub(super) fn carry(&mut self, motion: GroundMotion) {
+        self.pursuit.carry(motion);
+    }
+
     pub(super) fn tick(&mut self, context: &mut Context) -> Outcome {
         let Some(lead) = context.lead else { return Outcome::Done };
-        context.nav.run();
+        context.nav.set_pace(context.settings.run_speed);
         if context.senses.sees_focus {
             self.pursuit.tick(lead.position, context);
             return Outcome::Running;

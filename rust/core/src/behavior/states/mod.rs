@@ -9,12 +9,14 @@ mod search;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::level::Level;
 use super::navigation::{Navigation, Progress};
+use super::resources::Allowance;
 use super::route::Duty;
 use super::search::Searches;
 use super::values::Random;
-use super::walker::Allowance;
-use super::{BehaviorKey, Event, Lead, Route, Senses, Settings, StateName, Terrain};
+use super::{BehaviorKey, Event, Lead, Route, Senses, Settings, StateName};
+use crate::ground_motion::GroundMotion;
 use alert::Alert;
 use chase::Chase;
 use patrol::Patrol;
@@ -31,6 +33,10 @@ pub(super) struct Context<'a> {
     pub key: BehaviorKey,
     pub delta: f32,
     pub settings: &'a Settings,
+    /// 0 is the walking speed.
+    pub search_speed: f32,
+    /// Whether something that it cannot pass lies between it and the target that it sees.
+    pub is_barred: bool,
     pub senses: &'a Senses<'a>,
     pub lead: Option<Lead>,
     /// Seconds since the lead was news.
@@ -39,7 +45,7 @@ pub(super) struct Context<'a> {
     pub duty: &'a mut Duty,
     pub random: &'a mut Random,
     pub nav: &'a mut dyn Navigation,
-    pub terrain: &'a mut dyn Terrain,
+    pub terrain: &'a mut dyn Level,
     pub searches: &'a mut Searches,
     pub allowance: &'a mut Allowance,
     pub events: &'a mut Vec<Event>,
@@ -134,6 +140,16 @@ impl State {
             State::Chase(chase) => chase.tick(context),
             State::Return => Outcome::done_if(context.nav.progress() != Progress::Walking),
             State::Idle | State::Scripted(_) => Outcome::Running,
+        }
+    }
+
+    /// Moves its places with the ground. `turn` is what the ground under the guard does to a direction.
+    pub fn carry(&mut self, motion: GroundMotion, turn: &dyn Fn(Vec3) -> Vec3) {
+        match self {
+            State::Patrol(patrol) => patrol.carry(motion, turn),
+            State::Search(search) => search.carry(motion),
+            State::Chase(chase) => chase.carry(motion),
+            State::Alert(_) | State::Return | State::Idle | State::Scripted(_) => {}
         }
     }
 

@@ -8,6 +8,7 @@ use super::{Context, Outcome, TURN_PATIENCE};
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::{Timer, level};
 use crate::behavior::{Event, PostMode, Waypoint};
+use crate::ground_motion::GroundMotion;
 
 /// Seconds that a guard stands after it failed to get somewhere, before it tries the next place.
 const BALK_TIME: f32 = 2.0;
@@ -39,6 +40,11 @@ impl Patrol {
         *self = Patrol::default();
     }
 
+    pub(super) fn carry(&mut self, motion: GroundMotion, turn: &dyn Fn(Vec3) -> Vec3) {
+        motion.carry(&mut self.goal);
+        self.scan.turn(turn);
+    }
+
     pub(super) fn tick(&mut self, context: &mut Context) -> Outcome {
         let count = context.route.count();
         let wanders = count == 0 && context.settings.post_mode == PostMode::Wander;
@@ -67,6 +73,7 @@ impl Patrol {
                 }
                 Phase::Wait if wanders || Self::leads_elsewhere(count, context) => self.wait(&stop, count, context),
                 Phase::Wait => self.hold(&stop, context),
+                Phase::Balk if context.nav.progress() == Progress::Walking => self.begin(Phase::Walk),
                 Phase::Balk if self.time.run(context.delta) >= BALK_TIME => self.move_on(count, context),
                 Phase::Balk => self.scan.look_around(context),
             }
@@ -113,7 +120,8 @@ impl Patrol {
         if wanders {
             let reach = context.settings.wander_distance * context.random.between(0.0, 1.0).sqrt();
             let place = context.duty.post + Quat::from_rotation_y(context.random.between(0.0, TAU)) * Vec3::X * reach;
-            self.goal = context.terrain.closest_point(place).unwrap_or(place);
+            let floor = context.terrain.nearest(place, reach);
+            self.goal = floor.or_else(|| context.terrain.closest_point(place)).unwrap_or(place);
         } else if context.route.count() == 0 && context.nav.is_near(position, context.settings.stop_distance) {
             return self.begin(Phase::Wait);
         }
@@ -138,7 +146,8 @@ impl Patrol {
     /// Tells a waypoint that lies off the walkable area from one that is cut off.
     fn is_nearest_ground(position: Vec3, context: &mut Context) -> bool {
         let slack = context.settings.stop_distance + context.settings.unit;
-        context.terrain.closest_point(position).is_some_and(|ground| context.nav.is_near(ground, slack))
+        let ground = context.terrain.floor_below(position).or_else(|| context.terrain.closest_point(position));
+        ground.is_some_and(|ground| context.nav.is_near(ground, slack))
     }
 
     fn arrive(&mut self, count: usize, context: &mut Context) {

@@ -30,6 +30,10 @@ impl Scan {
         };
     }
 
+    pub fn turn(&mut self, turn: &dyn Fn(Vec3) -> Vec3) {
+        self.direction = self.direction.map(turn);
+    }
+
     /// Looks to either side, briskly, as a guard does who expects to find something.
     pub fn look_around(&mut self, context: &mut Context) {
         self.tick(context.nav.facing(), 240.0, 1.2, context);

@@ -8,10 +8,27 @@ use crate::behavior::navigation::Progress;
 use crate::behavior::search::{SearchKey, SearchMap, Searches};
 use crate::behavior::values::{Timer, whole};
 use crate::behavior::{Lead, Settings};
+use crate::ground_motion::GroundMotion;
 use crate::guard::Cause;
 
 /// Seconds for which a guard keeps to a goal that it has already seen to be empty, so that it does not dither.
 const COMMITMENT: f32 = 0.6;
+
+/// Seconds between two searchers' giving up, and the most that a large group takes over it.
+const LINGER_TIME: f32 = 1.2;
+const MOST_LINGERING: f32 = 8.0;
+
+/// How a search ends. The crowd lets those who are ready go one by one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Ending {
+    is_ready: bool,
+    is_over: bool,
+    /// Since it came to the point of interest.
+    swept: Timer,
+    /// Since somebody near it gave up, counted so that it may follow at `LINGER_TIME`.
+    lingered: Option<Timer>,
+}
 
 /// Goes to the point of interest, then to the likeliest places on the search map until none or no time is left.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,6 +42,8 @@ pub(in crate::behavior) struct Search {
     cursor: u32,
     pursuit: Pursuit,
     scan: Scan,
+    #[serde(default)]
+    ending: Ending,
     /// A copy of the map, while the guard is in a save or between worlds.
     #[serde(rename = "map")]
     pub carried: Option<Box<SearchMap>>,
@@ -40,6 +59,25 @@ impl Search {
 
     pub(super) fn exit(&mut self) {
         self.key = None;
+    }
+
+    pub(super) fn carry(&mut self, motion: GroundMotion) {
+        self.goal.iter_mut().for_each(|goal| motion.carry(goal));
+        self.pursuit.carry(motion);
+        self.carried.iter_mut().for_each(|map| map.carry(motion));
+    }
+
+    /// Ends it on its next tick, if it is ready to.
+    pub fn give_up(&mut self) -> bool {
+        let Ending { is_ready, is_over, lingered, .. } = self.ending;
+        let may_go = is_ready && !is_over && lingered.is_none_or(|time| time.seconds() >= LINGER_TIME);
+        self.ending.is_over |= may_go;
+        may_go
+    }
+
+    /// Another has given up, of `searchers` round here.
+    pub fn linger(&mut self, searchers: usize) {
+        self.ending.lingered = Some(Timer::at((LINGER_TIME - MOST_LINGERING / searchers as f32).max(0.0)));
     }
 
     /// Swaps the shared map for a copy.
@@ -64,6 +102,9 @@ impl Search {
 
     pub(super) fn tick(&mut self, context: &mut Context) -> Outcome {
         let lead = Self::lead(context);
+        if context.search_speed > 0.0 {
+            context.nav.set_pace(context.search_speed);
+        }
         if context.senses.sees_focus {
             *self = Search { pursuit: self.pursuit, ..Search::default() };
             self.pursuit.tick(lead.position, context);
@@ -78,13 +119,23 @@ impl Search {
         maps[key].tick(ground, context.settings, context.delta, context.terrain, context.allowance);
         maps[key].look(&mut self.cursor, context.senses, context.settings, context.delta, context.terrain);
 
-        if self.time.run(context.delta) >= context.settings.search_time {
+        if self.ending.is_over {
             return Outcome::Done;
         }
+        let Settings { search_time, investigate_time, .. } = *context.settings;
+        let is_late = self.time.run(context.delta) >= search_time;
+        self.ending.lingered.iter_mut().for_each(|time| _ = time.run(context.delta));
         if !self.sweeping {
             self.approach(lead.position, key, context);
         }
-        if self.sweeping { self.sweep(key, context) } else { Outcome::Running }
+        // However long the way was, it has a look round the place.
+        self.ending.is_ready |= if self.sweeping {
+            let has_looked = self.ending.swept.run(context.delta) >= investigate_time.min(search_time);
+            self.sweep(key, context) == Outcome::Done || is_late && has_looked
+        } else {
+            is_late && (context.nav.progress() == Progress::Stranded || context.settings.walk_speed == 0.0)
+        };
+        Outcome::Running
     }
 
     fn approach(&mut self, place: Vec3, key: SearchKey, context: &mut Context) {

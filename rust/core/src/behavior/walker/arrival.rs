@@ -2,68 +2,95 @@
 
 use glam::Vec3;
 
-use super::Walker;
+use super::{Tick, Walker};
+use crate::behavior::agents::Activity;
 use crate::behavior::navigation::{Navigation, Progress};
-use crate::behavior::values::level;
-use crate::behavior::{Body, Corner, Event, Settings};
+use crate::behavior::values::{is_near, level};
+use crate::behavior::{Corner, Event, Settings};
 
 /// A move of more metres than this in one tick is a teleport.
 const JUMP: f32 = 3.0;
 
+/// Seconds without headway after which a trip has failed: when the body touches something; when it does not, and may
+/// be waiting for its animation; and in a queue, whose head will get through or fail first.
+const PATIENCE: [f32; 3] = [1.8, 2.6, 12.0];
+
 impl Walker {
     /// Takes note of where the last step led. It comes before the state's tick, so that a state can start its next
     /// trip on the tick of arrival and the velocity never drops out.
-    pub fn observe(&mut self, body: &Body, settings: &Settings, delta: f32, events: &mut Vec<Event>) {
+    pub(in crate::behavior) fn observe(&mut self, tick: &mut Tick) {
+        let (body, unit) = (tick.body, tick.settings.unit);
         let before = std::mem::replace(&mut self.position, body.position);
         if body.turns {
             self.facing = level(body.facing).normalize_or(self.facing);
         }
         self.facing = level(self.facing).normalize_or(Vec3::X);
-        self.live.unit = settings.unit;
-        self.live.jumped = before.distance(body.position) > JUMP * settings.unit + settings.run_speed * delta;
+        let stride = before.distance(body.position);
+        self.live.unit = unit;
+        self.live.jumped = stride > JUMP * unit + tick.settings.run_speed.max(self.velocity.length()) * tick.delta;
         self.live.rise = body.position.y - before.y;
-        if !self.is_under_way() && !self.is_on_link() {
-            return;
-        }
         if self.live.jumped {
+            (self.live.yielding, self.live.floor, self.velocity) = (None, None, Vec3::ZERO);
             self.drop_path();
         }
         if let Some(corner) = self.path.last().copied() {
             let nearer = self.gap(before, corner) - self.gap(self.position, corner);
-            self.stall.gain(if corner.link { nearer.max(self.live.rise.abs()) } else { nearer }, settings.unit);
+            let climb = |from: Vec3| (corner.position.y + self.lift - from.y).abs();
+            let climbed = if corner.link { climb(before) - climb(self.position) } else { f32::MIN };
+            self.stall.gain(nearer.max(climbed), unit);
+            self.checked -= stride;
+            self.live.right_of_way.advance(nearer);
         }
-        if !self.is_under_way() {
-            return;
+        if self.is_under_way() || self.is_stepping_aside() {
+            self.pass_corners(stride, tick);
         }
-        self.pass_corners(before.distance(self.position), body, settings, events);
-        if let Some(progress) = self.ending(body, settings) {
-            self.end_trip(progress, events);
+        if self.is_under_way()
+            && !self.is_stepping_aside()
+            && let Some(progress) = self.ending(tick)
+        {
+            self.end_trip(progress, tick);
         }
     }
 
-    pub(super) fn end_trip(&mut self, progress: Progress, events: &mut Vec<Event>) {
+    pub(super) fn end_trip(&mut self, progress: Progress, tick: &mut Tick) {
+        // At a door across a link it keeps its way, since no path starts between two meshes.
+        let is_held_on_link = progress == Progress::Blocked && self.is_on_link();
         match progress {
-            Progress::Arrived => events.push(Event::DestinationReached),
-            Progress::Blocked if !self.short => events.push(Event::PathBlocked(self.destination)),
+            Progress::Arrived => tick.events.push(Event::DestinationReached),
+            Progress::Blocked => {
+                tick.events.extend((!self.short).then_some(Event::PathBlocked(self.destination)));
+                self.note_block(tick);
+            }
             _ => {}
         }
-        self.drop_path();
+        if !is_held_on_link {
+            self.drop_path();
+        }
+        (self.live.yielding, self.live.right_of_way) = Default::default();
         (self.progress, self.from) = (progress, self.position);
     }
 
     /// As `set_destination`, for an order that comes on every tick. How the last trip ended is not told again.
-    pub fn follow(&mut self, destination: Vec3, settings: &Settings) {
+    pub(in crate::behavior) fn follow(&mut self, destination: Vec3, settings: &Settings) {
         let is_same = destination.distance(self.destination) <= 0.05 * settings.unit;
-        let stands = is_same && self.is_near(self.from, 0.25 * settings.unit);
+        let coasted = 0.25 * settings.unit + settings.stop_distance;
+        let stands = is_same && (self.is_near(self.from, coasted) || self.live.yielding.is_some());
         match self.progress {
             Progress::Arrived if stands || self.is_near(destination, settings.stop_distance) => {
                 self.destination = if is_same { self.destination } else { destination };
             }
+            Progress::Blocked if stands && self.has_solid_block() => {}
             progress => {
                 self.short |= progress == Progress::Nearest;
                 self.set_destination(destination);
             }
         }
+    }
+
+    /// Whether a body at `position` is within `distance` of the destination, on the floor that it belongs to.
+    pub(in crate::behavior) fn is_by_destination(&self, position: Vec3, distance: f32, unit: f32) -> bool {
+        let height = self.floor().map_or(self.destination.y, |floor| floor.y + self.lift);
+        is_near(position, self.destination.with_y(height), distance, unit)
     }
 
     /// The distance from a position to a corner: along the ground, unless a link leads there.
@@ -73,52 +100,71 @@ impl Walker {
     }
 
     /// How near a body can get to a point on which another stands.
-    fn elbow_room(body: &Body, settings: &Settings) -> f32 {
-        2.0 * body.radius + 0.25 * settings.unit
+    pub(super) fn elbow_room(tick: &Tick) -> f32 {
+        2.0 * tick.body.radius + 0.25 * tick.settings.unit
     }
 
     /// A corner is cut by one `stride` at most, since the body would catch on what the path goes round.
-    fn pass_corners(&mut self, stride: f32, body: &Body, settings: &Settings, events: &mut Vec<Event>) {
+    fn pass_corners(&mut self, stride: f32, tick: &mut Tick) {
+        let unit = tick.settings.unit;
         while let [.., next, corner] = self.path[..] {
             let gap = self.gap(self.position, corner);
             let overshot = level(self.position - corner.position).dot(corner.position - self.from) > 0.0;
-            let passed = gap < stride.clamp(0.02 * settings.unit, 0.15 * settings.unit)
-                || (corner.link && gap < 0.15 * settings.unit)
-                || (overshot && gap < settings.unit)
-                || (self.stall.is_stuck() && gap < Self::elbow_room(body, settings));
+            let passed = gap < stride.clamp(0.02 * unit, 0.15 * unit)
+                || (corner.link && gap < 0.15 * unit)
+                || (overshot && gap < unit)
+                || (self.stall.is_stuck() && next.link && gap < Self::elbow_room(tick));
             if !passed {
                 return;
             }
-            self.path.pop();
-            self.from = corner.position;
+            self.pass_corner();
             if next.link {
                 self.lift = self.position.y - corner.position.y;
-                events.push(Event::LinkReached { entry: corner.position, exit: next.position });
+                tick.events.push(Event::LinkReached { entry: corner.position, exit: next.position });
             }
         }
     }
 
+    pub(super) fn pass_corner(&mut self) {
+        self.from = self.path.pop().map_or(self.from, |corner| corner.position);
+        self.rejoin.take_if(|rest| self.path.len() <= *rest);
+        self.checked = 0.0;
+    }
+
     /// How the trip ends, if it does on this tick.
-    fn ending(&mut self, body: &Body, settings: &Settings) -> Option<Progress> {
-        let stop = settings.stop_distance.max(0.02 * settings.unit);
-        if !self.is_on_link() && self.is_near(self.destination, stop) {
+    fn ending(&mut self, tick: &mut Tick) -> Option<Progress> {
+        let unit = tick.settings.unit;
+        let stop = tick.settings.stop_distance.max(0.02 * unit);
+        if !self.is_on_link() && self.is_by_destination(self.position, stop, unit) {
             return Some(Progress::Arrived);
         }
+        let held_by = self.live.avoidance.held_by;
         if let [end] = self.path[..] {
             let gap = self.gap(self.position, end);
             // A path that ends beside the destination is followed to its end, to come as near as the level allows.
             let beside = level(end.position - self.planned.unwrap_or(end.position)).length();
-            let enough =
-                if end.link { 0.15 * settings.unit } else { (stop - beside).max(stop.min(0.15 * settings.unit)) };
-            let crowded = self.stall.is_stuck() && gap < stop + Self::elbow_room(body, settings);
+            let enough = if end.link { 0.15 * unit } else { (stop - beside).max(stop.min(0.15 * unit)) };
+            let crowded = self.stall.is_stuck()
+                && gap < stop + Self::elbow_room(tick)
+                && (held_by.is_some() || self.is_occupied(end.position, tick));
             if gap <= enough || crowded {
-                if crowded || self.drift() <= 0.05 * settings.unit {
+                if crowded || self.drift() <= 0.05 * unit {
                     return Some(if self.short { Progress::Nearest } else { Progress::Arrived });
                 }
                 self.path.clear();
                 self.planned = None;
             }
         }
-        self.stall.is_hopeless(body.touching).then_some(Progress::Blocked)
+        let is_queue = held_by.is_some_and(|(key, _, activity)| {
+            key.is_some() && matches!(activity, Activity::Walking | Activity::Waiting)
+        });
+        let is_touching = tick.body.touching || self.live.is_touching;
+        self.stall.lasts(PATIENCE[if is_queue { 2 } else { usize::from(!is_touching) }]).then_some(Progress::Blocked)
+    }
+
+    /// Tells something that stands on a place from a door just before it, by coming at it from the other side.
+    fn is_occupied(&self, place: Vec3, tick: &mut Tick) -> bool {
+        let beyond = place + level(place - self.position).normalize_or_zero() * Self::elbow_room(tick) * 1.5;
+        !tick.has_plane() || tick.level.sweep(beyond, place).is_some()
     }
 }

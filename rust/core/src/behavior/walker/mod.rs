@@ -1,19 +1,49 @@
 //! Follows paths: the one implementation of [`Navigation`] that moves a body.
+//!
+//! | Step | In |
+//! |---|---|
+//! | Ask the host for a path, or find another way round a known block | `planning`, `blocks` |
+//! | Fit it to the real body, and go round what the mesh does not know | `clearance`, `detour` |
+//! | Take narrow places in turn | `passage`, `yielding` |
+//! | Swerve round those who move | `avoidance` |
+//! | Plan speed and facing together | `steering`, `turning`, `links` |
+//! | Keep the result out of others, on the mesh and out of walls | `limits` |
 
 mod arrival;
+mod avoidance;
+mod blocks;
+mod clearance;
+mod detour;
+mod limits;
+mod links;
+mod passage;
 mod planning;
+mod save;
+mod settings;
 mod stall;
 mod steering;
 mod turning;
+mod yielding;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::level::{Contact, Level};
 use super::navigation::{Navigation, Progress};
+use super::polyline::{Leg, legs};
+use super::resources::Resources;
 use super::values::{Timer, is_near, level};
-use super::{Body, Corner};
+use super::{BehaviorKey, Body, Corner, Event, Settings, Space};
+use crate::Id;
+use crate::ground_motion::GroundMotion;
+use avoidance::Avoidance;
+use blocks::Block;
+use passage::RightOfWay;
+use save::SavedWalker;
+pub use settings::{Build, WalkSettings};
 use stall::Stall;
 pub(super) use turning::{Turn, is_facing};
+use yielding::{Stage, Yielding};
 
 /// What the host should do with the body on this tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,19 +57,32 @@ pub struct Step {
     pub on_link: bool,
 }
 
-/// What one tick may spend on the terrain, shared by a crowd.
-#[derive(Debug, Default)]
-pub(super) struct Allowance {
-    /// Path queries that nobody in the queue has been promised.
-    pub paths: usize,
-    /// Queries for a closest point.
-    pub probes: usize,
-    pub scratch: Vec<Corner>,
+/// All that a walker may know and touch on one tick.
+pub(super) struct Tick<'a> {
+    pub key: BehaviorKey,
+    pub delta: f32,
+    pub body: &'a Body,
+    pub build: &'a Build,
+    pub settings: &'a Settings,
+    pub walking: WalkSettings,
+    pub level: &'a mut dyn Level,
+    pub resources: &'a mut Resources,
+    pub events: &'a mut Vec<Event>,
 }
 
-impl Allowance {
-    pub fn take_probe(&mut self) -> bool {
-        self.probes.checked_sub(1).map(|left| self.probes = left).is_some()
+impl Tick<'_> {
+    /// Seen from the side, there is no stepping aside.
+    fn has_plane(&self) -> bool {
+        self.settings.space != Space::Side
+    }
+
+    fn avoids(&self) -> bool {
+        self.walking.avoidance_layers != 0 && self.has_plane()
+    }
+
+    /// How far the body's middle must keep from the mesh's borders round a point. Tiles reach right up to walls.
+    fn inset(&mut self, point: Vec3) -> f32 {
+        (self.build.width - self.level.margin(point)).max(0.0)
     }
 }
 
@@ -53,15 +96,20 @@ pub(super) struct Ticket {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Walker {
+#[serde(from = "SavedWalker", into = "SavedWalker")]
+pub(crate) struct Walker {
     position: Vec3,
     facing: Vec3,
+    /// Along the ground.
+    velocity: Vec3,
     progress: Progress,
     destination: Vec3,
     /// The destination for which the path was found.
     planned: Option<Vec3>,
     /// The corners still to come, the next one last.
     path: Vec<Corner>,
+    /// How many of them lie beyond the detour that it is on.
+    rejoin: Option<usize>,
     /// The corner last passed, or where the last trip ended.
     from: Vec3,
     /// How far the body's origin is above the path.
@@ -70,10 +118,14 @@ pub(super) struct Walker {
     short: bool,
     stall: Stall,
     /// Whether it has got stuck on this trip and had to go back.
-    #[serde(default)]
     set_back: bool,
-    #[serde(skip)]
-    pub live: Live,
+    /// How much further it may go before it tries the way ahead again.
+    checked: f32,
+    /// Since it last looked at those round it.
+    since_review: Timer,
+    /// Where it has been blocked of late, the latest last.
+    blocks: Vec<Block>,
+    pub(super) live: Live,
 }
 
 /// What a save leaves out, because it belongs to this tick or to this run of the host.
@@ -84,30 +136,110 @@ pub(super) struct Live {
     pub halted: bool,
     /// Whether the game has just put the body somewhere else.
     pub jumped: bool,
+    /// Whether a trip that had failed has just been taken up again.
+    pub resumed: bool,
+    /// Whether the game has told it to stand, so that it makes way for nobody.
+    stays: bool,
     unit: f32,
     /// How far the last step went up.
     rise: f32,
-    /// How much further it may give way to others before it must check the ground.
-    leeway: f32,
-    running: bool,
+    pace: Option<f32>,
+    stop_short: f32,
     turn: Option<Turn>,
+    /// Whether that turn is the game's order, which holds whichever way it walks.
+    is_turn_ordered: bool,
+    look_target: Option<Vec3>,
+    /// For how long it has waited for its own turn.
+    turning: Timer,
+    /// A destination, and the floor that it belongs to.
+    floor: Option<(Vec3, Option<Vec3>)>,
     outdated: bool,
     version: Option<u64>,
+    since_path: Timer,
     pathless: Timer,
+    /// Whether the others have yet to learn of a change to the path.
+    is_path_new: bool,
+    /// The way that was last found to be free, and how long ago.
+    clear: Option<(Leg, Timer)>,
+    /// What it last found in the way.
+    contact: Option<Contact>,
+    /// Whether its last step was cut short by that.
+    is_touching: bool,
+    /// Where it found no way round, and where its latest detours began, with their number.
+    impasse: Option<Vec3>,
+    detours: (Vec3, u8),
+    blocker: Id,
+    avoidance: Avoidance,
+    right_of_way: RightOfWay,
+    yielding: Option<Yielding>,
 }
 
 impl Walker {
-    pub fn place(&mut self, body: &Body) {
+    pub(super) fn place(&mut self, body: &Body) {
         (self.position, self.facing) = (body.position, level(body.facing).normalize_or(Vec3::X));
     }
 
-    pub fn destination(&self) -> Option<Vec3> {
+    pub(super) fn destination(&self) -> Option<Vec3> {
         (self.progress != Progress::Stopped).then_some(self.destination)
     }
 
     /// The corners still to come, in order.
-    pub fn path(&self) -> impl Iterator<Item = Vec3> {
+    pub(super) fn path(&self) -> impl Iterator<Item = Vec3> {
         self.path.iter().rev().map(|corner| corner.position)
+    }
+
+    pub fn blocker(&self) -> Id {
+        self.live.blocker
+    }
+
+    pub fn look_target(&self) -> Option<Vec3> {
+        self.live.look_target
+    }
+
+    /// Stops at once, and stays where it is.
+    pub(super) fn stand(&mut self) {
+        self.live.yielding.take().inspect(|_| self.path.clear());
+        self.stop();
+        self.halt();
+        self.live.stays = true;
+    }
+
+    pub(super) fn halt(&mut self) {
+        self.velocity = Vec3::ZERO;
+    }
+
+    /// As `rotate_toward`, even if it must walk backward.
+    pub(super) fn order_turn(&mut self, turn: Turn) -> bool {
+        self.live.is_turn_ordered = true;
+        self.rotate_toward(turn.toward, turn.speed)
+    }
+
+    pub(super) fn carry(&mut self, motion: GroundMotion) {
+        let (ground, own) = (self.ground(), motion.at(self.ground()));
+        self.position = own.transform_point3(ground) + (self.position - ground);
+        [self.facing, self.velocity] = [self.facing, self.velocity].map(|way| level(own.transform_vector3(way)));
+        let live = &mut self.live;
+        let floor =
+            live.floor.iter_mut().flat_map(|(destination, floor)| [Some(destination), floor.as_mut()]).flatten();
+        let clear = live.clear.iter_mut().flat_map(|(leg, _)| [&mut leg.from, &mut leg.to]);
+        [&mut self.destination, &mut self.from, &mut live.detours.0]
+            .into_iter()
+            .chain(self.planned.iter_mut().chain(&mut live.impasse).chain(floor).chain(clear))
+            .chain(self.path.iter_mut().map(|corner| &mut corner.position))
+            .chain(self.blocks.iter_mut().flat_map(|block| [&mut block.way.from, &mut block.way.to]))
+            .chain(live.yielding.iter_mut().flat_map(|it| [&mut it.place, &mut it.home]))
+            .for_each(|place| motion.carry(place));
+        live.is_path_new = true;
+    }
+
+    /// Where it is, at the height of the mesh.
+    fn ground(&self) -> Vec3 {
+        self.position - Vec3::Y * self.lift
+    }
+
+    /// The way ahead, between two distances along it.
+    fn legs(&self, near: f32, far: f32) -> impl Iterator<Item = Leg> {
+        legs(self.ground(), self.path(), near, far)
     }
 
     fn is_under_way(&self) -> bool {
@@ -118,16 +250,32 @@ impl Walker {
         self.path.last().is_some_and(|corner| corner.link)
     }
 
+    /// Whether its path leads out of somebody's way, or back from there, and not to its destination.
+    fn is_stepping_aside(&self) -> bool {
+        self.live.yielding.is_some_and(|yielding| yielding.stage != Stage::Waiting)
+    }
+
     /// How far the destination has moved since the path was found.
     fn drift(&self) -> f32 {
         self.planned.map_or(f32::INFINITY, |planned| planned.distance(self.destination))
     }
 
     fn drop_path(&mut self) {
-        self.path.clear();
         self.planned = None;
         (self.short, self.set_back) = (false, false);
-        self.stall = Stall::default();
+        if !self.is_stepping_aside() {
+            self.path.clear();
+            self.stall = Stall::default();
+            (self.live.impasse, self.live.detours.1) = (None, 0);
+            self.begin_path();
+        }
+    }
+
+    /// Forgets what it had found out about the way ahead.
+    fn begin_path(&mut self) {
+        (self.checked, self.rejoin, self.live.is_path_new) = (0.0, None, true);
+        self.live.right_of_way.forget_passage();
+        self.since_review = Timer::at(steering::REVIEW_TIME);
     }
 }
 
@@ -141,22 +289,29 @@ impl Navigation for Walker {
     }
 
     fn set_destination(&mut self, position: Vec3) {
-        self.destination = position;
+        if self.progress == Progress::Blocked {
+            self.drop_path();
+        }
+        (self.destination, self.live.stays) = (position, false);
         if !self.is_under_way() {
             self.progress = Progress::Walking;
         }
     }
 
-    fn run(&mut self) {
-        self.live.running = true;
+    fn set_pace(&mut self, speed: f32) {
+        self.live.pace = Some(speed);
+    }
+
+    fn stop_short(&mut self, distance: f32) {
+        self.live.stop_short = distance;
     }
 
     fn stop(&mut self) {
         // A guard halfway up a ladder keeps the rest of the link, and crosses it before it stands or goes elsewhere.
-        let link = self.path.last().copied().filter(|corner| corner.link);
+        let link = self.path.last().copied().filter(|corner| corner.link && self.progress != Progress::Blocked);
         self.drop_path();
         self.path.extend(link);
-        self.progress = Progress::Stopped;
+        (self.progress, self.live.stays) = (Progress::Stopped, false);
     }
 
     fn progress(&self) -> Progress {

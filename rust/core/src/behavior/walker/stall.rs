@@ -1,20 +1,15 @@
-use glam::Vec3;
-use serde::{Deserialize, Serialize};
-
 use crate::behavior::values::Timer;
 
-/// When a body that is touching something looks for a way round it, in seconds without headway.
-const DETOUR_TIMES: [f32; 2] = [0.2, 1.1];
+/// When a body looks for a way round what holds it up, in seconds without headway.
+const DETOUR_TIMES: [f32; 2] = [0.25, 1.1];
 
 /// Measures headway along the path, so that a guard notices when it is walking on the spot.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Stall {
     /// Since the last real headway.
-    time: Timer,
+    pub time: Timer,
     /// Distance made good in that time. A step aside and back adds up to nothing.
-    gained: f32,
-    /// A point beside an obstacle to go to first.
-    pub detour: Option<Vec3>,
+    pub gained: f32,
 }
 
 impl Stall {
@@ -33,11 +28,10 @@ impl Stall {
     }
 
     pub fn is_stuck(&self) -> bool {
-        self.time.seconds() > 0.7
+        self.lasts(0.7)
     }
 
-    /// A body that touches nothing is giving way to others or waiting for its animation, and gets longer.
-    pub fn is_hopeless(&self, touching: bool) -> bool {
-        self.time.seconds() > if touching { 1.8 } else { 2.6 }
+    pub fn lasts(&self, seconds: f32) -> bool {
+        self.time.seconds() > seconds
     }
 }

@@ -2,173 +2,179 @@
 
 use glam::Vec3;
 
-use super::turning::turned;
-use super::{Allowance, Step, Walker};
+use super::{Step, Tick, Walker};
+use crate::behavior::grid_search::reaches;
+use crate::behavior::navigation::Progress;
+use crate::behavior::polyline::Leg;
 use crate::behavior::values::level;
-use crate::behavior::{Body, Corner, Settings, Space, Terrain};
 
-/// In a crowd that has used up its probes, a guard gives way for this many metres before it checks the ground anyway.
-const LEEWAY: f32 = 0.12;
+/// Seconds between two looks at those round it. Each step is still kept out of them.
+pub(super) const REVIEW_TIME: f32 = 0.1;
+/// Metres by which it may swing wide at a corner.
+const SWING: f32 = 0.07;
+/// It turns toward the point this many metres further along its path.
+const LOOK_ALONG: f32 = 0.6;
 
 impl Walker {
-    /// The move for this tick. `speed` overrides walking and running.
-    pub fn steer(
-        &mut self,
-        body: &Body,
-        settings: &Settings,
-        speed: Option<f32>,
-        delta: f32,
-        terrain: &mut dyn Terrain,
-        allowance: &mut Allowance,
-    ) -> Step {
-        let running = std::mem::take(&mut self.live.running);
-        let halted = std::mem::take(&mut self.live.halted);
-        let speed = speed.unwrap_or(if running { settings.run_speed } else { settings.walk_speed });
-        let mut step = Step::default();
-        let mut heading = Vec3::ZERO;
-        if let Some(corner) = self.path.last().copied().filter(|_| speed > 0.0) {
-            if corner.link {
-                step = self.cross(corner, body, speed, delta, settings);
-                heading = step.velocity;
-            } else if !halted {
-                heading = self.aim(corner, body, settings, speed, delta, terrain);
-                step = self.walk(heading, body, settings, speed, delta);
-                if step.velocity != step.preferred {
-                    self.live.leeway -= step.velocity.length() * delta;
-                    if allowance.take_probe() || self.live.leeway <= 0.0 {
-                        let kept = self.kept_on_ground(step.velocity, body, settings, terrain);
-                        self.live.leeway =
-                            if kept.abs_diff_eq(step.velocity, 0.01 * speed) { LEEWAY * settings.unit } else { 0.0 };
-                        step.velocity = kept;
-                    }
-                }
-                let ahead = corner.position + Vec3::Y * self.lift - self.position;
-                let slope = ahead.y / level(ahead).length().max(0.01 * settings.unit);
-                step.velocity.y = slope.clamp(-3.0, 3.0) * step.velocity.length();
+    /// The move for this tick. `speed` overrides that of the state.
+    pub(in crate::behavior) fn steer(&mut self, speed: Option<f32>, tick: &mut Tick) -> Step {
+        let speed = speed.or(self.live.pace.take()).unwrap_or(tick.settings.walk_speed);
+        self.live.pace = None;
+        self.follow_aside(tick);
+        let is_review = self.since_review.run(tick.delta) >= REVIEW_TIME;
+        if is_review {
+            self.review(speed, tick);
+            self.since_review.restart();
+        }
+        self.live.avoidance.can_move = !std::mem::take(&mut self.live.halted) && speed > 0.0;
+        let is_blocked = self.progress == Progress::Blocked && !self.is_stepping_aside();
+        let (step, intended) = match self.path.last().copied().filter(|_| speed > 0.0 && !is_blocked) {
+            Some(exit) if exit.link => {
+                let step = self.cross(exit, speed, tick);
+                (step, step.velocity)
+            }
+            corner => {
+                let walks = corner.is_some() && self.live.avoidance.can_move && !self.is_waiting();
+                self.walk(if walks { speed } else { 0.0 }, is_review, tick)
+            }
+        };
+        self.live.stop_short = 0.0;
+        if tick.avoids() {
+            self.publish(intended, tick);
+        }
+        step
+    }
+
+    fn review(&mut self, speed: f32, tick: &mut Tick) {
+        let is_walking = !self.path.is_empty() && !self.is_on_link() && tick.has_plane();
+        if is_walking && !self.is_waiting() {
+            self.regain_path(tick);
+        }
+        tick.resources.neighbors.clear();
+        self.live.avoidance.is_close = false;
+        if !tick.avoids() || tick.resources.agents.count() <= 1 && self.live.yielding.is_none() {
+            return;
+        }
+        if !self.path.is_empty() || self.velocity != Vec3::ZERO {
+            self.find_neighbors(speed, tick);
+        }
+        if is_walking && self.live.yielding.is_none() {
+            self.go_round_guards(tick);
+        }
+        if !self.path.is_empty() && self.is_under_way() && !self.is_stepping_aside() {
+            self.take_place_in_line(tick);
+        }
+        self.take_turns(tick);
+    }
+
+    /// Having swerved, it need not go back to the corner, or may have a wall between it and the corner.
+    fn regain_path(&mut self, tick: &mut Tick) {
+        let (here, unit) = (self.ground(), tick.settings.unit);
+        if self.off_path(here) < 0.15 * unit && self.live.avoidance.held_by.is_none() {
+            return;
+        }
+        let Some(from) = tick.level.nearest(here, unit) else { return };
+        if let [.., next, corner] = self.path[..]
+            && !next.link
+            && self.rejoin.is_none()
+            && self.gap(self.position, corner) < 1.5 * unit
+            && reaches(tick.level, Leg { from, to: next.position }, unit)
+            && tick.level.sweep(here, Leg { from, to: next.position }.at(2.0 * unit)).is_none()
+        {
+            self.pass_corner();
+            self.from = from;
+        } else if !reaches(tick.level, Leg { from, to: self.path[self.path.len() - 1].position }, unit) {
+            self.live.outdated = true;
+        }
+    }
+
+    /// The step along the ground, and the velocity that it is making for. At a `speed` of 0 it comes to a stand.
+    fn walk(&mut self, speed: f32, is_review: bool, tick: &mut Tick) -> (Step, Vec3) {
+        let (delta, unit) = (tick.delta, tick.settings.unit);
+        if speed > 0.0 && tick.has_plane() {
+            self.look_ahead(false, tick);
+        }
+        let preferred = self.preferred(speed, tick);
+        if speed == 0.0 {
+            self.clear_swerve();
+        } else if is_review {
+            self.choose_swerve(preferred, tick);
+        }
+        let wanted = keep_right(self.live.avoidance.apply(preferred), speed, tick);
+        let heading = wanted.try_normalize().unwrap_or(preferred.normalize_or_zero());
+        let along = self.legs(0.0, LOOK_ALONG * unit).last().filter(|_| wanted == preferred && speed > 0.0);
+        let wanted = wanted * self.turn(heading, along.map_or(heading, |leg| leg.to - self.position), tick);
+        if !tick.has_plane() && self.velocity.dot(heading) < 0.0 {
+            self.velocity = Vec3::ZERO;
+        }
+        let free = self.accelerated(wanted, tick);
+        self.velocity = self.limit(free, tick);
+        if self.velocity != free && self.velocity.dot(self.facing) < 0.0 && free.dot(self.facing) >= 0.0 {
+            self.velocity = Vec3::ZERO;
+        }
+
+        // Turning and speeding up are not being stuck.
+        let is_trying = speed > 0.0 && (self.live.turning.seconds() == 0.0 || self.stall.lasts(0.5));
+        let pace = speed.min(self.acceleration(tick) * 0.2);
+        if is_trying && self.stall.run(delta, pace, unit) && tick.has_plane() {
+            self.live.outdated |= self.stall.is_stuck();
+            self.live.impasse.take_if(|_| self.live.avoidance.held_by.is_some());
+            self.look_ahead(true, tick);
+        }
+        let slope = self.path.last().map_or(0.0, |corner| {
+            let ahead = corner.position + Vec3::Y * self.lift - self.position;
+            (ahead.y / level(ahead).length().max(0.01 * unit)).clamp(-3.0, 3.0)
+        });
+        let velocity = self.velocity.with_y(slope * self.velocity.length());
+        let intended = if self.velocity == free { wanted } else { self.velocity };
+        (Step { velocity, preferred, facing: self.facing, on_link: false }, intended)
+    }
+
+    fn acceleration(&self, tick: &Tick) -> f32 {
+        if tick.walking.acceleration > 0.0 { tick.walking.acceleration } else { f32::INFINITY }
+    }
+
+    pub(super) fn accelerated(&self, wanted: Vec3, tick: &Tick) -> Vec3 {
+        self.velocity.move_towards(wanted, self.acceleration(tick) * tick.delta)
+    }
+
+    pub(super) fn braking_distance(&self, tick: &Tick) -> f32 {
+        0.5 * self.velocity.length_squared() / self.acceleration(tick)
+    }
+
+    /// Toward the next corner, no faster than lets it take the corners and stop at the end.
+    fn preferred(&self, speed: f32, tick: &Tick) -> Vec3 {
+        let Some(corner) = self.path.last().filter(|_| speed > 0.0) else { return Vec3::ZERO };
+        let (acceleration, unit) = (self.acceleration(tick), tick.settings.unit);
+        let (mut most, mut walked, mut before) = (speed, 0.0, None::<Vec3>);
+        if acceleration.is_finite() {
+            let from = |speed: f32, distance: f32| (speed * speed + 1.8 * acceleration * distance.max(0.0)).sqrt();
+            let stop_short = if self.is_stepping_aside() { 0.0 } else { self.live.stop_short };
+            let far = 0.6 * speed * speed / acceleration + stop_short + speed * tick.delta;
+            for leg in self.legs(0.0, far) {
+                let cosine = before.replace(leg.direction()).map_or(1.0, |before| before.dot(leg.direction()));
+                let sine = if cosine > 0.0 { (1.0 - cosine * cosine).max(1e-6).sqrt() } else { 1.0 / (1.01 + cosine) };
+                most = most.min(from((2.0 * acceleration * SWING * unit).sqrt() / sine, walked));
+                walked += leg.length();
+            }
+            if walked < 0.99 * far {
+                most = most.min(from(if stop_short > 0.0 { 0.5 * unit } else { 0.0 }, walked - stop_short));
             }
         }
-        let (direction, rate) = match self.live.turn.take() {
-            Some(turn) => (turn.toward - self.position, turn.speed),
-            None => (heading, settings.turn_speed),
-        };
-        self.facing = turned(self.facing, direction, rate * delta, settings.space);
-        Step { facing: self.facing, ..step }
-    }
-
-    /// Goes straight along a link, or up the wall or out over the ledge that is in the way.
-    fn cross(&mut self, exit: Corner, body: &Body, speed: f32, delta: f32, settings: &Settings) -> Step {
-        self.stall.run(delta, speed, settings.unit);
-        let offset = exit.position + Vec3::Y * self.lift - self.position;
-        let left_over = self.planned.is_none();
-        if left_over && (offset.length() < 0.15 * settings.unit || self.stall.is_stuck()) {
-            self.drop_path();
-        }
-        let (ahead, slack) = (level(offset).normalize_or_zero(), 0.5 * settings.unit);
-        let velocity = if body.touching && offset.y > -slack {
-            (Vec3::Y + 0.3 * ahead).normalize() * speed
-        } else if offset.y < -slack && self.live.rise > -0.05 * speed * delta {
-            (ahead - 0.1 * Vec3::Y).normalize() * speed
-        } else {
-            (offset / delta).clamp_length_max(speed)
-        };
-        Step { velocity, preferred: level(velocity), on_link: true, ..Step::default() }
-    }
-
-    /// The offset along the ground to where the body should go now: the corner, or a way round what it has run into.
-    fn aim(
-        &mut self,
-        corner: Corner,
-        body: &Body,
-        settings: &Settings,
-        speed: f32,
-        delta: f32,
-        terrain: &mut dyn Terrain,
-    ) -> Vec3 {
-        let ahead = level(corner.position - self.position);
-        if self.stall.run(delta, speed, settings.unit) && settings.space != Space::Side {
-            // Having been pushed aside, it may have a wall between it and the corner.
-            self.live.outdated |= self.stall.is_stuck();
-            let detour = body.touching.then(|| self.find_detour(ahead.normalize_or_zero(), body, settings, terrain));
-            self.stall.detour = detour.flatten();
-        }
-        self.stall.detour.take_if(|detour| level(*detour - self.position).length() < 0.1 * settings.unit);
-        self.stall.detour.map_or(ahead, |detour| level(detour - self.position))
-    }
-
-    /// The nearest point to the right or left from which the way ahead is open.
-    fn find_detour(&self, ahead: Vec3, body: &Body, settings: &Settings, terrain: &mut dyn Terrain) -> Option<Vec3> {
-        let ground = self.position - Vec3::Y * self.lift;
-        let (knee, right) = (ground + settings.knee(), ahead.cross(Vec3::Y));
-        let onward = ahead * (body.radius + settings.unit);
-        let mut tries = [0.1, 0.5, 1.0].into_iter().flat_map(|gap| [(right, gap), (-right, gap)]);
-        tries.find_map(|(side, gap)| {
-            let inner_edge = knee + side * gap * settings.unit;
-            let place = ground + side * (gap * settings.unit + body.radius);
-            let open = terrain.is_passable(knee, inner_edge + side * 2.0 * body.radius)
-                && [inner_edge, inner_edge + side * body.radius]
-                    .into_iter()
-                    .all(|from| terrain.is_passable(from, from + onward))
-                && level(terrain.closest_point(place)? - place).length() <= 0.5 * body.radius;
-            open.then_some(place)
-        })
-    }
-
-    fn walk(&self, offset: Vec3, body: &Body, settings: &Settings, speed: f32, delta: f32) -> Step {
-        let mut preferred = (offset / delta).clamp_length_max(speed);
-        let avoidance = level(body.avoidance);
-        if avoidance.length() < 0.01 * speed || settings.space == Space::Side {
-            return Step { velocity: preferred, preferred, ..Step::default() };
-        }
-        // Avoidance alone only brakes two guards that meet exactly head on. Both keep right, unless they are already
-        // passing on the left.
-        let right = preferred.cross(Vec3::Y);
-        let braking = (-avoidance.dot(preferred) / (speed * speed)).clamp(0.0, 0.5);
-        let side = if avoidance.dot(right) < -0.3 * speed * speed { -1.0 } else { 1.0 };
-        preferred = (preferred + right * side * 2.0 * braking).clamp_length_max(preferred.length());
-        Step { velocity: (preferred + avoidance).clamp_length_max(speed), preferred, ..Step::default() }
-    }
-
-    /// Avoidance knows nothing of walls and ledges, so what it asks for is bent back onto walkable ground.
-    fn kept_on_ground(&self, velocity: Vec3, body: &Body, settings: &Settings, terrain: &mut dyn Terrain) -> Vec3 {
-        let reach = 0.25 * settings.unit;
-        let probe = self.position - Vec3::Y * self.lift + velocity.normalize_or_zero() * reach;
-        let Some(closest) = terrain.closest_point(probe) else { return velocity };
-        let back = level(closest - probe);
-        let excess = (back.length() - 0.5 * body.radius).max(0.0);
-        let speed = velocity.length();
-        (velocity + back.normalize_or_zero() * excess * speed / reach).clamp_length_max(speed)
+        (level(corner.position - self.position) / tick.delta).clamp_length_max(most)
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// Walkable where x is not negative.
-    struct Ledge;
-
-    impl Terrain for Ledge {
-        fn find_path(&mut self, from: Vec3, to: Vec3, path: &mut Vec<Corner>) {
-            path.extend([from, to].map(Corner::from));
-        }
-
-        fn closest_point(&mut self, to: Vec3) -> Option<Vec3> {
-            Some(to.with_x(to.x.max(0.0)))
-        }
+/// Adds the host's own avoidance. That only brakes two guards that meet exactly head on, so both keep right, unless they
+/// are already passing on the left.
+fn keep_right(preferred: Vec3, speed: f32, tick: &Tick) -> Vec3 {
+    let avoidance = level(tick.body.avoidance);
+    if avoidance.length() <= 0.01 * speed || speed == 0.0 || !tick.has_plane() {
+        return preferred;
     }
-
-    #[test]
-    fn a_crowd_with_no_probes_left_pushes_nobody_off_a_ledge() {
-        let (settings, delta) = (Settings::new(Space::Solid, 1.0), 1.0 / 60.0);
-        let body = Body { avoidance: Vec3::NEG_X * 2.0, ..Body::new(Vec3::X, Vec3::Z, 0.4) };
-        let mut walker = Walker::default();
-        walker.place(&body);
-        walker.path.push(Corner::from(Vec3::new(1.0, 0.0, 100.0)));
-        for _ in 0..600 {
-            let step = walker.steer(&body, &settings, None, delta, &mut Ledge, &mut Allowance::default());
-            walker.position += step.velocity * delta;
-            assert!(walker.position.x > -0.3, "at {}", walker.position);
-        }
-        assert!(walker.position.x < 0.1, "it does give way");
-    }
+    let right = preferred.cross(Vec3::Y);
+    let braking = (-avoidance.dot(preferred) / (speed * speed)).clamp(0.0, 0.5);
+    let side = if avoidance.dot(right) < -0.3 * speed * speed { -1.0 } else { 1.0 };
+    ((preferred + right * side * 2.0 * braking).clamp_length_max(preferred.length()) + avoidance)
+        .clamp_length_max(speed)
 }

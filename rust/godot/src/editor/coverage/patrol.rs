@@ -6,11 +6,11 @@ use stealth_core::behavior::{Corner, Rehearsal, Terrain};
 use stealth_core::glam::Affine3A;
 
 use crate::editor::base::tree::place;
+use crate::engine::navigation::{Map, Navigator};
 use crate::engine::tree::children;
 use crate::engine::{Dim, Dim3};
 use crate::nodes::behavior::{spec_of, waypoints_of};
 use crate::server::behaviors::TurnMode;
-use crate::server::behaviors::navigation::{Map, Navigator};
 
 /// A whole look's worth of walking at once would cut corners and lengthen waits.
 const TICKS_PER_LOOK: usize = 6;
@@ -34,10 +34,13 @@ impl Patrol {
         let route = waypoints_of::<Dim3>(&spec);
         let facing = Dim3::pose_of(guard, guard.get("use_model_front").booleanize())?.forward;
         let start = (place(carrier).translation.into(), facing.with_y(0.0).normalize_or(Vec3::NEG_Z));
+        let stops = route.iter().map(|waypoint| waypoint.position).collect();
+        let mut rehearsal = Rehearsal::new(spec.settings.clone(), route, start.0, start.1);
+        rehearsal.set_walk_settings(spec.walking);
         Some(Patrol {
             ground: Ground { map: Dim3::map_of(&node)?, layers: spec.navigation_layers },
-            stops: route.iter().map(|waypoint| waypoint.position).collect(),
-            rehearsal: Rehearsal::new(spec.settings.clone(), route, start.0, start.1),
+            stops,
+            rehearsal,
             start,
             pivot: match spec.turn_mode {
                 TurnMode::Body => Some(start.0),

@@ -35,6 +35,11 @@ impl Shapes for Dim2 {
         Some(extent?.moved(from_transform2(transform)))
     }
 
+    fn is_rounded(shape: &Shape2) -> bool {
+        let resource = if let Shape2::Resource(node) = shape { node.get_shape() } else { None };
+        resource.is_some_and(|shape| shape.is_class("CircleShape2D") || shape.is_class("CapsuleShape2D"))
+    }
+
     fn holds(shape: &mut Shape2, point: Vec3) -> bool {
         if !Self::extent(shape).is_some_and(|extent| extent.holds(point)) {
             return false;

@@ -55,6 +55,9 @@ pub trait Shapes {
     /// Whether a point in its body's frame is inside it.
     fn holds(shape: &mut Self::Shape, point: Vec3) -> bool;
 
+    /// Whether it has no corners, seen from above.
+    fn is_rounded(shape: &Self::Shape) -> bool;
+
     /// The box around all that are enabled.
     fn extent_of_all(shapes: &mut [Self::Shape]) -> Option<Extent> {
         shapes.iter_mut().filter_map(Self::extent).reduce(Extent::union)

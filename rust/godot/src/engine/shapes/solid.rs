@@ -90,6 +90,15 @@ impl Shapes for Dim3 {
         }
     }
 
+    fn is_rounded(shape: &Shape3) -> bool {
+        let resource = if let Shape3::Resource(node, _) = shape { node.get_shape() } else { None };
+        resource.is_some_and(|shape| match Solid::of(shape) {
+            Solid::Box(_) => false,
+            Solid::Other(shape) => shape.is_class("SeparationRayShape3D"),
+            Solid::Capsule(_) | Solid::Cylinder(_) | Solid::Sphere(_) => true,
+        })
+    }
+
     fn holds(shape: &mut Shape3, point: Vec3) -> bool {
         if !Self::extent(shape).is_some_and(|extent| extent.holds(point)) {
             return false;

@@ -8,6 +8,7 @@ mod waypoint;
 
 use godot::prelude::*;
 use stealth_core::behavior::{PostMode, Route, RouteMode, Settings, Space, Waypoint};
+use stealth_core::host::WalkSettings;
 use stealth_core::{Id, Vec3};
 
 use super::argument::NodeArgument;
@@ -15,6 +16,7 @@ use super::class::{Life, node_class};
 use super::limits::*;
 use super::slot::NodeSlot;
 use crate::engine::convert::{id_of, object_of};
+use crate::engine::navigation::Navigator;
 use crate::engine::{Dim2, Dim3, Geometry};
 use crate::server;
 use crate::server::behaviors::route::NodeRoute;
@@ -36,6 +38,7 @@ behavior_class! {
     /// ```
     StealthBehavior: Dim3, Vector3, PackedVector3Array, flags_3d_navigation,
     unit "m", speed "m/s", up to 100.0, walk 2.0, run 4.5, stop 0.5, wander 10.0, call 20.0, turn 0,
+    acceleration 10.0 "m/s²",
     movement_fields {
         /// The highest step that a [CharacterBody3D] climbs. A navigation mesh leads over steps of up to its
         /// `agent_max_climb` plus its `cell_height`. 0 climbs slopes only.
@@ -59,6 +62,7 @@ behavior_class! {
     /// ```
     StealthBehavior2D: Dim2, Vector2, PackedVector2Array, flags_2d_navigation,
     unit "px", speed "px/s", up to 3200.0, walk 64.0, run 144.0, stop 16.0, wander 320.0, call 640.0, turn 1,
+    acceleration 320.0 "px/s²",
     movement_fields {
         /// For games seen from the side. The guard falls, walks along the floor as far as a wall or a drop with no
         /// navigation mesh, and turns by flipping the `scale.x` of the node that `turn_mode` names.

@@ -9,6 +9,7 @@ use crate::engine::convert::object_of;
 use crate::engine::tree;
 use crate::nodes::guard;
 use crate::nodes::warnings::{scene_root, twin};
+use crate::server::behaviors::reach::Reach;
 use crate::server::behaviors::{Mover, Spec};
 
 pub(super) fn of_behavior<D: Mover>(node: &Gd<Node>, spec: &Spec) -> Vec<String> {
@@ -41,9 +42,14 @@ pub(super) fn of_behavior<D: Mover>(node: &Gd<Node>, spec: &Spec) -> Vec<String>
                 .push("The route moves with the guard, which can never reach it. Move it out into the level.".into());
         }
     }
+    if let Some(reach) = Reach::<D>::of(&moved, spec).filter(|_| spec.settings.space != Space::Side) {
+        warnings.extend(reach.tiles_under_walls());
+        warnings.extend(waypoints_of::<D>(spec).iter().find_map(|waypoint| reach.why_cut_off(waypoint.position)));
+    }
     // A scene that is only the guard, made to be placed in levels, needs no navigation.
     let root = scene_root(node);
-    if spec.settings.space != Space::Side && root != moved && !has_navigation::<D>(&root, spec.navigation_layers) {
+    let uses_scene = spec.settings.space != Space::Side && spec.map.is_none() && root != moved;
+    if uses_scene && !has_navigation::<D>(&root, spec.navigation_layers) {
         warnings.push(format!(
             "This scene has no navigation mesh on navigation_layers, so the guard cannot walk. Add a NavigationRegion{} \
              and bake it. If that happens at run time, all is well.",

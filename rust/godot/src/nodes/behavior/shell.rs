@@ -5,7 +5,7 @@ macro_rules! behavior_class {
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $vector:ident, $vectors:ident, $layers:ident,
         unit $unit:tt, speed $speed:tt, up to $far:tt, walk $walk:tt, run $run:tt, stop $stop:tt, wander $wander:tt,
-        call $call:tt, turn $turn:tt,
+        call $call:tt, turn $turn:tt, acceleration $acceleration:tt $acceleration_unit:tt,
         movement_fields { $($movement_fields:tt)* }
     ) => {
         node_class! {
@@ -29,9 +29,13 @@ macro_rules! behavior_class {
                 /// What follows the last waypoint.
                 #[export(enum = (Loop, PingPong))]
                 route_mode: i64 = 0 => set_route_mode(Limit(0, 1)),
-                /// What it does with no route. Its post is where it starts.
+                /// What it does at its `post`, with no route.
                 #[export(enum = (Scan, Wander, Still))]
                 post_mode: i64 = 0 => set_post_mode(Limit(0, 2)),
+                /// Where it belongs when it has no route: where it starts, until this is set. It moves with the ground
+                /// under it. With a route, it is where the guard left that.
+                #[var(get, set)]
+                post: PhantomVar<$vector>,
                 /// Degrees from edge to edge, 0 to 360, within which it scans around the way that it faced at first.
                 #[export(range = (0.0, 360.0, 0.1, degrees))]
                 scan_angle: f64 = 180.0 => set_scan_angle(ANGLE),
@@ -43,13 +47,28 @@ macro_rules! behavior_class {
                 #[export]
                 random_seed: i64 = 0 => set_random_seed,
 
-                /// Its speed in every state but `chase`.
+                /// How the body is moved. `Navigation` costs a fraction of `Physics`, but leaves `is_on_floor()` and
+                /// `get_real_velocity()` as they were.
                 #[export_group(name = "Movement")]
+                #[export(enum = (Physics, Navigation))]
+                move_mode: i64 = 0 => set_move_mode(Limit(0, 1)),
+                /// Its speed in every state but `chase`.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
                 walk_speed: f64 = $walk => set_walk_speed(RATE),
                 /// Its speed in `chase`.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
                 run_speed: f64 = $run => set_run_speed(RATE),
+                /// Its speed in `search`. 0 is `walk_speed`.
+                #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
+                search_speed: f64 = 0.0 => set_search_speed(RATE),
+                /// How fast it speeds up and slows down. A lower value looks heavier, and takes corners more slowly. 0 is
+                /// instant.
+                #[export(range = (0.0, $far, 0.1, or_greater, suffix = $acceleration_unit))]
+                acceleration: f64 = $acceleration => set_acceleration(RATE),
+                /// It slows for sharp turns, and does not walk away from where it faces unless `turn_toward` tells it
+                /// where to look. False sets off at once and turns on the way.
+                #[export]
+                turn_before_moving: bool = true => set_turn_before_moving,
                 /// Degrees per second. A slow guard is easier to slip past.
                 #[export(range = (0.0, 1080.0, 1.0, or_greater, suffix = "°/s"))]
                 turn_speed: f64 = 180.0 => set_turn_speed(RATE),
@@ -69,8 +88,8 @@ macro_rules! behavior_class {
                 #[export_group(name = "Navigation")]
                 #[export($layers)]
                 navigation_layers: i64 = 1 => set_navigation_layers(MASK),
-                /// It steers round other guards, navigation agents and obstacles on these avoidance layers. None
-                /// turns avoidance off, which saves time in large crowds.
+                /// It steers round other guards, navigation agents and obstacles on these avoidance layers, and takes
+                /// doorways in turn with those guards. None turns avoidance off.
                 #[export]
                 #[var(set, hint = LAYERS_AVOIDANCE)]
                 avoidance_layers: i64 = 1,
@@ -82,8 +101,8 @@ macro_rules! behavior_class {
                 #[export_group(name = "Reactions")]
                 #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
                 investigate_time: f64 = 3.0 => set_investigate_time(SECONDS),
-                /// The most seconds that `search` lasts, from its latest stimulus and with the walk there. It ends
-                /// sooner with nothing left to check.
+                /// Seconds that `search` lasts, from its latest stimulus and with the walk there. It ends sooner with
+                /// nothing left to check, and never before the guard has been to the place or found it out of reach.
                 #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
                 search_time: f64 = 20.0 => set_search_time(SECONDS),
 
@@ -97,9 +116,17 @@ macro_rules! behavior_class {
                 /// Seconds from `call_started` to `squad_called`: the player's chance to stop the guard.
                 #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]
                 call_delay: f64 = 1.0 => set_call_delay(SECONDS),
+                navigation_map: Option<Rid>,
                 is_registered: bool,
             }
             api {
+                /// Moves a character with `move_and_slide`.
+                #[constant]
+                const MOVE_PHYSICS: i64 = 0;
+                /// Carries the body over the navigation mesh with no physics move. Its feet stay on the real floor, its
+                /// `velocity` is set, and doors and crates that are not baked still stop it.
+                #[constant]
+                const MOVE_NAVIGATION: i64 = 1;
                 /// Turns the body, and the guard with it.
                 #[constant]
                 const TURN_BODY: i64 = 0;
@@ -135,7 +162,8 @@ macro_rules! behavior_class {
                 #[signal]
                 fn destination_reached();
                 /// It cannot get there. Either no path leads all the way, and it goes as near as one does, or it has
-                /// made no headway for about 2 seconds, and it stands.
+                /// made no headway for about 2 seconds, and it stands; `get_blocker` then says why. It goes on by
+                /// itself if the way opens or it finds another, unless it has been sent elsewhere.
                 #[signal]
                 fn path_blocked(destination: $vector);
                 /// It starts across a navigation link, which it crosses at its own speed and without gravity. Play
@@ -245,6 +273,49 @@ macro_rules! behavior_class {
                     corners.unwrap_or_default()
                 }
 
+                /// What blocked its way last: a collider, or another guard's body. Null if nothing has, if no path led
+                /// there, or if that has been freed.
+                #[func]
+                fn get_blocker(&self) -> Option<Gd<Node>> {
+                    commands::read(self.id(), |behavior| behavior.blocker()).flatten().and_then(object_of)
+                }
+
+                /// Where a head should look: at what the guard is watching, or else ahead along its way.
+                #[func]
+                fn get_look_position(&self) -> $vector {
+                    commands::look_position::<$dim>(self.id()).unwrap_or($dim::NOWHERE)
+                }
+
+                /// Walks on that navigation map in place of its world's. An empty `RID()` goes back to the world's.
+                #[func]
+                fn set_navigation_map(&mut self, map: Rid) {
+                    self.navigation_map = Some(map).filter(Rid::is_valid);
+                    self.after_set();
+                }
+
+                /// The navigation map that it walks on.
+                #[func]
+                fn get_navigation_map(&self) -> Rid {
+                    self.navigation_map.or_else(|| $dim::world_map(&self.node())).unwrap_or(Rid::Invalid)
+                }
+
+                #[func]
+                fn get_post(&self) -> $vector {
+                    let post = commands::read(self.id(), |it| Some(commands::vector::<$dim>(it, it.post()?))).flatten();
+                    let here = || Some(self.space().outward(commands::stance::<$dim>(self.id())?.0));
+                    post.unwrap_or_else(|| $dim::from_core(here().unwrap_or_default()))
+                }
+
+                #[func]
+                fn set_post(&mut self, value: $vector) {
+                    if !crate::engine::tree::in_editor() {
+                        let (id, spec) = (self.id(), self.spec());
+                        server::post(move |server| server.behaviors.configure(id, $dim::IS_FLAT, spec));
+                        let post = commands::place::<$dim>(id, "post", value);
+                        post.and_then(|post| commands::order(id, |behavior| behavior.set_post(post)));
+                    }
+                }
+
                 #[func]
                 fn get_state(&self) -> StringName {
                     commands::read(self.id(), |behavior| behavior.state().as_str().into()).unwrap_or_else(|| "patrol".into())
@@ -295,13 +366,19 @@ macro_rules! behavior_class {
                     call_delay: self.call_delay as f32,
                     random_seed: self.random_seed as u64,
                 };
+                let mut walking = WalkSettings::default();
+                (walking.acceleration, walking.search_speed) = (self.acceleration as f32, self.search_speed as f32);
+                walking.turn_before_moving = self.turn_before_moving;
+                walking.avoidance_layers = self.avoidance_layers as u32;
                 Spec {
                     settings,
                     route: self.route.id(),
                     drive_body: self.drive_body,
                     turn_mode: [TurnMode::Body, TurnMode::Guard, TurnMode::None][self.turn_mode as usize],
                     navigation_layers: self.navigation_layers as u32,
-                    avoidance_layers: self.avoidance_layers as u32,
+                    walking,
+                    is_carried: self.move_mode == Self::MOVE_NAVIGATION,
+                    map: self.navigation_map,
                     body_radius: self.body_radius as f32,
                     step_height: self.highest_step(),
                 }

@@ -4,12 +4,17 @@ use std::collections::VecDeque;
 use std::fmt::Display;
 
 use godot::prelude::*;
-use stealth_core::Id;
 use stealth_core::behavior::{Behavior, BehaviorKey, Event, Settings, StateName};
+use stealth_core::glam::Affine3A;
+use stealth_core::host::WalkSettings;
+use stealth_core::{Id, Vec3};
 
 use super::Behaviors;
-use super::avoidance::Agent;
-use super::motion::Build;
+use super::feet::Feet;
+use super::game_agents::Agent;
+use super::measures::Measures;
+use super::rest::Rest;
+use super::stance::Front;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::report;
 use crate::server::Server;
@@ -31,8 +36,11 @@ pub struct Spec {
     pub drive_body: bool,
     pub turn_mode: TurnMode,
     pub navigation_layers: u32,
-    /// 0 avoids nobody and is avoided by nobody.
-    pub avoidance_layers: u32,
+    pub walking: WalkSettings,
+    /// Whether the body is carried over the mesh, and not moved by physics.
+    pub is_carried: bool,
+    /// In place of its world's.
+    pub map: Option<Rid>,
     /// 0 measures the body.
     pub body_radius: f32,
     pub step_height: f32,
@@ -55,6 +63,8 @@ pub(super) enum Topic {
     State,
     Script,
     Loop,
+    Map,
+    Reach,
 }
 
 /// Ties a core behaviour to its nodes.
@@ -71,8 +81,18 @@ pub(super) struct Actor {
     pub can_process: bool,
     /// Ticks that it has run, up to the one on which its set-up is checked.
     pub age: u8,
-    pub build: Option<Build>,
+    pub measures: Option<Measures>,
+    pub front: Front,
+    pub feet: Feet,
+    pub rest: Rest,
+    /// The map that it walks on.
+    pub map: Option<Rid>,
+    /// Whether other guards avoid it, and so need not find it with their bodies.
+    pub is_avoided: bool,
     pub agent: Option<Agent>,
+    /// Where its last step left the body, and how the ground there has moved since.
+    pub left_at: Vec3,
+    pub ground_motion: Option<Affine3A>,
     /// Whether it set the body's velocity on its last tick.
     pub was_driving: bool,
     pub holds_decay: bool,
@@ -92,10 +112,19 @@ impl Actor {
         object_of::<Node>(self.node).inspect(|node| report::warn(node, text));
     }
 
+    pub fn has_warned(&self, topic: Topic) -> bool {
+        self.warned & 1 << topic as u8 != 0
+    }
+
+    /// True the first time.
+    pub fn note_warning(&mut self, topic: Topic) -> bool {
+        let is_first = !self.has_warned(topic);
+        self.warned |= 1 << topic as u8;
+        is_first
+    }
+
     pub fn warn_once(&mut self, topic: Topic, text: impl Display) {
-        let bit = 1 << topic as u8;
-        if self.warned & bit == 0 {
-            self.warned |= bit;
+        if self.note_warning(topic) {
             self.warn(text);
         }
     }
@@ -134,9 +163,10 @@ impl Behaviors {
         if spec.route != actor.spec.route && actor.age > 0 {
             behavior.restart_route();
         }
-        if spec.body_radius != actor.spec.body_radius {
-            actor.build = None;
+        if (spec.body_radius, spec.turn_mode) != (actor.spec.body_radius, actor.spec.turn_mode) {
+            (actor.measures, actor.front) = Default::default();
         }
+        behavior.set_walk_settings(spec.walking);
         behavior.settings = spec.settings.clone();
         (actor.is_flat, actor.spec) = (is_flat, spec);
     }
@@ -146,7 +176,8 @@ impl Behaviors {
         self.release_guard(node);
         self.of_guard.entry(parent).or_insert(node);
         if let Some((actor, _)) = self.enrol(node) {
-            (actor.guard, actor.in_tree, actor.can_process, actor.build) = (parent, true, can_process, None);
+            (actor.guard, actor.in_tree, actor.can_process) = (parent, true, can_process);
+            (actor.measures, actor.front, actor.feet, actor.rest) = Default::default();
         }
     }
 
@@ -189,7 +220,7 @@ impl Server {
     pub fn exit_behavior(&mut self, node: Id) {
         let Some((actor, behavior)) = self.behaviors.get(node) else { return };
         behavior.freeze();
-        (actor.agent, actor.in_tree) = (None, false);
+        (actor.agent, actor.in_tree, actor.is_avoided) = (None, false, false);
         let guard = Some(actor.guard).filter(|_| std::mem::take(&mut actor.holds_decay));
         if let Some(meter) = guard.and_then(|guard| self.guard_mut(guard)?.meter_mut()) {
             meter.hold_decay(false);

@@ -119,7 +119,10 @@ impl Behaviors {
                 }
                 Event::WaypointReached(index) => signal(waypoint, &|| smallvec![index.to_variant()]),
                 Event::DestinationReached => signal(destination, &Arguments::new),
-                Event::PathBlocked(goal) => signal(blocked, &|| smallvec![point(goal)]),
+                Event::PathBlocked(goal) => {
+                    troop.inquiry.raise(actor, goal);
+                    signal(blocked, &|| smallvec![point(goal)])
+                }
                 Event::LinkReached { entry, exit } => signal(link, &|| smallvec![point(entry), point(exit)]),
                 Event::CallStarted => signal(calling, &Arguments::new),
                 Event::SquadCalled(place) => signal(called, &|| smallvec![point(place)]),

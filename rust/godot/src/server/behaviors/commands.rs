@@ -7,12 +7,14 @@ use stealth_core::{Id, Vec3};
 use super::Mover;
 use super::actor::{Topic, TurnMode};
 use super::announce::announce;
-use super::motion::Stance;
+use super::stance::Stance;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::tree;
 use crate::server::with;
 
 const MOST_SPEED: f64 = 1e6;
+/// How many metres ahead a guard looks that has nothing to look at.
+const LOOK_DISTANCE: f32 = 4.0;
 
 /// `None` until the node has entered the tree or been given an order.
 pub fn read<R>(node: Id, read: impl FnOnce(&Behavior) -> R) -> Option<R> {
@@ -105,7 +107,7 @@ pub fn stance<D: Mover>(node: Id) -> Option<(Vec3, Vec3)> {
     with(|server| {
         let (realm, common) = D::split(server);
         let (actor, behavior) = common.behaviors.get(node)?;
-        let (stance, space) = (Stance::of(realm.guard_and_link(actor.guard)?.1)?, behavior.settings.space);
+        let (stance, space) = (Stance::of(realm.guard_and_link(actor.guard)?.1, actor)?, behavior.settings.space);
         let is_imagined = actor.spec.turn_mode == TurnMode::None && behavior.step().facing != Vec3::ZERO;
         Some((
             space.inward(stance.position),
@@ -127,5 +129,21 @@ pub fn body<D: Mover>(node: Id) -> Option<Gd<Node>> {
         let (realm, common) = D::split(server);
         let (_, link) = realm.guard_and_link(common.behaviors.actors.get(&node)?.guard)?;
         Some(link.body.as_ref().filter(|body| body.is_instance_valid()).unwrap_or(&link.node).clone().upcast())
+    })?
+}
+
+/// Where a head should look: at what the guard watches, or else a few metres along its way at the height of its eye.
+pub fn look_position<D: Mover>(node: Id) -> Option<D::Vector> {
+    let (position, facing) = stance::<D>(node)?;
+    with(|server| {
+        let (realm, common) = D::split(server);
+        let (actor, behavior) = common.behaviors.get(node)?;
+        let eye = behavior.settings.space.inward(realm.guard_and_link(actor.guard)?.1.pose()?.origin);
+        let far = LOOK_DISTANCE * D::METRE;
+        let corner = behavior.path().find(|corner| (*corner - position).with_y(0.0).length() > 0.25 * far);
+        let level = |direction: Vec3| eye + direction.with_y(0.0).normalize_or_zero() * far;
+        // A state that only looks in a direction names a point far along it.
+        let watched = behavior.look_target().map(|it| if it.distance(eye) > 20.0 * far { level(it - eye) } else { it });
+        Some(vector::<D>(behavior, watched.unwrap_or_else(|| level(corner.map_or(facing, |it| it - position)))))
     })?
 }

@@ -1,12 +1,10 @@
 //! Paths for side-on games, which have no navigation mesh: along the floor, as far as a wall or a drop.
 
-use godot::prelude::*;
 use stealth_core::Vec3;
 
 use super::Mover;
-use super::terrain::Level;
-use crate::engine::ColliderKind;
-use crate::engine::convert::object_of;
+use super::level::GuardLevel;
+use super::sweep::is_character;
 
 /// Metres between two looks at the floor.
 const STRIDE: f32 = 0.5;
@@ -17,7 +15,7 @@ const DROP: f32 = 4.0;
 const MOST_STRIDES: usize = 1000;
 
 /// Visits points of the floor from below `from` toward `to`. None if there is no floor there.
-pub(super) fn follow<D: Mover>(level: &mut Level<D>, from: Vec3, to: Vec3, mut visit: impl FnMut(Vec3)) {
+pub(super) fn follow<D: Mover>(level: &mut GuardLevel<D>, from: Vec3, to: Vec3, mut visit: impl FnMut(Vec3)) {
     let Some(mut here) = floor(level, from, DROP) else { return };
     visit(here);
     let stride = (STRIDE * D::METRE).copysign(to.x - from.x);
@@ -38,11 +36,10 @@ pub(super) fn follow<D: Mover>(level: &mut Level<D>, from: Vec3, to: Vec3, mut v
 }
 
 /// The floor at a point, from a step above it to `depth` metres below.
-fn floor<D: Mover>(level: &mut Level<D>, point: Vec3, depth: f32) -> Option<Vec3> {
-    let ray = level.ray(point + Vec3::Y * RISE * D::METRE, point - Vec3::Y * depth * D::METRE, level.solid);
-    let hit = level.rays.cast(&ray)?;
+fn floor<D: Mover>(level: &mut GuardLevel<D>, point: Vec3, depth: f32) -> Option<Vec3> {
+    let hit = level.cast(point + Vec3::Y * RISE * D::METRE, point - Vec3::Y * depth * D::METRE)?;
     // Somebody who stands there will have moved on, and has a floor.
-    if object_of::<Node>(hit.collider).and_then(|node| D::collider_kind(&node)) == Some(ColliderKind::Character) {
+    if is_character::<D>(hit.collider) {
         return Some(point);
     }
     (hit.normal != Vec3::ZERO).then(|| level.space.inward(hit.position))

@@ -2,15 +2,23 @@
 
 mod actor;
 mod announce;
-mod avoidance;
+mod catches;
 mod checks;
 pub mod commands;
+mod feet;
+mod game_agents;
+mod ground;
 mod ledges;
+mod level;
+mod maps;
+mod measures;
 mod motion;
-pub mod navigation;
+pub mod reach;
+mod rest;
 pub mod route;
+mod stance;
 mod steps;
-mod terrain;
+mod sweep;
 mod think;
 
 use godot::prelude::*;
@@ -23,6 +31,8 @@ use super::{Server, with};
 use crate::engine::{Dim2, Dim3};
 use actor::Actor;
 pub use actor::{Spec, TurnMode};
+pub(super) use catches::bar_catches;
+pub(super) use ground::follow_ground;
 pub use motion::Mover;
 use think::{act, muster};
 
@@ -37,6 +47,9 @@ pub struct Behaviors {
     of_guard: FxHashMap<Id, Id>,
     /// By physics space. Behaviours that have yet to run have none.
     troops: FxHashMap<Option<Rid>, Troop>,
+    maps: maps::Maps,
+    /// Whether no time passed in the last tick, and in this one.
+    is_time_stopped: [bool; 2],
     pub waypoints: route::Stops,
     names: announce::Names,
     /// Those that take part in this tick, during which handlers may add and free behaviours, and whether each is 2D.
@@ -49,8 +62,10 @@ struct Troop {
     crowd: Crowd,
     /// The node of each member.
     nodes: SecondaryMap<BehaviorKey, Id>,
-    navigation: Option<navigation::Map>,
+    /// The navigation map of its world.
+    map: Option<Rid>,
     complaint: checks::Complaint,
+    inquiry: checks::Inquiry,
 }
 
 impl Behaviors {
@@ -80,6 +95,10 @@ pub(super) fn tick(delta: f64) {
             roll.extend(is_ready.map(|()| (node, is_flat)));
         }
         server.behaviors.troops.retain(|_, troop| !troop.nodes.is_empty());
+        server.behaviors.is_time_stopped = [server.behaviors.is_time_stopped[1], delta <= 0.0];
+        server.behaviors.troops.values_mut().for_each(|troop| troop.crowd.obstacles_mut().clear());
+        maps::update::<Dim3>(server);
+        maps::update::<Dim2>(server);
         server.behaviors.troops.values_mut().for_each(|troop| troop.crowd.begin_tick());
         roll
     });
@@ -88,6 +107,9 @@ pub(super) fn tick(delta: f64) {
         if is_flat { act::<Dim2>(node, delta) } else { act::<Dim3>(node, delta) }
     }
     with(|server| server.behaviors.roll = roll);
+    while let Some(case) = with(|server| server.behaviors.next_inquiry()).flatten() {
+        case.run();
+    }
 }
 
 /// The guard of that node has been reset. Runs outside the lock.
@@ -119,8 +141,8 @@ pub fn load(guard: Id, saved: Option<&SavedBehavior>) {
     };
     with(|server| change(server, guard, load));
     if saved.is_some() {
-        motion::restore_facing::<Dim3>(guard);
-        motion::restore_facing::<Dim2>(guard);
+        stance::restore_facing::<Dim3>(guard);
+        stance::restore_facing::<Dim2>(guard);
     }
 }
 
@@ -136,7 +158,7 @@ fn change(server: &mut Server, guard: Id, change: impl FnOnce(&mut Behavior, u32
     let (actor, behavior) = server.behaviors.get(node)?;
     change(behavior, stimuli);
     actor.name_states(behavior);
-    actor.agent.iter_mut().for_each(avoidance::Agent::forget);
+    (actor.ground_motion, actor.rest) = Default::default();
     actor.holds_decay = behavior.holds_decay();
     let holds = actor.holds_decay;
     server.guard_mut(guard)?.meter_mut().into_iter().for_each(|meter| meter.hold_decay(holds));

@@ -1,107 +1,171 @@
-//! Reads and moves bodies. Moving one can run the user's code, so that happens outside the lock.
+//! Moves bodies. That can run the user's code, so it happens outside the lock.
 
 use godot::classes::{
-    CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D, RigidBody2D, RigidBody3D,
+    CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D, RigidBody2D, RigidBody3D, character_body_2d,
 };
 use godot::prelude::*;
-use stealth_core::behavior::{Space, Step};
-use stealth_core::{Id, Vec3};
+use stealth_core::Vec3;
+use stealth_core::behavior::Space;
+use stealth_core::glam::{Affine3A, Mat3A};
 
-use super::navigation::Navigator;
-use super::{TurnMode, steps};
-use crate::engine::convert::{id_of, to_vector2, to_vector3};
-use crate::engine::{Dim2, Dim3, tree};
-use crate::server::guards::GuardLink;
-use crate::server::{Served, with};
+use super::stance::{Stance, yaw};
+use super::steps;
+use crate::engine::convert::{from_vector2, from_vector3, to_vector2, to_vector3};
+use crate::engine::{Dim2, Dim3, Direct, Geometry, tree};
+use crate::server::Served;
+
+/// A body as the class that moves it. It may have been freed.
+#[derive(Clone)]
+pub enum Driver {
+    Character3(Gd<CharacterBody3D>),
+    Character2(Gd<CharacterBody2D>),
+    Rigid3(Gd<RigidBody3D>),
+    Rigid2(Gd<RigidBody2D>),
+    /// Anything else is moved by its transform.
+    Plain,
+}
+
+/// What moves a body just now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A character with gravity.
+    Grounded,
+    Floating,
+    Rigid,
+    Plain,
+}
+
+/// These expect the body to live.
+impl Driver {
+    pub fn kind(&self, space: Space) -> Kind {
+        match self {
+            Driver::Character3(body) if Direct::of(body).get_motion_mode() == 0 => Kind::Grounded,
+            Driver::Character2(_) if space == Space::Side => Kind::Grounded,
+            Driver::Character3(_) | Driver::Character2(_) => Kind::Floating,
+            Driver::Rigid3(body) if !body.is_freeze_enabled() => Kind::Rigid,
+            Driver::Rigid2(body) if !body.is_freeze_enabled() => Kind::Rigid,
+            _ => Kind::Plain,
+        }
+    }
+
+    /// Whether the last `move_and_slide` ran into something that is no floor.
+    pub fn is_touching(&self) -> bool {
+        match self {
+            Driver::Character3(body) => Direct::of(body).is_on_wall(),
+            Driver::Character2(body) => Direct::of(body).is_on_wall(),
+            _ => false,
+        }
+    }
+
+    /// That of a character, which the game may have set.
+    pub fn velocity(&self) -> Vec3 {
+        match self {
+            Driver::Character3(body) => from_vector3(Direct::of(body).get_velocity()),
+            Driver::Character2(body) => from_vector2(Direct::of(body).get_velocity()),
+            _ => Vec3::ZERO,
+        }
+    }
+
+    fn set_velocity(&self, velocity: Vec3) {
+        match self {
+            Driver::Character3(body) => Direct::of(body).set_velocity(&to_vector3(velocity)),
+            Driver::Character2(body) => Direct::of(body).set_velocity(&to_vector2(velocity)),
+            _ => {}
+        }
+    }
+
+    /// Moves a character or a rigid body for one tick. A `delta` of 0 only sets its velocity.
+    fn drive(self, velocity: Vec3, has_gravity: bool, step_height: f32, delta: f32) {
+        let (mut solid, mut flat) = (to_vector3(velocity), to_vector2(velocity));
+        match self {
+            Driver::Character3(mut body) => {
+                if has_gravity {
+                    let falls = delta > 0.0 && !Direct::of(&body).is_on_floor();
+                    solid.y = if delta > 0.0 && steps::climb(&mut body, solid, step_height, delta) {
+                        // A body that is not rising is snapped back to the floor.
+                        0.01
+                    } else {
+                        Direct::of(&body).get_velocity().y + if falls { body.get_gravity().y * delta } else { 0.0 }
+                    };
+                }
+                Direct::of(&body).set_velocity(&solid);
+                if delta > 0.0 {
+                    body.move_and_slide();
+                }
+            }
+            Driver::Character2(mut body) => {
+                if has_gravity {
+                    let pull = if delta == 0.0 || body.is_on_floor() { 0.0 } else { body.get_gravity().y };
+                    flat.y = body.get_velocity().y + pull * delta;
+                }
+                body.set_velocity(flat);
+                // Seen from above there is no floor. Left grounded, a body rides on whatever touches its lower side.
+                let mode = body.get_motion_mode();
+                let is_mistaken = !has_gravity && mode == character_body_2d::MotionMode::GROUNDED;
+                if delta > 0.0 && is_mistaken {
+                    body.set_motion_mode(character_body_2d::MotionMode::FLOATING);
+                }
+                if delta > 0.0 {
+                    body.move_and_slide();
+                }
+                if is_mistaken && body.is_instance_valid() {
+                    body.set_motion_mode(mode);
+                }
+            }
+            Driver::Rigid3(mut body) => {
+                solid.y = if has_gravity { body.get_linear_velocity().y } else { solid.y };
+                body.set_linear_velocity(solid);
+            }
+            Driver::Rigid2(mut body) => {
+                flat.y = if has_gravity { body.get_linear_velocity().y } else { flat.y };
+                body.set_linear_velocity(flat);
+            }
+            Driver::Plain => {}
+        }
+    }
+}
 
 /// A dimension in which behaviours move bodies. Vectors are the world's, not a behaviour's own.
-pub trait Mover: Served + Navigator {
-    /// Whether the body's last move ran into something that is no floor.
-    fn is_touching(body: &Gd<Self::Node>, space: Space) -> bool;
+pub trait Mover: Served {
+    fn driver(body: &Gd<Self::Node>) -> Driver;
     fn collision_mask(body: &Gd<Self::Node>) -> Option<u32>;
-    /// Moves the body for one tick. A `delta` of 0 only sets its velocity.
-    fn drive(body: Gd<Self::Node>, velocity: Vec3, on_link: bool, space: Space, step_height: f32, delta: f32);
     /// Turns the node by what takes one direction to the other.
     fn turn(node: Gd<Self::Node>, from: Vec3, to: Vec3, space: Space);
+    /// Puts a node that has the transform `was` at a position, turned about the vertical.
+    fn place(node: &Gd<Self::Node>, was: &Affine3A, position: Vec3, angle: f32);
 }
 
 impl Mover for Dim3 {
-    fn is_touching(body: &Gd<Node3D>, _space: Space) -> bool {
-        body.clone().try_cast::<CharacterBody3D>().is_ok_and(|body| body.is_on_wall())
+    fn driver(body: &Gd<Node3D>) -> Driver {
+        let character = body.clone().try_cast().map(Driver::Character3);
+        character.or_else(|body| body.try_cast().map(Driver::Rigid3)).unwrap_or(Driver::Plain)
     }
 
     fn collision_mask(body: &Gd<Node3D>) -> Option<u32> {
         body.clone().try_cast::<CollisionObject3D>().ok().map(|body| body.get_collision_mask())
     }
 
-    fn drive(mut body: Gd<Node3D>, velocity: Vec3, on_link: bool, _space: Space, step_height: f32, delta: f32) {
-        use godot::classes::character_body_3d::MotionMode;
-        let mut velocity = to_vector3(velocity);
-        if let Ok(mut body) = body.clone().try_cast::<CharacterBody3D>() {
-            if body.get_motion_mode() == MotionMode::GROUNDED && !on_link {
-                let falls = delta > 0.0 && !body.is_on_floor();
-                velocity.y = if delta > 0.0 && steps::climb(&mut body, velocity, step_height, delta) {
-                    // A body that is not rising is snapped back to the floor.
-                    0.01
-                } else {
-                    body.get_velocity().y + if falls { body.get_gravity().y * delta } else { 0.0 }
-                };
-            }
-            body.set_velocity(velocity);
-            if delta > 0.0 {
-                body.move_and_slide();
-            }
-        } else if let Some(mut body) =
-            body.clone().try_cast::<RigidBody3D>().ok().filter(|body| !body.is_freeze_enabled())
-        {
-            velocity.y = if on_link { velocity.y } else { body.get_linear_velocity().y };
-            body.set_linear_velocity(velocity);
-        } else if velocity != Vector3::ZERO {
-            body.global_translate(velocity * delta);
+    fn turn(mut node: Gd<Node3D>, from: Vec3, to: Vec3, _space: Space) {
+        let angle = yaw(from, to);
+        if angle != 0.0 {
+            node.global_rotate(Vector3::UP, angle);
         }
     }
 
-    fn turn(mut node: Gd<Node3D>, from: Vec3, to: Vec3, _space: Space) {
-        let angle = from.with_y(0.0).cross(to).y.atan2(from.dot(to));
-        if angle.abs() > 1e-4 && from.with_y(0.0).length() > 1e-3 {
-            node.global_rotate(Vector3::UP, angle);
-        }
+    fn place(node: &Gd<Node3D>, was: &Affine3A, position: Vec3, angle: f32) {
+        let matrix3 = if angle == 0.0 { was.matrix3 } else { Mat3A::from_rotation_y(angle) * was.matrix3 };
+        Direct::of(node).set_global_transform(&Self::from_affine(Affine3A { matrix3, translation: position.into() }));
     }
 }
 
 impl Mover for Dim2 {
-    fn is_touching(body: &Gd<Node2D>, space: Space) -> bool {
-        // Seen from above, what Godot calls a floor or a ceiling is one more wall.
-        let touches = |body: Gd<CharacterBody2D>| {
-            body.is_on_wall() || space != Space::Side && (body.is_on_floor() || body.is_on_ceiling())
-        };
-        body.clone().try_cast().is_ok_and(touches)
+    fn driver(body: &Gd<Node2D>) -> Driver {
+        let character = body.clone().try_cast().map(Driver::Character2);
+        character.or_else(|body| body.try_cast().map(Driver::Rigid2)).unwrap_or(Driver::Plain)
     }
 
     fn collision_mask(body: &Gd<Node2D>) -> Option<u32> {
         body.clone().try_cast::<CollisionObject2D>().ok().map(|body| body.get_collision_mask())
-    }
-
-    fn drive(mut body: Gd<Node2D>, velocity: Vec3, _on_link: bool, space: Space, _step_height: f32, delta: f32) {
-        let (mut velocity, has_gravity) = (to_vector2(velocity), space == Space::Side);
-        match body.clone().try_cast::<CharacterBody2D>().map_err(Gd::try_cast::<RigidBody2D>) {
-            Ok(mut body) => {
-                if has_gravity {
-                    let pull = if delta == 0.0 || body.is_on_floor() { 0.0 } else { body.get_gravity().y };
-                    velocity.y = body.get_velocity().y + pull * delta;
-                }
-                body.set_velocity(velocity);
-                if delta > 0.0 {
-                    body.move_and_slide();
-                }
-            }
-            Err(Ok(mut body)) if !body.is_freeze_enabled() => {
-                let y = if has_gravity { body.get_linear_velocity().y } else { velocity.y };
-                body.set_linear_velocity(Vector2::new(velocity.x, y));
-            }
-            Err(_) if velocity != Vector2::ZERO => body.global_translate(velocity * delta),
-            Err(_) => {}
-        }
     }
 
     fn turn(mut node: Gd<Node2D>, from: Vec3, to: Vec3, space: Space) {
@@ -112,95 +176,74 @@ impl Mover for Dim2 {
             return;
         }
         // The angle is taken in the parent's frame, which may be mirrored.
-        let global = node.get_global_transform();
-        if from.cross(to).y.atan2(from.dot(to)).abs() > 1e-4 && global.determinant() != 0.0 {
+        let global = (yaw(from, to) != 0.0).then(|| node.get_global_transform());
+        if let Some(global) = global.filter(|global| global.determinant() != 0.0) {
             let to_parent = node.get_transform() * global.affine_inverse();
             let [from, to] = [from, to].map(|direction| to_parent.basis_xform(to_vector2(direction)));
             let angle = (node.get_rotation() + from.angle_to(to)) % std::f32::consts::TAU;
             node.set_rotation(angle);
         }
     }
-}
 
-/// The size of what a behaviour moves.
-#[derive(Clone, Copy)]
-pub(super) struct Build {
-    pub body: Id,
-    pub radius: f32,
-}
-
-impl Build {
-    pub fn of<D: Mover>(body: &Gd<D::Node>, radius: f32, space: Space) -> Build {
-        let measured = || {
-            let scale = D::transform(body).matrix3;
-            let half = D::body_extent(&body.clone().upcast())?.half();
-            let depth = if space == Space::Side { 0.0 } else { half.z * scale.z_axis.length() };
-            Some(depth.max(half.x * scale.x_axis.length())).filter(|radius| (1e-3..1e6).contains(radius))
-        };
-        let radius = if radius > 0.0 { radius } else { measured().unwrap_or(0.4 * D::METRE) };
-        Build { body: id_of(body), radius }
-    }
-}
-
-/// What a behaviour moves, where that is, and which way the guard faces.
-pub(super) struct Stance<D: Mover> {
-    pub body: Gd<D::Node>,
-    pub position: Vec3,
-    pub facing: Vec3,
-}
-
-impl<D: Mover> Stance<D> {
-    pub fn of(link: &GuardLink<D>) -> Option<Stance<D>> {
-        let body = link.body.as_ref().and_then(tree::in_tree).or(tree::in_tree(&link.node))?.clone();
-        let mut facing = link.pose()?.forward;
-        if link.eye.is_some() {
-            // A head that sways must not steer the body, so the eye only tells which end of the guard is its front.
-            let ahead = D::pose_of(&link.node, link.model_front)?.forward;
-            facing = if ahead.dot(facing) < -0.5 { -ahead } else { ahead };
+    fn place(node: &Gd<Node2D>, _was: &Affine3A, position: Vec3, angle: f32) {
+        Direct::of(node).set_global_position(&to_vector2(position));
+        if angle != 0.0 && node.is_instance_valid() {
+            Self::turn(node.clone(), Vec3::X, Mat3A::from_rotation_y(angle) * Vec3::X, Space::Flat);
         }
-        Some(Stance { position: D::position(&body), body, facing })
-    }
-
-    /// A body that cannot process has left its physics space, and moving it is an engine error.
-    pub fn is_movable(&self) -> bool {
-        tree::in_tree(&self.body).is_some_and(|body| body.upcast_ref::<Node>().can_process())
     }
 }
 
-/// Turns a loaded guard before it next looks, if the behaviour turns the guard's own node. Games save the transforms
-/// of bodies, and seldom those of their children.
-pub(super) fn restore_facing<D: Mover>(guard: Id) {
-    let turn = with(|server| {
-        let (realm, common) = D::split(server);
-        let (_, link) = realm.guard_and_link(guard)?;
-        let (actor, behavior) = common.behaviors.get(*common.behaviors.of_guard.get(&guard)?)?;
-        let (space, facing) = (behavior.settings.space, behavior.step().facing);
-        let turns = actor.spec.drive_body && actor.spec.turn_mode == TurnMode::Guard && facing != Vec3::ZERO;
-        Some((link.node.clone(), Stance::of(link).filter(|_| turns)?.facing, space.outward(facing), space))
-    });
-    if let Some((node, from, to, space)) = turn.flatten() {
-        D::turn(node, from, to, space);
-    }
+/// What is done with the body besides placing and turning it.
+pub(super) enum Drive {
+    Nothing,
+    /// The body is placed, and a character is told its velocity.
+    Show(Driver, Vec3),
+    /// Physics moves it.
+    Move {
+        driver: Driver,
+        velocity: Vec3,
+        has_gravity: bool,
+        step_height: f32,
+        delta: f32,
+    },
 }
 
 /// A step, ready to apply.
 pub(super) struct Motion<D: Mover> {
     pub stance: Stance<D>,
-    pub turned: Option<Gd<D::Node>>,
-    pub step: Step,
+    /// Where the body is put, before any physics.
+    pub position: Vec3,
+    /// The way to face, and the node to turn unless that is the body.
+    pub turn: Option<(Vec3, Option<Gd<D::Node>>)>,
     pub space: Space,
-    pub step_height: f32,
-    pub delta: f32,
+    pub drive: Drive,
 }
 
 impl<D: Mover> Motion<D> {
+    /// No code of the user's may have run since the stance was read.
     pub fn apply(self) {
-        let Motion { stance, turned, step, space, step_height, delta } = self;
-        if let Some(node) = turned.filter(|node| tree::in_tree(node).is_some()) {
-            D::turn(node, stance.facing, space.outward(step.facing), space);
+        let Motion { stance, position, turn, space, drive } = self;
+        let (mut angle, mut other) = (0.0, None);
+        match turn {
+            Some((facing, None)) if space != Space::Side => angle = yaw(stance.facing, facing),
+            Some((facing, node)) => other = Some((facing, node.unwrap_or_else(|| stance.body.clone()))),
+            None => {}
         }
-        if stance.is_movable() {
-            D::drive(stance.body, space.outward(step.velocity), step.on_link, space, step_height, delta);
+        if let Drive::Show(driver, velocity) = &drive {
+            driver.set_velocity(*velocity);
+        }
+        let is_placed = angle != 0.0 || position != stance.position;
+        if is_placed {
+            D::place(&stance.body, &stance.transform, position, angle);
+        }
+        let is_touched = is_placed || other.is_some();
+        if let Some((facing, node)) = other.filter(|(_, node)| tree::in_tree(node).is_some()) {
+            D::turn(node, stance.facing, facing, space);
+        }
+        if let Drive::Move { driver, velocity, has_gravity, step_height, delta } = drive
+            && (!is_touched || stance.is_movable())
+        {
+            driver.drive(velocity, has_gravity, step_height, delta);
         }
     }
 }

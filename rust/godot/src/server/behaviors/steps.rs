@@ -4,7 +4,7 @@ use godot::classes::{CharacterBody3D, KinematicCollision3D, RigidBody3D};
 use godot::prelude::*;
 
 use crate::engine::convert::from_transform3;
-use crate::engine::{Dim, Dim3};
+use crate::engine::{Dim, Dim3, Direct};
 
 /// How far ahead room and ground are sought, in metres. The first stays on one tread of a stair, and the second gets a
 /// wide capsule far enough over the edge to stand.
@@ -12,7 +12,7 @@ const FOOTHOLDS: [f32; 2] = [0.15, 0.4];
 /// A body that meets a wall at a smaller angle than this sine slides along it instead.
 const LEAST_PUSH: f32 = 0.25;
 /// The shares of the step height by which it is lifted. The lower ones fit under a lintel.
-const LIFTS: [f32; 3] = [1.0, 0.5, 0.25];
+pub(super) const LIFTS: [f32; 3] = [1.0, 0.5, 0.25];
 /// Metres a second. Any slower, and a strolling guard would take itself for stuck.
 const SLOWEST_RISE: f32 = 3.0;
 const MARGIN: f32 = 0.01;
@@ -20,7 +20,9 @@ const MARGIN: f32 = 0.01;
 /// Raises a body that is walking into a step of at most `height`, by one tick's worth. False if there is none.
 pub(super) fn climb(body: &mut Gd<CharacterBody3D>, velocity: Vector3, height: f32, delta: f32) -> bool {
     let along = Vector3::new(velocity.x, 0.0, velocity.z);
-    let Some(ahead) = along.try_normalized().filter(|_| height > 0.0 && body.is_on_wall()) else { return false };
+    let Some(ahead) = along.try_normalized().filter(|_| height > 0.0 && Direct::of(body).is_on_wall()) else {
+        return false;
+    };
     if ahead.dot(body.get_wall_normal()) > -LEAST_PUSH {
         return false;
     }
@@ -48,7 +50,7 @@ fn rise_ahead(body: &mut Gd<CharacterBody3D>, ahead: Vector3, lift: f32, height:
 }
 
 /// Nobody is stood on, nor is a prop, which would throw the guard as it tips.
-fn is_loose(collider: Gd<Object>) -> bool {
+pub(super) fn is_loose(collider: Gd<Object>) -> bool {
     match collider.try_cast::<RigidBody3D>() {
         Ok(prop) => !prop.is_freeze_enabled(),
         Err(other) => other.is_class("CharacterBody3D") || other.is_class("PhysicalBone3D"),

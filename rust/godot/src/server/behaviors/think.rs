@@ -1,21 +1,19 @@
 //! One behaviour's share of a tick: its script, then the core, then its body, then its signals.
 
-use std::marker::PhantomData;
-
 use godot::prelude::*;
 use smallvec::SmallVec;
-use stealth_core::Id;
 use stealth_core::behavior::{BehaviorKey, Body, Senses, Situation, Space, Step, Tidings};
 use stealth_core::guard::Status;
-use stealth_core::occluders::Filter;
+use stealth_core::host::Obstacle;
+use stealth_core::{Id, Vec3};
 
 use super::actor::{Actor, Topic, TurnMode};
-use super::avoidance::Agent;
 use super::checks::{SETTLED_AGE, check_meter};
-use super::motion::{Build, Motion, Stance};
-use super::navigation::{AgentSettings, Map};
+use super::level::GuardLevel;
+use super::measures::Measures;
+use super::motion::{Drive, Kind, Motion};
 use super::route::NodeRoute;
-use super::terrain::Level;
+use super::stance::Stance;
 use super::{Behaviors, Mover, announce};
 use crate::engine::convert::{id_of, object_of};
 use crate::server::{Realm, Server, with};
@@ -26,6 +24,7 @@ pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     let behaviors = common.behaviors;
     let (actor, behavior) = behaviors.get(node)?;
     let guard = actor.guard;
+    actor.map = None;
     if !actor.in_tree {
         behavior.suspend();
         if realm.guard_and_link(guard).is_some_and(|(_, link)| link.in_tree) {
@@ -46,6 +45,10 @@ pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     link.identity.read_authority(link.node.upcast_ref(), &mut realm.peers);
     space.world.guard_mut(place.guard)?.set_status(link.status());
     behaviors.transfer(node, space.rid);
+    let actor = behaviors.actors.get_mut(&node)?;
+    let troop = behaviors.troops.get_mut(&actor.troop)?;
+    troop.map = troop.map.or_else(|| D::world_map(&link.node.clone().upcast()));
+    actor.map = actor.spec.map.or(troop.map);
     Some(())
 }
 
@@ -78,7 +81,7 @@ fn scripted_tick<D: Mover>(server: &mut Server, node: Id) -> Option<(Id, StringN
 
 fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D>> {
     let (realm, common) = D::split(server);
-    let Behaviors { actors, troops, waypoints, .. } = &mut *common.behaviors;
+    let Behaviors { actors, troops, maps, waypoints, is_time_stopped, .. } = &mut *common.behaviors;
     let actor = actors.get_mut(&node)?;
     let troop = troops.get_mut(&actor.troop)?;
     let behavior = troop.crowd.get_mut(actor.key)?;
@@ -86,45 +89,80 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
     let world = &mut realm.spaces[place.space];
     let (link, space) = (&world.links[place.guard], behavior.settings.space);
     let status = world.world.guard(place.guard)?.status();
-    let stance = Stance::of(link);
+    let (stance, ground_motion) = (Stance::of(link, actor), actor.ground_motion.take());
 
-    if status == Status::Off {
-        behavior.suspend();
-        actor.agent = None;
-        return halt(actor, stance?);
-    }
     let runs = status == Status::Active && actor.in_tree && actor.can_process;
     if !runs || !stance.as_ref()?.is_movable() {
-        behavior.freeze();
-        actor.agent = None;
+        if status == Status::Off {
+            behavior.suspend()
+        } else {
+            behavior.freeze()
+        }
+        (actor.agent, actor.is_avoided) = (None, false);
         return halt(actor, stance?);
     }
     let stance = stance?;
     actor.name_states(behavior);
+    let copy = maps.get_mut(&(actor.map?, D::IS_FLAT))?;
+    let known = actor.measures.take().filter(|it| it.body == id_of(&stance.body) && actor.age != SETTLED_AGE - 1);
+    let measures = known.unwrap_or_else(|| Measures::of(&stance, &actor.spec));
+    let (kind, drives) = (measures.driver.kind(space), actor.spec.drive_body);
+    // Links and platform games need real collisions, and nothing but physics can move a rigid body.
+    let may_carry = actor.spec.is_carried && drives && space != Space::Side && kind != Kind::Rigid;
     let turned = match actor.spec.turn_mode {
-        TurnMode::Body if actor.spec.drive_body => Some(stance.body.clone()),
-        TurnMode::Guard if actor.spec.drive_body => Some(link.node.clone()),
+        TurnMode::Body if drives => Some(None),
+        TurnMode::Guard if drives => Some(Some(link.node.clone()).filter(|node| *node != stance.body)),
         _ => None,
     };
-    if troop.navigation.is_none() {
-        troop.navigation = D::map_of(&link.node.clone().upcast());
-    }
-    let map = troop.navigation.as_ref()?;
-    let body = read_body(actor, &stance, turned.is_some(), map);
-    let eye = link.pose();
-    let route = NodeRoute::<D>::new(actor.spec.route, waypoints, space);
 
-    let (step, tidings) = world.with_occluders(&realm.owners, |world, rays| {
+    // Physics takes a body along only if it has gravity. Others go with the ground, unless a parent has moved them.
+    let rides = drives && (may_carry || matches!(kind, Kind::Plain | Kind::Floating));
+    let ride = ground_motion.filter(|motion| {
+        rides
+            && stance.position.distance(actor.left_at)
+                < stance.position.distance(motion.transform_point3(actor.left_at))
+    });
+    let position = ride.map_or(stance.position, |motion| motion.transform_point3(stance.position));
+    let facing = ride.map_or(stance.facing, |motion| motion.transform_vector3(stance.facing));
+    let was_slid = !may_carry || behavior.step().on_link;
+    let body = Body {
+        turns: turned.is_some(),
+        touching: was_slid && measures.driver.is_touching(),
+        ..Body::new(space.inward(position), space.inward(facing), measures.radius)
+    };
+    let route = NodeRoute::<D>::new(actor.spec.route, waypoints, space);
+    let is_grounded = kind == Kind::Grounded || kind == Kind::Rigid && space != Space::Flat;
+    actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && space != Space::Side;
+
+    let thought = world.with_occluders(&realm.owners, |world, rays| {
         let guard = world.guard_mut(place.guard)?;
-        let sight = guard.settings().filter(true);
-        let solid = Filter { mask: D::collision_mask(&stance.body).unwrap_or(sight.mask), areas: false, ..sight };
-        let (layers, position) = (actor.spec.navigation_layers, body.position);
-        let mut level =
-            Level::<D> { space, map, layers, rays, sight, solid, position, paths_asked: 0, dimension: PhantomData };
+        let mut build = measures.build(&stance.transform);
+        (build.is_carried, build.is_grounded, build.makes_way) = (may_carry, is_grounded, drives);
+        build.is_barred = guard.is_focus_barred();
+        let mut level = GuardLevel::<D> {
+            space,
+            copy: &mut *copy,
+            layers: actor.spec.navigation_layers,
+            rays: &mut *rays,
+            sweeper: &mut realm.sweeper,
+            sight: guard.settings().filter(true),
+            stance: &stance,
+            measures: &measures,
+            is_grounded,
+            step_height: actor.spec.step_height,
+            avoids: actor.is_avoided,
+            position: body.position,
+            paths_asked: 0,
+        };
         // The core guard's eye is that of its last look, which may be several ticks old.
-        let senses = Senses::of(guard, space);
-        let senses = eye.map_or(senses, |eye| senses.looking_from(eye, space));
-        let step = troop.crowd.tick(actor.key, &Situation { delta, body, senses, route: &route }, &mut level);
+        let senses = Senses::of(guard, space).looking_from(stance.eye, space);
+        let step =
+            troop.crowd.tick_in(actor.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
+        // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
+        let moves = step.filter(|_| drives).map(|step| match is_time_stopped[0] {
+            true => (position, Drive::Nothing),
+            false => choose_drive(actor, kind, may_carry, position, &step, delta.min(1.0), &mut level),
+        });
         common.stats.paths += level.paths_asked;
         common.stats.other_rays += rays.rays;
 
@@ -133,15 +171,30 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
         if std::mem::replace(&mut actor.holds_decay, behavior.holds_decay()) || actor.holds_decay {
             guard.meter_mut().into_iter().for_each(|meter| meter.hold_decay(actor.holds_decay));
         }
-        troop.complaint.check::<D>(actor, behavior, map);
+        troop.complaint.check(actor, behavior, copy.has_regions());
         check_meter(actor, guard.meter().is_some());
-        Some((step?, behavior.take_call(guard)))
-    })?;
+        Some((step?, moves, behavior.take_call(guard)))
+    });
+    actor.measures = Some(measures);
+    let (step, moves, tidings) = thought?;
 
-    actor.agent.iter_mut().for_each(|agent| agent.submit::<D>(body.position, step.preferred));
-    actor.was_driving = actor.spec.drive_body;
-    let step_height = actor.spec.step_height;
-    let motion = actor.was_driving.then(|| Motion { stance, turned, step, space, step_height, delta: delta.min(1.0) });
+    if D::IS_FLAT
+        && space == Space::Flat
+        && !copy.sources.is_empty()
+        && !std::mem::replace(&mut copy.has_had_guard, true)
+    {
+        troop.inquiry.raise_for_tiles(actor);
+    }
+    let layers = if actor.is_avoided { actor.spec.walking.avoidance_layers } else { 0 };
+    let shown = Obstacle { position, velocity: step.velocity.with_y(0.0), radius: body.radius, layers, id: Id::NONE };
+    copy.game_agents.show::<D>(&copy.map, &mut actor.agent, &shown, common.ticks);
+    actor.was_driving = drives;
+    let motion = moves.map(|(position, drive)| {
+        actor.left_at =
+            if let Drive::Move { velocity, delta, .. } = drive { position + velocity * delta } else { position };
+        let turn = turned.map(|node| (space.outward(step.facing), node));
+        Motion { stance, position, turn, space, drive }
+    });
     if let Some(tidings) = tidings {
         let caller = (actor.troop, actor.key);
         tell_squad(realm, common.behaviors, caller, &tidings);
@@ -149,40 +202,40 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
     motion
 }
 
-/// Clears the body's velocity once, so that whatever is animated by it stops too.
-fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
-    let (step, space) = (Step::default(), actor.spec.settings.space);
-    std::mem::take(&mut actor.was_driving).then_some(Motion {
-        stance,
-        turned: None,
-        step,
-        space,
-        step_height: 0.0,
-        delta: 0.0,
-    })
+/// Where the body is put for a step, and what is then done with it.
+fn choose_drive<D: Mover>(
+    actor: &mut Actor,
+    kind: Kind,
+    may_carry: bool,
+    position: Vec3,
+    step: &Step,
+    delta: f32,
+    level: &mut GuardLevel<D>,
+) -> (Vec3, Drive) {
+    let (velocity, driver) = (level.space.outward(step.velocity), &level.measures.driver);
+    if kind == Kind::Plain || may_carry && !step.on_link {
+        let (driver, mut next) = (driver.clone(), position + velocity * delta);
+        if level.is_grounded {
+            next.y = actor.feet.height(position, velocity * delta, delta, level);
+        }
+        return (next, Drive::Show(driver, velocity.with_y((next.y - position.y) / delta)));
+    }
+    if velocity != Vec3::ZERO || step.on_link || kind == Kind::Rigid {
+        actor.rest = Default::default();
+    } else if actor.rest.holds(delta, level) {
+        return (position, Drive::Nothing);
+    }
+    let (driver, has_gravity) = (level.measures.driver.clone(), level.is_grounded && !step.on_link);
+    (position, Drive::Move { driver, velocity, has_gravity, step_height: level.step_height, delta })
 }
 
-fn read_body<D: Mover>(actor: &mut Actor, stance: &Stance<D>, turns: bool, map: &Map) -> Body {
-    let space = actor.spec.settings.space;
-    let build = actor.build.filter(|build| build.body == id_of(&stance.body) && actor.age != SETTLED_AGE - 1);
-    let build =
-        *actor.build.insert(build.unwrap_or_else(|| Build::of::<D>(&stance.body, actor.spec.body_radius, space)));
-
-    // A little wider than the body, so that two who pass do not rub.
-    let settings = AgentSettings { radius: 1.1 * build.radius, layers: actor.spec.avoidance_layers };
-    let avoids = settings.layers != 0 && space != Space::Side;
-    actor.agent.take_if(|agent| !avoids || agent.settings != settings);
-    if avoids && actor.agent.is_none() {
-        actor.agent = Some(Agent::new::<D>(map, settings));
-    }
-    Body {
-        position: space.inward(stance.position),
-        facing: space.inward(stance.facing),
-        turns,
-        radius: build.radius,
-        touching: D::is_touching(&stance.body, space),
-        avoidance: actor.agent.as_mut().map(Agent::take_correction).unwrap_or_default(),
-    }
+/// Clears the body's velocity once, so that whatever is animated by it stops too.
+fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
+    (std::mem::take(&mut actor.was_driving) && stance.is_movable()).then_some(())?;
+    let (driver, space) = (D::driver(&stance.body), actor.spec.settings.space);
+    let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
+    let drive = Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, step_height: 0.0, delta: 0.0 };
+    Some(Motion { position: stance.position, stance, turn: None, space, drive })
 }
 
 fn tell_squad<D: Mover>(

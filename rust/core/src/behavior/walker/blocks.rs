@@ -1,0 +1,142 @@
+//! Remembers where trips have failed, goes round those places next time, and notices when one opens.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::{Tick, Walker};
+use crate::Id;
+use crate::behavior::Corner;
+use crate::behavior::agents::Activity;
+use crate::behavior::grid_search::{Rules, Sweeps};
+use crate::behavior::navigation::Progress;
+use crate::behavior::polyline::{Leg, legs};
+use crate::behavior::values::{Timer, is_near, level};
+
+/// Seconds after which a guard that has gone elsewhere forgets a block.
+const MEMORY_TIME: f32 = 120.0;
+/// Seconds between two looks at whether the way has opened.
+const LOOK_TIME: f32 = 0.25;
+/// Seconds that it stands before it first tries for another way, and between two searches that found none.
+const FIRST_RETRY: f32 = 1.5;
+const RETRY_TIME: f32 = 10.0;
+/// Within this many metres of a block, it is known what is in the way.
+const KNOWN: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Block {
+    /// From where the guard stood, into what stopped it.
+    pub way: Leg,
+    pub age: Timer,
+    /// Its age when a search last found no way round.
+    searched: Option<f32>,
+}
+
+impl Block {
+    pub const MOST: usize = 6;
+
+    pub fn new(way: Leg, age: Timer) -> Block {
+        Block { way, age, searched: None }
+    }
+
+    fn may_search(&self) -> bool {
+        self.searched.is_none_or(|then| self.age.seconds() - then >= RETRY_TIME)
+    }
+}
+
+/// What stands on a leg: a collider, or a guard that is going nowhere.
+fn obstruction(leg: Leg, tick: &mut Tick) -> Option<Id> {
+    let (radius, unit) = (tick.body.radius, tick.settings.unit);
+    let mut standing = None;
+    tick.resources.agents.near(tick.key, leg.from, leg.length() + radius, tick.walking.avoidance_layers, |other| {
+        let is_ahead = level(other.body.position - leg.from).dot(leg.direction()) > 0.0;
+        let is_on_it = leg.passes(other.body.position.with_y(leg.from.y), radius + other.body.radius, unit);
+        if is_ahead && is_on_it && matches!(other.activity, Activity::Standing | Activity::Blocked) {
+            standing = Some(other.body.id);
+        }
+    });
+    tick.level.sweep(leg.from, leg.to).map(|contact| contact.collider).or(standing)
+}
+
+impl Walker {
+    /// Finds out what has ended the trip.
+    pub(super) fn note_block(&mut self, tick: &mut Tick) {
+        let (from, unit) = (self.ground(), tick.settings.unit);
+        let ahead = self.legs(0.0, f32::MAX).next().map_or(self.facing, |leg| leg.direction());
+        let reach = if self.live.avoidance.held_by.is_some() { 1.2 } else { 0.4 } * unit;
+        let way = Leg { from, to: from + ahead * reach };
+        let found = obstruction(way, tick);
+        self.live.blocker = found.or(self.live.avoidance.held_by.map(|(_, id, _)| id)).unwrap_or_default();
+        self.blocks.retain(|block| !is_near(block.way.from, from, 0.5 * unit, unit));
+        if found.is_some() {
+            self.blocks.drain(..(self.blocks.len() + 1).saturating_sub(Block::MOST));
+            self.blocks.push(Block::new(way, Timer::default()));
+        }
+    }
+
+    /// Whether it stands blocked at something that it will see go.
+    pub(super) fn has_solid_block(&self) -> bool {
+        let is_here = |block: &Block| self.live.yielding.is_some() || self.is_by(block);
+        self.progress == Progress::Blocked && self.blocks.last().is_some_and(is_here)
+    }
+
+    fn is_by(&self, block: &Block) -> bool {
+        is_near(block.way.from, self.ground(), self.live.unit, self.live.unit)
+    }
+
+    pub(super) fn is_retry_due(&self) -> bool {
+        let is_due = |block: &Block| block.age.seconds() >= FIRST_RETRY && block.may_search();
+        self.has_solid_block()
+            && self.blocks.last().is_some_and(is_due)
+            && self.live.since_path.seconds() >= FIRST_RETRY
+    }
+
+    /// Ages the blocks, and takes the trip up again if the one that it stands at has opened.
+    pub(super) fn watch_blocks(&mut self, tick: &mut Tick) {
+        let is_held = self.has_solid_block();
+        self.blocks.retain_mut(|block| block.age.run(tick.delta) < MEMORY_TIME || is_held);
+        let Some(block) = self.blocks.last().filter(|_| is_held && !self.is_stepping_aside()) else { return };
+        if block.age.seconds() % LOOK_TIME < tick.delta && obstruction(block.way, tick).is_none() {
+            self.blocks.pop();
+            (self.progress, self.stall, self.live.resumed) = (Progress::Walking, Default::default(), true);
+        }
+    }
+
+    /// Replaces a path that leads into a known block with one that does not. False if there is none.
+    pub(super) fn go_round_blocks(&mut self, path: &mut Vec<Corner>, tick: &mut Tick) -> bool {
+        let unit = tick.settings.unit;
+        let (start, end) = (path[0].position, path[path.len() - 1].position);
+        let mut is_closed = |block: &&mut Block| {
+            let near = legs(start, path.iter().skip(1).map(|corner| corner.position), 0.0, f32::MAX);
+            near.filter(|leg| leg.passes(block.way.to, KNOWN * unit, unit)).any(|leg| {
+                let along = level(block.way.to - leg.from).dot(leg.direction());
+                let [from, to] = [-KNOWN, KNOWN].map(|distance| leg.at(along + distance * unit));
+                obstruction(Leg { from, to }, tick).is_some()
+            })
+        };
+        let places: SmallVec<[Vec3; Block::MOST]> = self.blocks.iter().map(|block| block.way.to).collect();
+        let Some(block) = self.blocks.iter_mut().rev().find(|block| is_closed(block)) else { return true };
+        if !block.may_search() || !tick.has_plane() {
+            return false;
+        }
+        let rules = Rules {
+            unit,
+            step: 0.5 * unit,
+            range: f32::MAX,
+            most_nodes: 8000,
+            inset: tick.inset(start),
+            sweeps: Sweeps::Near(&places, KNOWN * unit),
+            uses_links: true,
+        };
+        tick.resources.grid.circles.clear();
+        places.iter().for_each(|place| super::detour::add_circles(*place, KNOWN * unit, tick, Activity::stands));
+        let (grid, is_goal) = (&mut tick.resources.grid, |place: Vec3| is_near(place, end, rules.step, 0.5 * unit));
+        let Some(goal) = grid.run(start, &rules, tick.level, |place| place.distance(end), is_goal) else {
+            block.searched = Some(block.age.seconds());
+            return false;
+        };
+        grid.trace(goal, Some(end), &rules, tick.level);
+        path.truncate(1);
+        path.extend(&grid.way);
+        true
+    }
+}

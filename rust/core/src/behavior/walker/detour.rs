@@ -1,0 +1,122 @@
+//! Short ways round what the navigation mesh does not know: crates, door leaves and standing guards.
+
+use glam::Vec3;
+use smallvec::SmallVec;
+
+use super::{Tick, Walker};
+use crate::behavior::agents::Activity;
+use crate::behavior::grid_search::{Rules, Sweeps, reaches};
+use crate::behavior::polyline::{Leg, legs};
+use crate::behavior::values::level;
+
+/// How far from the guard a detour may lead, in metres: round things, and round guards.
+const RANGE: f32 = 4.5;
+const RANGE_AMONG_GUARDS: f32 = 8.0;
+/// Metres that a detour leaves between two bodies.
+pub(super) const GAP: f32 = 0.1;
+/// How far ahead it looks for guards that stand, in metres.
+const LOOK_AHEAD: f32 = 2.0;
+/// So many detours from one place lead nowhere.
+const MOST_TRIES: u8 = 8;
+/// How far from a destination that is taken a guard may stand and have arrived, in metres.
+const BESIDE: f32 = 2.5;
+
+/// Makes the grid search keep clear of those near a place whose activity counts.
+pub(super) fn add_circles(place: Vec3, reach: f32, tick: &mut Tick, counts: impl Fn(Activity) -> bool) {
+    let (resources, room) = (&mut *tick.resources, tick.body.radius + GAP * tick.settings.unit);
+    resources.agents.near(tick.key, place, reach, tick.walking.avoidance_layers, |other| {
+        let circle = (other.body.position.with_y(place.y), other.body.radius + room);
+        resources.grid.circles.extend(counts(other.activity).then_some(circle));
+    });
+}
+
+impl Walker {
+    pub(super) fn local_rules(&self, range: f32, sweeps: Sweeps<'static>, tick: &mut Tick) -> Rules<'static> {
+        let unit = tick.settings.unit;
+        let step = (0.8 * tick.build.width).clamp(0.2 * unit, 0.4 * unit);
+        let inset = tick.inset(self.ground());
+        Rules { unit, step, range: range * unit, most_nodes: 2500, inset, sweeps, uses_links: false }
+    }
+
+    /// Goes round those who stand on the way ahead.
+    pub(super) fn go_round_guards(&mut self, tick: &mut Tick) {
+        let unit = tick.settings.unit;
+        let walked: f32 = self.legs(0.0, f32::MAX).take(4).map(|leg| leg.length()).sum();
+        let stop = if self.path.len() <= 4 && self.rejoin.is_none() { tick.settings.stop_distance } else { 0.0 };
+        let far = (walked - stop).min(LOOK_AHEAD * unit);
+        let in_the_way = tick.resources.neighbors.iter().filter(|other| other.activity.stands()).find(|other| {
+            let (place, apart) = (other.body.position, level(other.body.position - self.position).length());
+            let room = (tick.body.radius + other.body.radius + 0.02 * unit).min(0.98 * apart);
+            self.legs(0.0, far).any(|leg| leg.gap(place) < room)
+        });
+        let Some(place) = in_the_way.map(|other| other.body.position) else { return };
+        if self.live.impasse.is_none_or(|known| level(known - place).length() > unit) {
+            self.take_detour(level(place - self.position).length(), false, tick);
+        }
+    }
+
+    /// Leaves the path before something that lies `distance` along it, and comes back to it beyond. False if the
+    /// crowd has no time for that on this tick.
+    pub(super) fn take_detour(&mut self, distance: f32, tries_body: bool, tick: &mut Tick) -> bool {
+        if !tick.resources.may_search() {
+            return false;
+        }
+        let (unit, here) = (tick.settings.unit, self.ground());
+        let (first, tries) = self.live.detours;
+        self.live.detours =
+            if first.distance(here) < 1.5 * unit { (first, tries.saturating_add(1)) } else { (here, 1) };
+        let is_found = self.live.detours.1 <= MOST_TRIES && self.find_detour(distance, tries_body, tick).is_some();
+        let reached = self.legs(0.0, distance + if tries_body { tick.build.width } else { 0.0 }).last();
+        self.live.impasse = reached.map(|leg| leg.to).filter(|_| !is_found);
+        true
+    }
+
+    fn find_detour(&mut self, distance: f32, tries_body: bool, tick: &mut Tick) -> Option<()> {
+        let unit = tick.settings.unit;
+        let start = tick.level.nearest(self.ground(), unit)?;
+        let rules = match tries_body {
+            true => self.local_rules(RANGE, Sweeps::Everywhere, tick),
+            false => self.local_rules(RANGE_AMONG_GUARDS, Sweeps::Nowhere, tick),
+        };
+        let on_ground = self.path.iter().rev().take_while(|corner| !corner.link).take(12);
+        let whole: SmallVec<[Leg; 12]> = legs(start, on_ground.map(|it| it.position), 0.0, f32::MAX).collect();
+        let beyond = distance + tick.body.radius + 2.0 * rules.step;
+        let (last, is_end) = (whole.last()?.to, whole.len() == self.path.len());
+        let onward = |near: f32, far: f32| legs(start, whole.iter().map(|leg| leg.to), near, far);
+        let aim = onward(0.0, beyond + 0.5 * unit).last()?.to;
+        let rest: SmallVec<[Leg; 12]> = onward(beyond, f32::MAX).collect();
+        let stop = if is_end { 0.8 * tick.settings.stop_distance } else { 0.0 }.max(0.75 * rules.step);
+        // The leg on which a place lies, counted from the last.
+        let joins = |place: Vec3| {
+            let on_leg = rest.iter().rev().position(|leg| leg.passes(place, 0.75 * rules.step, unit));
+            on_leg.or(Leg { from: last, to: last }.passes(place, stop, unit).then_some(0))
+        };
+
+        tick.resources.grid.circles.clear();
+        add_circles(start, rules.range, tick, Activity::stands);
+        let grid = &mut tick.resources.grid;
+        let found = grid.run(start, &rules, tick.level, |place| place.distance(aim), |place| joins(place).is_some());
+        let is_taken = |place: Vec3, grid: &crate::behavior::grid_search::GridSearch| {
+            grid.circles.iter().any(|&(middle, radius)| level(middle - place).length() < radius + 0.3 * unit)
+        };
+        let kept = if let Some(node) = found {
+            let kept = self.path.len() - whole.len() + joins(grid.position(node))?;
+            grid.trace(node, Some(self.path[kept].position), &rules, tick.level);
+            kept
+        } else {
+            // With others standing on its destination, it stands as near as it can.
+            let node = grid.best(|place, walked| place.distance(last) + 0.05 * walked);
+            let left = Leg { from: grid.position(node), to: last };
+            (is_end && is_taken(last, grid) && left.length() < BESIDE * unit && reaches(tick.level, left, unit))
+                .then_some(())?;
+            grid.trace(node, None, &rules, tick.level);
+            grid.way.extend(grid.way.is_empty().then_some(crate::behavior::Corner::from(start)));
+            0
+        };
+        self.path.truncate(kept);
+        self.path.extend(grid.way.iter().rev());
+        self.begin_path();
+        (self.from, self.rejoin) = (start, Some(kept + 1).filter(|rest| *rest < self.path.len()));
+        Some(())
+    }
+}

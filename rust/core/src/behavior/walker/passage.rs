@@ -1,0 +1,160 @@
+//! Finds the narrow places on the way, and who has the right of way in them.
+
+use glam::Vec3;
+
+use super::{Tick, Walker};
+use crate::behavior::BehaviorKey;
+use crate::behavior::agents::{Activity, Agent, Priority};
+use crate::behavior::polyline::{Leg, legs};
+use crate::behavior::values::level;
+
+/// How many metres before a narrow place a guard takes its turn, with the way that it needs to stop.
+const APPROACH: f32 = 2.2;
+/// Metres between two measures of the width.
+const STEP: f32 = 0.3;
+/// A narrow place ends where the way is wide for this many metres, or after the second number.
+const WIDE_FOR: f32 = 0.8;
+const LONGEST: f32 = 40.0;
+/// Metres that two bodies need between them to pass.
+pub(super) const PASSING_GAP: f32 = 0.1;
+/// For this many seconds, those who come up behind a guard with the right of way go through with it.
+const CONVOY_TIME: f32 = 6.0;
+
+/// A stretch of the path on which two cannot pass, as distances ahead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Passage {
+    start: f32,
+    end: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct RightOfWay {
+    passage: Option<Passage>,
+    /// How far ahead the width is known.
+    measured: f32,
+    priority: Option<Priority>,
+    pub convoy_age: f32,
+}
+
+impl RightOfWay {
+    pub fn advance(&mut self, distance: f32) {
+        self.measured = (self.measured - distance).max(0.0);
+        self.passage = self.passage.map(|it| Passage { start: it.start - distance, end: it.end - distance });
+    }
+
+    pub fn forget_passage(&mut self) {
+        (self.passage, self.measured) = (None, 0.0);
+    }
+
+    pub fn priority(&self) -> Option<Priority> {
+        self.priority
+    }
+
+    /// How far along the path others must keep out of its way.
+    pub fn claim(&self, unit: f32) -> f32 {
+        self.passage.map_or(0.0, |passage| passage.end) + 1.5 * unit
+    }
+}
+
+impl Walker {
+    /// Measures the way ahead, and takes a ticket on coming to a narrow place or being held up.
+    pub(super) fn take_place_in_line(&mut self, tick: &mut Tick) {
+        let own = tick.resources.agents.members.get_mut(tick.key);
+        // While somebody makes way for it, it must not become the one to give way.
+        let keeps = own.is_some_and(|own| std::mem::take(&mut own.is_awaited)) || self.live.yielding.is_some();
+        let mut right = self.live.right_of_way;
+        if right.passage.take_if(|passage| passage.end < 0.0).is_some() {
+            right.priority.take_if(|_| !keeps);
+        }
+        if right.passage.is_none() && !(tick.resources.neighbors.is_empty() && tick.level.is_slow()) {
+            right.passage = self.find_passage(&mut right.measured, tick);
+        }
+        if right.passage.is_none() && !self.stall.lasts(0.4) {
+            right.priority.take_if(|_| !keeps);
+        } else if right.priority.is_none() {
+            let ticket = tick.resources.agents.next_ticket();
+            let (convoy, age) = self.convoy_ahead(tick).unwrap_or((ticket, 0.0));
+            (right.priority, right.convoy_age) = (Some(Priority { is_outside: true, convoy, ticket, depth: 0 }), age);
+        }
+        let is_outside = right.passage.is_none_or(|passage| passage.start > 0.0);
+        right.priority.iter_mut().for_each(|priority| priority.is_outside = is_outside);
+        self.live.right_of_way = right;
+    }
+
+    fn find_passage(&self, measured: &mut f32, tick: &mut Tick) -> Option<Passage> {
+        let unit = tick.settings.unit;
+        let limit = APPROACH * unit + self.braking_distance(tick);
+        if *measured > limit {
+            return None;
+        }
+        let (mut passage, mut walked) = (None::<Passage>, 0.0);
+        for (leg, corner) in self.legs(0.0, limit + LONGEST * unit).zip(self.path.iter().rev()) {
+            while *measured <= walked + leg.length() {
+                if *measured > passage.map_or(limit, |passage| passage.end + WIDE_FOR * unit) {
+                    return passage;
+                }
+                if corner.link || is_narrow(leg.at(*measured - walked), leg.direction(), tick) {
+                    passage.get_or_insert(Passage { start: *measured, end: 0.0 }).end = *measured + STEP * unit;
+                }
+                *measured += STEP * unit;
+            }
+            walked += leg.length();
+        }
+        passage
+    }
+
+    /// The convoy of a guard just ahead that is going the same way, and its age.
+    fn convoy_ahead(&self, tick: &Tick) -> Option<(u64, f32)> {
+        let others = tick.resources.neighbors.iter().filter_map(|other| tick.resources.agents.get(other.key?));
+        let fellows = others.filter(|other| {
+            other.convoy_age < CONVOY_TIME && other.yields_to.is_none() == (other.activity == Activity::Walking)
+        });
+        let fellows = fellows.filter(|other| self.meets(other, false, tick).is_some());
+        fellows.filter_map(|other| Some((other.priority?.convoy, other.convoy_age))).min_by_key(|(convoy, _)| *convoy)
+    }
+
+    /// The first place of its passage that the other means to take too, coming `against` it or going the same way.
+    fn meets(&self, other: &Agent, against: bool, tick: &Tick) -> Option<Vec3> {
+        let (Passage { start, end }, unit) = (self.live.right_of_way.passage?, tick.settings.unit);
+        let room = tick.body.radius + other.body?.radius + PASSING_GAP * unit;
+        legs(self.ground(), self.path(), start, end).find_map(|own| {
+            let mut theirs = other.legs(other.claim).filter(|leg| {
+                let (agreement, is_ahead) = (own.direction().dot(leg.direction()), leg.from - own.from);
+                if against { agreement < -0.1 && is_ahead.dot(own.direction()) > 0.0 } else { agreement > 0.5 }
+            });
+            theirs.find_map(|leg: Leg| {
+                let places = [own.from, own.closest(leg.to), own.closest(leg.from), own.to];
+                places.into_iter().find(|place| leg.passes(*place, room, unit))
+            })
+        })
+    }
+
+    /// The first in line of those who come against it in its passage and go first, and where they would meet.
+    pub(super) fn oncoming(&self, tick: &Tick) -> Option<(BehaviorKey, Vec3)> {
+        let RightOfWay { passage, priority, .. } = self.live.right_of_way;
+        let (agents, mut first, mut least) = (&tick.resources.agents, None, priority?);
+        let reach = passage?.end + (APPROACH + 2.0) * tick.settings.unit;
+        agents.near(tick.key, self.position, reach, tick.walking.avoidance_layers, |near| {
+            let Some((key, other)) = near.key.and_then(|key| Some((key, agents.get(key)?))) else { return };
+            if let Some(theirs) = other.priority.filter(|theirs| *theirs < least && other.yields_to != Some(tick.key))
+                && let Some(place) = self.meets(other, true, tick)
+            {
+                (first, least) = (Some((key, place)), theirs);
+            }
+        });
+        first
+    }
+}
+
+/// How far the body's middle can go to the right and to the left of a point, up to `most`.
+pub(super) fn room_beside(point: Vec3, ahead: Vec3, most: f32, tick: &mut Tick) -> Option<[f32; 2]> {
+    let point = tick.level.nearest(point, 0.5 * tick.settings.unit)?;
+    let (right, inset) = (ahead.cross(Vec3::Y), tick.inset(point));
+    let room = |side: Vec3| level(tick.level.walk(point, point + side * (most + 2.0 * inset)) - point).length() - inset;
+    Some([right, -right].map(room))
+}
+
+fn is_narrow(point: Vec3, ahead: Vec3, tick: &mut Tick) -> bool {
+    let needed = 2.0 * tick.body.radius + PASSING_GAP * tick.settings.unit;
+    room_beside(point, ahead, 1.01 * needed, tick).is_some_and(|[right, left]| right + left < needed)
+}

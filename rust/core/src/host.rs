@@ -1,0 +1,93 @@
+//! What only the Godot extension needs. **Unstable:** any release may change it.
+
+pub use crate::behavior::agents::Obstacle;
+pub use crate::behavior::level::{Contact, Level, Link, sweep_with_rays};
+pub use crate::behavior::walker::{Build, WalkSettings};
+pub use crate::ground_motion::GroundMotion;
+pub use crate::navmesh::{NavMesh, Surface};
+
+use glam::Vec3;
+
+use crate::behavior::{Behavior, BehaviorKey, Crowd, Rehearsal, Situation, Step};
+use crate::{Guard, Id, World};
+
+impl Crowd {
+    /// As [`Crowd::tick`], for a host that knows the shape of the body and of the level.
+    pub fn tick_in(&mut self, key: BehaviorKey, now: &Situation, build: &Build, level: &mut dyn Level) -> Option<Step> {
+        self.tick_member(key, now, build, level)
+    }
+
+    /// What the members avoid besides each other. Fill it before [`Crowd::begin_tick`].
+    pub fn obstacles_mut(&mut self) -> &mut Vec<Obstacle> {
+        &mut self.resources.agents.obstacles
+    }
+
+    /// Moves what a member remembers with the ground.
+    pub fn carry(&mut self, key: BehaviorKey, motion: GroundMotion) {
+        self.carry_member(key, motion);
+    }
+}
+
+impl Behavior {
+    pub fn set_walk_settings(&mut self, settings: WalkSettings) {
+        self.walk_settings = settings;
+    }
+
+    /// What last blocked it.
+    pub fn blocker(&self) -> Option<Id> {
+        self.walker().blocker().some()
+    }
+
+    /// What it is looking at, if that is not just where it is going.
+    pub fn look_target(&self) -> Option<Vec3> {
+        self.walker().look_target()
+    }
+
+    /// Where its body was on its last tick, carried along with the ground since.
+    pub fn last_position(&self) -> Option<Vec3> {
+        self.has_started().then(|| self.position())
+    }
+
+    /// Where a guard with no route belongs. `None` until it has run or been given one.
+    pub fn post(&self) -> Option<Vec3> {
+        self.own_post()
+    }
+
+    pub fn set_post(&mut self, post: Vec3) {
+        self.move_post(post);
+    }
+}
+
+impl Rehearsal {
+    pub fn set_walk_settings(&mut self, settings: WalkSettings) {
+        self.behavior_mut().into_iter().for_each(|behavior| behavior.walk_settings = settings);
+    }
+}
+
+impl Guard {
+    /// Moves the places that it remembers with the ground.
+    pub fn carry(&mut self, motion: GroundMotion) {
+        self.focus.iter_mut().for_each(|focus| motion.carry_with(&mut focus.position, &mut focus.heading));
+        self.memory.current.iter_mut().for_each(|track| motion.carry_with(&mut track.position, &mut track.heading));
+        let past = self.memory.past.iter_mut().map(|(_, position)| position);
+        past.chain(&mut self.last_noise).for_each(|place| motion.carry(place));
+    }
+
+    /// Says of each target that it sees, by its id and last known position, whether something lies between that the
+    /// guard cannot pass. Such a target is not caught, and a chase goes on toward it.
+    pub fn bar_targets(&mut self, mut is_barred: impl FnMut(Id, Vec3) -> bool) {
+        self.memory.current.iter_mut().for_each(|track| track.barred = is_barred(track.target, track.position));
+    }
+
+    /// Whether its focus is a target that it cannot get at from where it is.
+    pub fn is_focus_barred(&self) -> bool {
+        self.focus.and_then(|focus| self.track(focus.target?)).is_some_and(|track| track.barred)
+    }
+}
+
+impl World {
+    /// Makes the targets' headings those over the ground, and not those of the ground.
+    pub fn carry_targets(&mut self, motion: GroundMotion) {
+        self.targets_mut().filter_map(|target| target.previous_origin.as_mut()).for_each(|place| motion.carry(place));
+    }
+}

@@ -1,0 +1,177 @@
+//! A copy of a navigation map, for the questions that a host's pathfinder cannot answer or answers slowly: which floor
+//! is below a point, how far a straight line stays on the mesh, and how the ground under a place has moved.
+//!
+//! It knows nothing of which polygons are joined. Whatever touches at about one height can be walked across, so
+//! hand-made meshes, overlaps and seams between regions need no special care.
+
+mod surface;
+mod triangle;
+
+use glam::{Affine3A, Vec3};
+use parry3d::bounding_volume::Aabb;
+use parry3d::partitioning::{Bvh, BvhBuildStrategy};
+
+use crate::behavior::level::walk_by_samples;
+pub use surface::Surface;
+use triangle::Span;
+
+/// Metres by which the mesh may lie above or below a point that is on it.
+const HEIGHT: f32 = 1.0;
+/// Metres by which a bake may leave the mesh above the real floor.
+const FLOAT: f32 = 0.75;
+/// A line this many metres outside a polygon still counts as on it.
+const TOLERANCE: f32 = 0.01;
+/// A long line is followed in pieces of this many metres, to keep few triangles in hand.
+const PIECE: f32 = 3.0;
+
+/// The surfaces of one navigation map. Lengths are world units.
+#[derive(Debug)]
+pub struct NavMesh {
+    unit: f32,
+    /// The widest gap between two surfaces that can be stepped over.
+    pub seam: f32,
+    surfaces: Vec<Surface>,
+    tree: Bvh,
+    spans: Vec<Span>,
+}
+
+impl NavMesh {
+    /// `unit` is the length of a metre.
+    pub fn new(unit: f32, surfaces: Vec<Surface>) -> NavMesh {
+        let bounds: Vec<Aabb> = surfaces.iter().map(Surface::bounds).collect();
+        let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
+        NavMesh { unit, seam: 0.0, surfaces, tree, spans: Vec::new() }
+    }
+
+    pub fn surfaces(&self) -> &[Surface] {
+        &self.surfaces
+    }
+
+    pub fn move_surface(&mut self, index: usize, transform: Affine3A) {
+        self.surfaces[index].place(transform);
+        self.tree.insert(self.surfaces[index].bounds(), index as u32);
+    }
+
+    /// The nearest point within `reach` along the ground and at about the same height, with the index of its surface.
+    pub fn nearest(&self, point: Vec3, reach: f32, layers: u32) -> Option<(Vec3, usize)> {
+        let height = HEIGHT * self.unit + reach.min(0.5 * self.unit);
+        let score = |offset: Vec3| {
+            offset.with_y(0.0).length() + (0.01 * offset.y.abs()).max(2.0 * (offset.y.abs() - FLOAT * self.unit))
+        };
+        self.best(point, reach, (height, height), layers, score)
+    }
+
+    /// The nearest point, however far away.
+    pub fn closest(&self, point: Vec3, layers: u32) -> Option<(Vec3, usize)> {
+        let all = (!self.surfaces.is_empty() && point.is_finite()).then(|| self.tree.root_aabb())?;
+        let furthest = (point - all.mins).abs().max((point - all.maxs).abs()).length();
+        let mut reach = self.unit + point.distance(point.clamp(all.mins, all.maxs));
+        loop {
+            let found = self.best(point, reach, (reach, reach), layers, Vec3::length_squared);
+            if reach > furthest || found.is_some_and(|(place, _)| place.distance(point) <= reach) {
+                return found;
+            }
+            reach = 3.0 * reach.max(self.unit);
+        }
+    }
+
+    /// The floor that a point belongs to: below it or, where a bake has kept clear of a wall, a little to the side.
+    /// `ceiling` tells whether there is one between the point and a height just above it.
+    pub fn floor_below(&self, point: Vec3, layers: u32, ceiling: impl FnOnce(f32) -> bool) -> Option<(Vec3, usize)> {
+        let below = |above: f32| {
+            let score = |offset: Vec3| offset.with_y(0.0).length() + 0.4 * offset.y.abs();
+            self.best(point, 1.5 * self.unit, (100.0 * self.unit, above), layers, score)
+        };
+        let (floor, surface) = below(FLOAT * self.unit)?;
+        let lower = (floor.y > point.y).then(|| below(0.0)).flatten();
+        lower.filter(|(lower, _)| floor.y - lower.y > self.unit && ceiling(floor.y)).or(Some((floor, surface)))
+    }
+
+    /// The last point on the mesh of the straight way toward `to`, whose height is ignored.
+    pub fn walk(&mut self, from: Vec3, to: Vec3, layers: u32) -> Vec3 {
+        let mut here = from;
+        loop {
+            let (rest, piece) = ((to - here).with_y(0.0), PIECE * self.unit);
+            let goal = here + rest.clamp_length_max(piece);
+            let reached = self.walk_piece(here, goal, layers);
+            let is_through = (reached - goal).with_y(0.0).length() < TOLERANCE * self.unit && reached != here;
+            if !is_through || rest.length() <= piece {
+                return reached;
+            }
+            here = reached;
+        }
+    }
+
+    fn walk_piece(&mut self, from: Vec3, to: Vec3, layers: u32) -> Vec3 {
+        let (length, tolerance) = (from.distance(to), TOLERANCE * self.unit);
+        let pad = Vec3::new(tolerance, HEIGHT * self.unit + 1.5 * length, tolerance);
+        let area = Aabb::new(from.min(to) - pad, from.max(to) + pad);
+        self.spans.clear();
+        for index in self.tree.intersect_aabb(&area) {
+            let surface = &self.surfaces[index as usize];
+            if surface.is_unread() {
+                return walk_by_samples(from, to, self.unit, |point, reach| {
+                    Some(self.nearest(point, reach, layers)?.0)
+                });
+            }
+            self.spans.extend(surface.triangles(&area, layers).filter_map(|it| it.span(from, to, tolerance, index)));
+        }
+        let (mut share, mut height, mut surface) = (0.0, from.y, None);
+        while share < 1.0 {
+            let goes_on = |span: &&Span| {
+                let gap = if surface.is_some_and(|it| it != span.surface) { self.seam } else { 0.0 };
+                let step = if surface.is_some() { 0.6 } else { HEIGHT } * self.unit;
+                span.end > share
+                    && (span.start - share) * length <= gap + tolerance
+                    && (span.height(share.max(span.start)) - height).abs() <= step
+            };
+            let Some(span) = self.spans.iter().filter(goes_on).max_by(|a, b| a.end.total_cmp(&b.end)) else { break };
+            (share, height, surface) = (span.end, span.height(span.end), Some(span.surface));
+        }
+        from.lerp(to, share).with_y(height)
+    }
+
+    /// Pairs of points that face each other across a gap as narrow as a doorway is deep, the nearest to `point` first.
+    pub fn gaps(&self, point: Vec3, reach: f32, layers: u32) -> Vec<[Vec3; 2]> {
+        let (area, unit) = (Aabb::new(point - reach, point + reach), self.unit);
+        let surfaces = self.tree.intersect_aabb(&area).map(|index| &self.surfaces[index as usize]);
+        let edges = surfaces.flat_map(|surface| surface.triangles(&area, layers)).flat_map(|triangle| triangle.edges());
+        let on_mesh = |place: Vec3| Some(self.nearest(place, TOLERANCE * unit, layers)?.0);
+        let mut gaps = Vec::new();
+        for (from, to) in edges {
+            let (count, side) = ((from.distance(to) / (0.15 * unit)).ceil().min(1e4), (to - from).cross(Vec3::Y));
+            let places = (0..count as u32).map(|at| from.lerp(to, at as f32 / count));
+            for near in places.filter(|near| near.distance(point) < reach) {
+                let mut sides = [side, -side].map(Vec3::normalize_or_zero).into_iter();
+                let Some(outward) = sides.find(|side| on_mesh(near + side * 0.1 * unit).is_none()) else { continue };
+                let far = (1..=10).find_map(|step| on_mesh(near + outward * 0.25 * step as f32 * unit));
+                gaps.extend(far.filter(|far| (far.y - near.y).abs() < 0.5 * unit).map(|far| [near, far]));
+            }
+        }
+        gaps.sort_by(|a, b| a[0].distance(point).total_cmp(&b[0].distance(point)));
+        gaps
+    }
+
+    /// Of the points within `reach` along the ground and within `(below, above)`, the one whose offset scores least.
+    fn best(
+        &self,
+        point: Vec3,
+        reach: f32,
+        (below, above): (f32, f32),
+        layers: u32,
+        score: impl Fn(Vec3) -> f32,
+    ) -> Option<(Vec3, usize)> {
+        let area = Aabb::new(point - Vec3::new(reach, below, reach), point + Vec3::new(reach, above, reach));
+        let (mut best, mut least) = (None, f32::INFINITY);
+        for index in self.tree.intersect_aabb(&area).map(|index| index as usize) {
+            self.surfaces[index].closest_points(point, &area, layers, self.unit, |place| {
+                let offset = place - point;
+                let is_within = offset.with_y(0.0).length_squared() <= reach * reach;
+                if is_within && (-below..=above).contains(&offset.y) && score(offset) < least {
+                    (best, least) = (Some((place, index)), score(offset));
+                }
+            });
+        }
+        best
+    }
+}

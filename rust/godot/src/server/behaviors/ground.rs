@@ -1,0 +1,77 @@
+//! Notices ground that has moved, and carries along what guards remember of it.
+
+use smallvec::SmallVec;
+use stealth_core::behavior::{Space, is_in_bounds};
+use stealth_core::glam::Affine3A;
+use stealth_core::host::GroundMotion;
+use stealth_core::{Id, Vec3};
+
+use super::{Behaviors, Mover};
+use crate::engine::convert::{id_of, object_of};
+use crate::engine::{Dim2, Dim3, tree};
+use crate::server::Server;
+
+/// Comes first in the tick, so that what guards sense in it is not carried a second time.
+pub fn follow_ground(server: &mut Server) {
+    follow::<Dim3>(server);
+    follow::<Dim2>(server);
+}
+
+fn follow<D: Mover>(server: &mut Server) {
+    let (realm, common) = D::split(server);
+    let Behaviors { actors, troops, maps, of_guard, .. } = common.behaviors;
+    for (&(rid, _), copy) in maps.iter_mut().filter(|((_, is_flat), _)| *is_flat == D::IS_FLAT) {
+        let mut moves: SmallVec<[(usize, Affine3A); 8]> = SmallVec::new();
+        for (index, (source, surface)) in copy.sources.iter_mut().zip(copy.mesh.surfaces()).enumerate() {
+            if let Some(owner) = object_of::<D::Node>(source.owner).filter(|owner| tree::in_tree(owner).is_some()) {
+                source.transform = D::transform(&owner);
+            }
+            let motion =
+                (source.transform != surface.transform()).then(|| between(surface.transform(), source.transform));
+            moves.extend(motion.flatten().map(|motion| (index, motion)));
+        }
+        copy.is_moving = !moves.is_empty();
+        if !copy.is_moving {
+            continue;
+        }
+        // When the whole level moves, so do the places that are far from any mesh.
+        let is_whole = moves.len() == copy.sources.len()
+            && moves.iter().all(|(_, motion)| motion.abs_diff_eq(moves[0].1, 1e-3 * D::METRE));
+        let motion_at = |place: Vec3| {
+            let index = if is_whole { moves[0].0 } else { copy.mesh.floor_below(place, u32::MAX, |_| false)?.1 };
+            moves.binary_search_by_key(&index, |(index, _)| *index).ok().map(|at| moves[at].1)
+        };
+        let motion = GroundMotion(&motion_at);
+        let walks_here = |node: &Id| actors.get(node).is_some_and(|actor| actor.map == Some(rid));
+        for space in realm.spaces.values_mut() {
+            let is_worlds = troops.get(&Some(space.rid)).is_some_and(|troop| troop.map == Some(rid));
+            for (id, guard) in space.world.guards_mut() {
+                let behavior = of_guard.get(&id_of(&space.links[id].node));
+                if behavior.map_or(is_worlds, walks_here) {
+                    guard.carry(motion);
+                }
+            }
+            if is_worlds {
+                space.world.carry_targets(motion);
+            }
+        }
+        for actor in actors.values_mut().filter(|actor| actor.map == Some(rid) && actor.is_flat == D::IS_FLAT) {
+            let Some(troop) = troops.get_mut(&actor.troop) else { continue };
+            let stood = troop.crowd.get(actor.key).and_then(|behavior| behavior.last_position());
+            if actor.spec.settings.space != Space::Side {
+                actor.ground_motion = stood.and_then(motion_at);
+                troop.crowd.carry(actor.key, motion);
+            }
+        }
+        moves.iter().for_each(|(index, _)| copy.mesh.move_surface(*index, copy.sources[*index].transform));
+    }
+}
+
+/// What takes the one transform to the other, if both are sound. A plain shift is kept exact.
+fn between(from: Affine3A, to: Affine3A) -> Option<Affine3A> {
+    let motion = match from.matrix3 == to.matrix3 {
+        true => Affine3A::from_translation((to.translation - from.translation).into()),
+        false => to * from.inverse(),
+    };
+    (motion.is_finite() && to.inverse().is_finite() && is_in_bounds(to.translation.into())).then_some(motion)
+}

@@ -1,0 +1,163 @@
+//! Answers one guard's questions from Godot's navigation and physics, and from the copy of its map.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+use stealth_core::Vec3;
+use stealth_core::behavior::{Corner, Space, Terrain};
+use stealth_core::host::{Contact, Level, Link, sweep_with_rays};
+use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
+
+use super::maps::MapCopy;
+use super::measures::Measures;
+use super::stance::Stance;
+use super::{Mover, ledges};
+use crate::engine::sweeps::Sweeper;
+
+/// The most metres that a guard stands beside the mesh and still finds it.
+const OFF_MESH: f32 = 2.0;
+
+pub(super) struct GuardLevel<'a, D: Mover> {
+    pub space: Space,
+    pub copy: &'a mut MapCopy,
+    pub layers: u32,
+    pub rays: &'a mut dyn Occluders,
+    pub sweeper: &'a mut Sweeper<D>,
+    /// What hides a crouching target.
+    pub sight: Filter,
+    pub stance: &'a Stance<D>,
+    pub measures: &'a Measures,
+    /// Whether the body stands on the floor, and does not hover.
+    pub is_grounded: bool,
+    pub step_height: f32,
+    pub avoids: bool,
+    /// Where the body is, as the behaviour takes it.
+    pub position: Vec3,
+    pub paths_asked: usize,
+}
+
+impl<D: Mover> GuardLevel<'_, D> {
+    pub fn ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Ray {
+        // Seen from the side there is no depth for a ray to be shifted into.
+        let place = |point: Vec3| self.space.outward(if self.space == Space::Side { point.with_z(0.0) } else { point });
+        Ray { from: place(from), to: place(to), filter }
+    }
+
+    /// What stops the body.
+    pub fn solid(&self) -> Filter {
+        Filter { mask: D::collision_mask(&self.stance.body).unwrap_or(self.sight.mask), areas: false, ..self.sight }
+    }
+
+    pub fn cast(&mut self, from: Vec3, to: Vec3) -> Option<Hit> {
+        self.rays.cast(&self.ray(from, to, self.solid()))
+    }
+
+    /// A straight way over flat ground needs no search, which in Godot costs a look at every polygon.
+    fn straight_path(&mut self, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
+        let (mesh, reach) = (&mut self.copy.mesh, 0.02 * D::METRE);
+        (self.copy.is_plain && !self.copy.has_unread).then_some(())?;
+        let [(from, first), (to, last)] =
+            [mesh.nearest(from, reach, self.layers)?, mesh.nearest(to, reach, self.layers)?];
+        let pieces = (from.distance(to) / (2.5 * D::METRE)).ceil().clamp(1.0, 100.0);
+        let mut ends = (1..=pieces as u32).map(|piece| from.lerp(to, piece as f32 / pieces));
+        let walked = ends
+            .try_fold(from, |here, end| Some(mesh.walk(here, end, self.layers)).filter(|at| at.distance(end) < reach));
+        walked.filter(|_| first == last).map(|_| [from, to])
+    }
+}
+
+impl<D: Mover> Terrain for GuardLevel<'_, D> {
+    fn find_path(&mut self, from: Vec3, to: Vec3, path: &mut Vec<Corner>) {
+        self.paths_asked += 1;
+        if self.space == Space::Side {
+            ledges::follow(self, from, to, |point| path.push(point.into()));
+        } else if let Some(ends) = self.straight_path(from, to) {
+            path.extend(ends.map(Corner::from));
+        } else if self.copy.version > 0 {
+            D::find_path(&self.copy.map, self.layers, from, to, path);
+        }
+    }
+
+    fn closest_point(&mut self, to: Vec3) -> Option<Vec3> {
+        if self.space != Space::Side {
+            return Some(self.copy.mesh.closest(to, self.layers)?.0);
+        }
+        let mut closest = None;
+        ledges::follow(self, self.position, to, |point| closest = Some(point));
+        closest
+    }
+
+    fn version(&mut self) -> u64 {
+        FxBuildHasher.hash_one((self.copy.version, self.copy.map.rid, self.layers))
+    }
+
+    fn is_passable(&mut self, from: Vec3, to: Vec3) -> bool {
+        !self.rays.blocks(&self.ray(from, to, self.solid()))
+    }
+
+    fn is_visible(&mut self, from: Vec3, to: Vec3) -> bool {
+        !self.rays.blocks(&self.ray(from, to, self.sight))
+    }
+}
+
+/// Seen from the side there is no mesh, and nothing is known but paths.
+impl<D: Mover> Level for GuardLevel<'_, D> {
+    fn nearest(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
+        (self.space != Space::Side).then(|| Some(self.copy.mesh.nearest(point, reach, self.layers)?.0))?
+    }
+
+    fn walk(&mut self, from: Vec3, to: Vec3) -> Vec3 {
+        self.copy.mesh.walk(from, to, self.layers)
+    }
+
+    fn floor_below(&mut self, point: Vec3) -> Option<Vec3> {
+        let solid = Some(self.solid()).filter(|_| self.space != Space::Side)?;
+        let rays = &mut *self.rays;
+        let has_ceiling = |height: f32| {
+            let ray = Ray { from: point + Vec3::Y * 0.02, to: point.with_y(height), filter: solid };
+            rays.cast(&ray).is_some_and(|hit| hit.normal.y < -0.5)
+        };
+        Some(self.copy.mesh.floor_below(point, self.layers, has_ceiling)?.0)
+    }
+
+    fn floor_under_body(&mut self, position: Vec3) -> Option<Vec3> {
+        if self.space == Space::Side {
+            Some(position)
+        } else if self.is_grounded || D::IS_FLAT {
+            let knee = if D::IS_FLAT { 0.0 } else { 0.3 - self.measures.soles };
+            self.nearest(position + Vec3::Y * knee, OFF_MESH * D::METRE)
+        } else {
+            self.floor_below(position).or_else(|| self.nearest(position, OFF_MESH))
+        }
+    }
+
+    fn sweep(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
+        match self.measures.rid {
+            _ if self.space == Space::Side => None,
+            Some(body) => self.sweep_body(body, from, to),
+            None => {
+                let (knee, radius) = (if D::IS_FLAT { Vec3::ZERO } else { Vec3::Y * 0.3 }, self.measures.radius);
+                sweep_with_rays(self, from + knee, to + knee, radius)
+            }
+        }
+    }
+
+    fn margin(&mut self, point: Vec3) -> f32 {
+        let surfaces = self.copy.mesh.surfaces();
+        let under = || self.copy.mesh.nearest(point, D::METRE, self.layers).map(|(_, index)| &surfaces[index]);
+        if let [only] = surfaces { Some(only) } else { under() }.map_or(f32::INFINITY, |surface| surface.margin)
+    }
+
+    fn links_from(&mut self, point: Vec3, reach: f32, visit: &mut dyn FnMut(Link)) {
+        let on_mesh = |end: Vec3| Some(self.copy.mesh.nearest(end, D::METRE, self.layers)?.0);
+        let near = |link: &&Link| link.layers & self.layers != 0 && link.entry.distance(point) < reach + 2.0 * D::METRE;
+        for link in self.copy.links.iter().filter(near) {
+            let entry = on_mesh(link.entry).filter(|entry| entry.distance(point) < reach);
+            entry.zip(on_mesh(link.exit)).into_iter().for_each(|(entry, exit)| visit(Link { entry, exit, ..*link }));
+        }
+    }
+
+    fn is_slow(&mut self) -> bool {
+        self.copy.has_unread
+    }
+}
