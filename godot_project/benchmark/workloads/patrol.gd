@@ -129,7 +129,7 @@ func _kit_walker(kind: String, stops: PackedVector3Array, crowd: Node3D) -> Char
 	var behavior := StealthBehavior.new()
 	behavior.route = route
 	if kind == "tuned":
-		behavior.set(&"move_mode", 1)  # MOVE_NAVIGATION
+		behavior.move_mode = StealthBehavior.MOVE_NAVIGATION  # MOVE_NAVIGATION
 	behavior.waypoint_reached.connect(_on_waypoint_reached)
 	var guard := StealthGuard.new()
 	guard.position.y = 1.6

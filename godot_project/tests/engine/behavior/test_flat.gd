@@ -5,7 +5,7 @@ const MAZE := ["#########", "#...#...#", "#.#.#.#.#", "#.#...#.#", "#########"]
 
 
 func variants() -> Array:
-	return ["2d"]
+	return ["2d physics", "2d navigation"]
 
 
 ## Tiles of 32 pixels. `#` collides, and `.` has navigation right up to its edges.

@@ -2,7 +2,7 @@ extends "yard.gd"
 
 
 func variants() -> Array:
-	return ["3d"]
+	return ["3d physics", "3d navigation"]
 
 
 ## Bakes the level's own collision, as a user would.
@@ -58,7 +58,7 @@ func add_ledge_with_a_ramp() -> void:
 	await bake_colliders()
 
 
-func test_it_steps_onto_the_side_of_a_ramp_or_gives_up() -> void:
+func test_it_steps_onto_the_side_of_a_ramp_or_goes_round_to_its_foot() -> void:
 	await add_ledge_with_a_ramp()
 	for start: Vector2 in [Vector2(0, 0), Vector2(5, 2), Vector2(9, 0)]:
 		for height: float in [0.5, 0.0]:
@@ -66,7 +66,7 @@ func test_it_steps_onto_the_side_of_a_ramp_or_gives_up() -> void:
 			sentry.behavior.change_state(&"idle")
 			sentry.behavior.set_destination(Vector3(0, 1.5, -5))
 			await until(func() -> bool: return sentry.arrivals.size() + sentry.blocks.size() > 0, 20.0)
-			check_eq([sentry.arrivals.size(), sentry.blocks.size()], [1, 0] if height else [0, 1], "from %s" % start)
+			check_eq([sentry.arrivals.size(), sentry.blocks.size()], [1, 0], "from %s" % start)
 			sentry.body.free()
 
 
@@ -113,7 +113,7 @@ func test_a_drone_patrols_at_its_own_height() -> void:
 	route.position.y = 3
 	var guard: Node = add_guard({}, Vector3(0, 3, 0))
 	var drone := equip(guard, guard, {"route": route})
-	await seconds(6.0)
+	await seconds(7.0)
 	check_eq([drone.waypoints.slice(0, 3), drone.blocks], [[0, 1, 0], []])
 
 

@@ -34,11 +34,12 @@ func test_a_waypoint_adds_a_wait_and_a_look() -> void:
 	place(make("Marker"), Vector3(0, 0, -6), route)
 	var sentry := add_sentry(0, 0, {"route": route})
 	await arrives(sentry, 2.0)
+	await seconds(0.2)
 	var stood := where(sentry)
-	await seconds(1.4)
+	await seconds(1.2)
 	check_near(where(sentry), stood, 0.01)
 	check_near(facing(sentry.guard), Vector2.LEFT, 0.02)
-	await until(func() -> bool: return sentry.waypoints.size() == 2, 2.5)
+	await until(func() -> bool: return sentry.waypoints.size() == 2, 3.0)
 	check_eq(sentry.waypoints, [0, 2], "a child that is nowhere is skipped")
 
 
@@ -54,6 +55,7 @@ func test_waypoints_may_move_and_the_route_may_be_replaced_or_freed() -> void:
 	check(await comes_to(sentry, 4, 3, 2.5))
 	await seconds(0.5)
 	sentry.behavior.route.free()
+	await seconds(0.2)
 	var stood := where(sentry)
 	await seconds(1.0)
 	check_eq(sentry.behavior.route, null)
@@ -77,7 +79,7 @@ func test_without_a_route_it_scans_or_wanders() -> void:
 
 func test_a_guard_that_is_disabled_paused_or_not_the_authority_stands_still() -> void:
 	await lay_out()
-	var sentry := add_sentry(0, 12, {"route": add_route([Vector2(0, -12)])})
+	var sentry := add_sentry(0, 12, {"route": add_route([Vector2(0, -12)]), "acceleration": 0.0})
 	await seconds(0.3)
 	for switch: Array in [
 		[sentry.guard, "enabled", false, true],
@@ -104,7 +106,7 @@ func test_a_guard_that_is_disabled_paused_or_not_the_authority_stands_still() ->
 
 func test_time_scale_and_speed_count_at_once() -> void:
 	await lay_out()
-	var sentry := add_sentry(0, 12, {"route": add_route([Vector2(0, -12)])})
+	var sentry := add_sentry(0, 12, {"route": add_route([Vector2(0, -12)]), "acceleration": 0.0})
 	await seconds(0.3)
 	Engine.time_scale = 0.5
 	sentry.behavior.walk_speed = 3 * metre

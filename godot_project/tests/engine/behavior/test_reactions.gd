@@ -81,7 +81,7 @@ func test_an_alarm_phase_starts_nothing_and_the_guard_still_returns() -> void:
 	await seconds(1.0)
 	check_eq(sentry.states, [])
 	make_noise(0, -4, 0.05)
-	await seconds(5.0)
+	await seconds(7.5)
 	check_eq(sentry.states, ["search", "return", "patrol"])
 
 

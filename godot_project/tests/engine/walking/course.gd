@@ -48,10 +48,6 @@ class Motion:
 		)
 
 
-func variants() -> Array:
-	return ["3d physics", "3d navigation", "2d physics", "2d navigation"]
-
-
 func before_each() -> void:
 	await super()
 	await clear()
@@ -165,7 +161,7 @@ func tile(layer: TileMapLayer, x: int, y: int) -> Vector2:
 
 ## A guard with a round body, in the variant's move mode. It patrols the stops, if there are any.
 func add_walker(start: Vector2, stops := [], properties := {}, radius := RADIUS) -> Sentry:
-	var settings := properties.merged({"move_mode": int(variant.ends_with("navigation"))})
+	var settings := properties.duplicate()
 	if not stops.is_empty():
 		settings.route = add_route(stops)
 	var sentry := add_sentry(start.x, start.y, settings)
@@ -188,14 +184,6 @@ func send_to(sentry: Sentry, goal: Vector2) -> void:
 
 func have_arrived(sentries: Array) -> bool:
 	return sentries.all(func(sentry: Sentry) -> bool: return not sentry.arrivals.is_empty())
-
-
-## Calls a method of the behaviour. A missing one is a failed check, and gives null.
-func ask(sentry: Sentry, method: StringName, arguments := []) -> Variant:
-	if sentry.behavior.has_method(method):
-		return sentry.behavior.callv(method, arguments)
-	check(false, "there is no %s" % method)
-	return null
 
 
 ## Records how the guards walk, for some seconds or until [param is_done], which is called after each tick, is true.

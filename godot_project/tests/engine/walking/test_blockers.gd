@@ -9,7 +9,7 @@ func check_blocked_by(sentry: Sentry, blocker: Node, face_z: float) -> void:
 	var is_blocked := func() -> bool: return not sentry.blocks.is_empty()
 	check(await until(func() -> bool: return where(sentry).y < face_z + RADIUS + 0.2 or is_blocked.call(), 5.0), "met")
 	check(await until(is_blocked, 3.0), "path_blocked within 3 s")
-	check_eq(ask(sentry, &"get_blocker"), blocker)
+	check_eq(sentry.behavior.get_blocker(), blocker)
 	await seconds(4.0)
 	check(where(sentry).y > face_z + RADIUS - 0.05 and sentry.arrivals.is_empty(), "at %s" % where(sentry))
 
@@ -18,11 +18,11 @@ func test_it_names_a_crate_in_the_only_door_and_goes_on_when_that_is_removed() -
 	await lay_out_doorway()
 	var crate: Node = add_wall(Vector3(0, 0.5, 0), Vector3.ONE)
 	var sentry := add_walker(START)
-	check_eq(ask(sentry, &"get_blocker"), null, "at first")
+	check_eq(sentry.behavior.get_blocker(), null, "at first")
 	send_to(sentry, GOAL)
 	await check_blocked_by(sentry, crate, 0.5)
 	crate.free()
-	check_eq(ask(sentry, &"get_blocker"), null, "once it is freed")
+	check_eq(sentry.behavior.get_blocker(), null, "once it is freed")
 	check(await arrives(sentry, 8.0), "at %s" % where(sentry))
 
 

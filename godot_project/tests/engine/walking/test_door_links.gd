@@ -92,7 +92,7 @@ func test_a_jammed_door_is_reported_within_three_seconds() -> void:
 	check(await until(func() -> bool: return where(sentry).y < 0.8 or not sentry.blocks.is_empty(), 12.0), "at the door")
 	await check_it_stays_on_the_floor(sentry, 3.0)
 	check(not sentry.blocks.is_empty(), "path_blocked")
-	check_eq(ask(sentry, &"get_blocker"), _doors[0])
+	check_eq(sentry.behavior.get_blocker(), _doors[0])
 	await check_it_stays_on_the_floor(sentry, 15.0)
 	check(where(sentry).y > 0, "at %s" % where(sentry))
 

@@ -54,7 +54,7 @@ func test_it_walks_on_a_map_that_was_made_on_the_server() -> void:
 	while not server.map_get_iteration_id(map) or server.map_get_closest_point_owner(map, spot(0, 0)) != region:
 		await slow_tick()
 	var sentry := add_walker(Vector2.ZERO)
-	ask(sentry, &"set_navigation_map", [map])
+	sentry.behavior.set_navigation_map(map)
 	send_to(sentry, Vector2(0, -7))
 	await until(func() -> bool: return have_arrived([sentry]) or hole.has_point(where(sentry)), 12.0)
 	check(have_arrived([sentry]) and sentry.blocks.is_empty(), "at %s" % where(sentry))

@@ -49,7 +49,7 @@ func shift_and_check(sentry: Sentry) -> void:
 	check_near(sentry.behavior.get_destination(), destination + offset, 0.1 * metre, "the destination")
 	var last_known: Variant = sentry.guard.get_last_known_position(_player)
 	check_near(last_known, spot(LAST_SEEN.x, LAST_SEEN.y) + offset, 0.1 * metre, "the last known position")
-	check_near(sentry.behavior.get("post"), offset, 0.1 * metre, "the post")
+	check_near(sentry.behavior.post, offset, 0.1 * metre, "the post")
 	while _off_mesh(offset) > 1.0:
 		await slow_tick()
 

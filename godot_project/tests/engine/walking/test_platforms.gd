@@ -43,7 +43,7 @@ func keep_a_post(velocity: Vector3) -> void:
 	await ticks(10)
 	await ride(velocity, 5.0)
 	check_near(aboard(sentry.body.position), Vector3(2, 0, 1), 0.2, "its place aboard")
-	check_near(sentry.behavior.get("post"), _platform.to_global(Vector3(2, 0, 1)), 0.2, "its post")
+	check_near(sentry.behavior.post, _platform.to_global(Vector3(2, 0, 1)), 0.2, "its post")
 	check_eq(sentry.blocks, [])
 
 

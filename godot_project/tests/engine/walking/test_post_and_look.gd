@@ -9,7 +9,7 @@ func before_each() -> void:
 
 
 func check_looks_toward(sentry: Sentry, point: Vector2, degrees: float, what: String) -> void:
-	var look: Variant = ask(sentry, &"get_look_position")
+	var look: Variant = sentry.behavior.get_look_position()
 	if look != null and check(look.is_finite(), what):
 		var angle := (on_plan(look) - where(sentry)).angle_to(point - where(sentry))
 		check_near(rad_to_deg(angle), 0.0, degrees, what)
@@ -18,17 +18,17 @@ func check_looks_toward(sentry: Sentry, point: Vector2, degrees: float, what: St
 func test_the_post_is_where_it_starts_and_stays_there_while_it_investigates() -> void:
 	var sentry := add_walker(Vector2(3, 2))
 	await ticks(5)
-	check_near(sentry.behavior.get("post"), spot(3, 2), 0.05 * metre)
+	check_near(sentry.behavior.post, spot(3, 2), 0.05 * metre)
 	sentry.behavior.investigate(spot(3, -3))
 	check(await comes_to(sentry, 3, -3, 6.0))
-	check_near(sentry.behavior.get("post"), spot(3, 2), 0.05 * metre)
+	check_near(sentry.behavior.post, spot(3, 2), 0.05 * metre)
 
 
 func test_it_walks_to_a_new_post_and_returns_there() -> void:
 	var sentry := add_walker(Vector2.ZERO)
 	await ticks(5)
-	sentry.behavior.set("post", spot(5, -2))
-	check_near(sentry.behavior.get("post"), spot(5, -2), 0.05 * metre)
+	sentry.behavior.post = spot(5, -2)
+	check_near(sentry.behavior.post, spot(5, -2), 0.05 * metre)
 	check(await comes_to(sentry, 5, -2, 6.0), "it walks there")
 	sentry.behavior.investigate(spot(5, -6))
 	check(await comes_to(sentry, 5, -6, 6.0))
@@ -65,6 +65,6 @@ func test_it_looks_at_the_target_that_it_chases() -> void:
 	add_character(Vector3(2, 0, -7))
 	check(await enters(sentry, &"chase", 6.0))
 	await ticks(2)
-	var look: Variant = ask(sentry, &"get_look_position")
+	var look: Variant = sentry.behavior.get_look_position()
 	if look != null:
 		check_near(on_plan(look), Vector2(2, -7), 0.5)

@@ -39,6 +39,9 @@ pub(super) trait Navigation {
     /// Slows down on this tick so as to be able to stand this far from the destination.
     fn stop_short(&mut self, distance: f32);
 
+    /// Tells it, for this tick, where it will go on to, so that it can begin to turn.
+    fn expect_next(&mut self, position: Vec3);
+
     fn stop(&mut self);
 
     fn progress(&self) -> Progress;

@@ -7,13 +7,15 @@
 mod surface;
 mod triangle;
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use glam::{Affine3A, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
 use crate::behavior::level::walk_by_samples;
 pub use surface::Surface;
-use triangle::Span;
+use triangle::{Span, Triangle};
 
 /// Metres by which the mesh may lie above or below a point that is on it.
 const HEIGHT: f32 = 1.0;
@@ -24,6 +26,13 @@ const TOLERANCE: f32 = 0.01;
 /// A long line is followed in pieces of this many metres, to keep few triangles in hand.
 const PIECE: f32 = 3.0;
 
+/// Numbers the states of all meshes.
+static REVISIONS: AtomicU64 = AtomicU64::new(0);
+
+/// The triangle that a walker last asked about, with the mesh's revision. The next question is mostly about the same.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hint(Option<(Triangle, u64)>);
+
 /// The surfaces of one navigation map. Lengths are world units.
 #[derive(Debug)]
 pub struct NavMesh {
@@ -32,6 +41,7 @@ pub struct NavMesh {
     pub seam: f32,
     surfaces: Vec<Surface>,
     tree: Bvh,
+    revision: u64,
     spans: Vec<Span>,
 }
 
@@ -40,7 +50,14 @@ impl NavMesh {
     pub fn new(unit: f32, surfaces: Vec<Surface>) -> NavMesh {
         let bounds: Vec<Aabb> = surfaces.iter().map(Surface::bounds).collect();
         let tree = Bvh::from_leaves(BvhBuildStrategy::Binned, &bounds);
-        NavMesh { unit, seam: 0.0, surfaces, tree, spans: Vec::new() }
+        NavMesh {
+            unit,
+            seam: 0.0,
+            surfaces,
+            tree,
+            revision: REVISIONS.fetch_add(1, Ordering::Relaxed),
+            spans: Vec::new(),
+        }
     }
 
     pub fn surfaces(&self) -> &[Surface] {
@@ -49,6 +66,7 @@ impl NavMesh {
 
     pub fn move_surface(&mut self, index: usize, transform: Affine3A) {
         self.surfaces[index].place(transform);
+        self.revision = REVISIONS.fetch_add(1, Ordering::Relaxed);
         self.tree.insert(self.surfaces[index].bounds(), index as u32);
     }
 
@@ -59,6 +77,26 @@ impl NavMesh {
             offset.with_y(0.0).length() + (0.01 * offset.y.abs()).max(2.0 * (offset.y.abs() - FLOAT * self.unit))
         };
         self.best(point, reach, (height, height), layers, score)
+    }
+
+    /// As `nearest`, and much faster for a point on the mesh.
+    pub fn nearest_with(&self, hint: &mut Hint, point: Vec3, reach: f32, layers: u32) -> Option<Vec3> {
+        let height = Vec3::Y * FLOAT * self.unit;
+        let over = |triangle: &Triangle| triangle.under(point).filter(|place| (place.y - point.y).abs() <= height.y);
+        let known = hint.0.filter(|(triangle, revision)| *revision == self.revision && triangle.layers & layers != 0);
+        if let Some(place) = known.and_then(|(triangle, _)| over(&triangle)) {
+            return Some(place);
+        }
+        let area = Aabb::new(point - height, point + height);
+        for index in self.tree.intersect_aabb(&area) {
+            for triangle in self.surfaces[index as usize].triangles(&area, layers) {
+                if let Some(place) = over(&triangle) {
+                    hint.0 = Some((triangle, self.revision));
+                    return Some(place);
+                }
+            }
+        }
+        Some(self.nearest(point, reach, layers)?.0)
     }
 
     /// The nearest point, however far away.

@@ -49,6 +49,13 @@ impl Triangle {
         (a.y + rise / winding).max(a.y.min(b.y).min(c.y)).min(a.y.max(b.y).max(c.y))
     }
 
+    /// Its point straight above or below another, if it has one.
+    pub fn under(&self, point: Vec3) -> Option<Vec3> {
+        let (winding, flat) = (self.winding(), point.xz());
+        let is_inside = self.edges().iter().all(|(a, b)| (b - a).xz().perp_dot(flat - a.xz()) * winding >= 0.0);
+        (is_inside && winding != 0.0).then(|| point.with_y(self.height(flat)))
+    }
+
     pub fn closest(&self, point: Vec3) -> Vec3 {
         let (winding, flat) = (self.winding(), point.xz());
         let outside = self.edges().into_iter().filter(|(a, b)| (b - a).xz().perp_dot(flat - a.xz()) * winding <= 0.0);

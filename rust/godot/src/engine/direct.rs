@@ -114,8 +114,8 @@ impl<T: Placed> Direct<'_, T> {
 }
 
 macro_rules! methods {
-    ($class:ty { $($owner:ident::$method:ident($($name:ident: $kind:ty),*) -> $result:ty = $hash:literal;)* }) => {
-        impl Direct<'_, $class> {
+    ($(<$any:ident: $base:ty>)? for $class:ty { $($owner:ident::$method:ident($($name:ident: $kind:ty),*) -> $result:ty = $hash:literal;)* }) => {
+        impl$(<$any: Inherits<$base>>)? Direct<'_, $class> {
             $(
                 #[inline]
                 pub fn $method(&self, $($name: &$kind),*) -> $result {
@@ -141,31 +141,44 @@ impl Returned {
     }
 }
 
-methods!(Node3D {
+methods!(<T: Node> for T {
+    Node::is_inside_tree() -> bool = 36873697;
+    Node::can_process() -> bool = 36873697;
+    Node::get_multiplayer_authority() -> i64 = 3905245786;
+    Node::get_child_count(include_internal: bool) -> i64 = 894402480;
+    Node::get_child(index: i64, include_internal: bool) -> Returned = 541253412;
+});
+
+methods!(for Node3D {
     Node3D::is_visible_in_tree() -> bool = 36873697;
     Node3D::set_global_transform(transform: Transform3D) -> () = 2952846383;
 });
 
-methods!(CharacterBody3D {
+methods!(for CharacterBody3D {
     CharacterBody3D::get_motion_mode() -> i64 = 3529553604;
     CharacterBody3D::is_on_wall() -> bool = 36873697;
+    CharacterBody3D::move_and_slide() -> bool = 2240911060;
+    CollisionObject3D::get_collision_mask() -> i64 = 3905245786;
     CharacterBody3D::is_on_floor() -> bool = 36873697;
     CharacterBody3D::get_velocity() -> Vector3 = 3360562783;
     CharacterBody3D::set_velocity(velocity: Vector3) -> () = 3460891852;
 });
 
-methods!(CharacterBody2D {
+methods!(for CharacterBody2D {
+    CharacterBody2D::move_and_slide() -> bool = 2240911060;
+    CharacterBody2D::get_motion_mode() -> i64 = 1160151236;
+    CollisionObject2D::get_collision_mask() -> i64 = 3905245786;
     CharacterBody2D::is_on_wall() -> bool = 36873697;
     CharacterBody2D::get_velocity() -> Vector2 = 3341600327;
     CharacterBody2D::set_velocity(velocity: Vector2) -> () = 743155724;
 });
 
-methods!(Node2D {
+methods!(for Node2D {
     CanvasItem::is_visible_in_tree() -> bool = 36873697;
     Node2D::set_global_position(position: Vector2) -> () = 743155724;
 });
 
-methods!(RayCast3D {
+methods!(for RayCast3D {
     Node3D::set_position(position: Vector3) -> () = 3460891852;
     RayCast3D::set_target_position(offset: Vector3) -> () = 3460891852;
     RayCast3D::force_raycast_update() -> () = 3218959716;
@@ -175,7 +188,7 @@ methods!(RayCast3D {
     RayCast3D::get_collision_normal() -> Vector3 = 3360562783;
 });
 
-methods!(RayCast2D {
+methods!(for RayCast2D {
     Node2D::set_position(position: Vector2) -> () = 743155724;
     RayCast2D::set_target_position(offset: Vector2) -> () = 743155724;
     RayCast2D::force_raycast_update() -> () = 3218959716;
@@ -185,33 +198,33 @@ methods!(RayCast2D {
     RayCast2D::get_collision_normal() -> Vector2 = 3341600327;
 });
 
-methods!(RenderingServer {
+methods!(for RenderingServer {
     RenderingServer::mesh_surface_update_vertex_region(mesh: Rid, surface: i64, offset: i64, data: PackedByteArray)
         -> () = 2900195149;
     RenderingServer::mesh_surface_update_attribute_region(mesh: Rid, surface: i64, offset: i64, data: PackedByteArray)
         -> () = 2900195149;
 });
 
-methods!(CollisionObject3D {
+methods!(for CollisionObject3D {
     CollisionObject3D::get_collision_layer() -> i64 = 3905245786;
     CollisionObject3D::is_shape_owner_disabled(owner: i64) -> bool = 1116898809;
     CollisionObject3D::shape_owner_get_transform(owner: i64) -> Transform3D = 1965739696;
     CollisionObject3D::shape_owner_get_shape_count(owner: i64) -> i64 = 923996154;
 });
 
-methods!(PhysicsServer3D {
+methods!(for PhysicsServer3D {
     PhysicsServer3D::body_get_space(body: Rid) -> u64 = 3814569979;
     PhysicsServer3D::body_get_shape_count(body: Rid) -> i64 = 2198884583;
 });
 
-methods!(CollisionObject2D {
+methods!(for CollisionObject2D {
     CollisionObject2D::get_collision_layer() -> i64 = 3905245786;
     CollisionObject2D::is_shape_owner_disabled(owner: i64) -> bool = 1116898809;
     CollisionObject2D::shape_owner_get_transform(owner: i64) -> Transform2D = 3836996910;
     CollisionObject2D::shape_owner_get_shape_count(owner: i64) -> i64 = 923996154;
 });
 
-methods!(PhysicsServer2D {
+methods!(for PhysicsServer2D {
     PhysicsServer2D::body_get_space(body: Rid) -> u64 = 3814569979;
     PhysicsServer2D::body_get_shape_count(body: Rid) -> i64 = 2198884583;
 });

@@ -16,7 +16,7 @@ pub mod sieve;
 pub mod sweeps;
 pub mod tree;
 
-pub use dim::{ColliderKind, Dim};
+pub use dim::{ColliderKind, Dim, NodeClass};
 pub use direct::Direct;
 pub use geometry::{Dim2, Dim3, Geometry};
 pub use owners::{Owners, Ownership};

@@ -28,7 +28,7 @@ impl<D: Served> Space<D> {
                 link.identity.join(&link.node.clone().upcast(), peers);
                 guard.set_status(link.status());
             } else if link.is_puppet() {
-                link.identity.rejoin(link.node.upcast_ref(), peers);
+                link.identity.rejoin(&link.node, peers);
                 guard.set_status(link.status());
             }
             if guard.advance(delta) || (has_noise && guard.is_active()) || link.is_broken {
@@ -101,7 +101,7 @@ impl<D: Served> Realm<D> {
                     continue;
                 }
                 let node: &Node = link.node.upcast_ref();
-                link.identity.read_authority(node, &mut self.peers);
+                link.identity.read_authority(&link.node, &mut self.peers);
                 link.identity.read_script(node);
                 guard.set_status(link.status());
                 if may_have_moved && D::space_of(&link.node.clone().upcast()) != Some(space.rid) {

@@ -7,7 +7,7 @@ use stealth_core::Id;
 
 use super::guards::Role;
 use crate::engine::convert::{id_of, object_of};
-use crate::engine::tree;
+use crate::engine::{Direct, NodeClass, tree};
 
 const SERVER_PEER: i32 = 1;
 
@@ -93,15 +93,15 @@ impl Identity {
     }
 
     /// For a puppet, which is read on every tick and so is worth the engine's copy of its path.
-    pub fn rejoin(&mut self, node: &Node, peers: &mut Peers) {
-        self.api = node.get_multiplayer().map_or(Id::NONE, |api| id_of(&api));
+    pub fn rejoin<T: NodeClass>(&mut self, node: &Gd<T>, peers: &mut Peers) {
+        self.api = node.upcast_ref::<Node>().get_multiplayer().map_or(Id::NONE, |api| id_of(&api));
         self.read_authority(node, peers);
     }
 
     #[inline]
-    pub fn read_authority(&mut self, node: &Node, peers: &mut Peers) {
-        self.is_puppet =
-            self.follows_authority && peers.number(self.api).is_some_and(|own| own != node.get_multiplayer_authority());
+    pub fn read_authority<T: Inherits<Node>>(&mut self, node: &Gd<T>, peers: &mut Peers) {
+        let is_others = |own: i32| i64::from(own) != Direct::of(node).get_multiplayer_authority();
+        self.is_puppet = self.follows_authority && peers.number(self.api).is_some_and(is_others);
     }
 
     pub fn read_script(&mut self, node: &Node) {

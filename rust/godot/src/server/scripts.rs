@@ -33,7 +33,7 @@ impl<D: Served> Space<D> {
         self.questions.clear();
         for (at, heard) in self.heard.iter().enumerate() {
             let link = &mut self.links[heard.guard];
-            link.identity.read_authority(link.node.upcast_ref(), peers);
+            link.identity.read_authority(&link.node, peers);
             link.identity.read_script(link.node.upcast_ref());
             self.world.guard_mut(heard.guard).into_iter().for_each(|guard| guard.set_status(link.status()));
             self.questions.extend(link.identity.modifies_noise.then_some(Question::Noise(at)));
@@ -41,7 +41,7 @@ impl<D: Served> Space<D> {
         for (id, guard) in self.world.stirred_guards_mut().filter(|(_, guard)| guard.is_active()) {
             let link = &mut self.links[id];
             if guard.has_new_sighting() {
-                link.identity.read_authority(link.node.upcast_ref(), peers);
+                link.identity.read_authority(&link.node, peers);
                 link.identity.read_script(link.node.upcast_ref());
                 guard.set_status(link.status());
             }

@@ -67,7 +67,10 @@ impl Patrol {
             let before = self.phase;
             match self.phase {
                 Phase::Start => self.set_off(stop.position, wanders, context),
-                Phase::Walk => self.walk(stop.position, count, context),
+                Phase::Walk => {
+                    Self::expect_next(&stop, count, context);
+                    self.walk(stop.position, count, context);
+                }
                 Phase::Wait if level(stop.position - self.goal).length() > 0.5 * context.settings.unit => {
                     self.go_again(context);
                 }
@@ -127,6 +130,15 @@ impl Patrol {
         }
         context.nav.set_destination(self.goal);
         self.begin(Phase::Walk);
+    }
+
+    fn expect_next(stop: &Waypoint, count: usize, context: &mut Context) {
+        let reach = context.settings.stop_distance + context.settings.unit;
+        if count > 1 && stop.wait == 0.0 && stop.look.is_none() && context.nav.is_near(stop.position, reach) {
+            let mut duty = *context.duty;
+            duty.advance(count, context.settings.route_mode);
+            context.route.waypoint(duty.waypoint as usize).inspect(|next| context.nav.expect_next(next.position));
+        }
     }
 
     fn walk(&mut self, position: Vec3, count: usize, context: &mut Context) {

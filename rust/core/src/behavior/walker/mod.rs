@@ -145,6 +145,7 @@ pub(super) struct Live {
     rise: f32,
     pace: Option<f32>,
     stop_short: f32,
+    next_stop: Option<Vec3>,
     turn: Option<Turn>,
     /// Whether that turn is the game's order, which holds whichever way it walks.
     is_turn_ordered: bool,
@@ -304,6 +305,10 @@ impl Navigation for Walker {
 
     fn stop_short(&mut self, distance: f32) {
         self.live.stop_short = distance;
+    }
+
+    fn expect_next(&mut self, position: Vec3) {
+        self.live.next_stop = Some(position);
     }
 
     fn stop(&mut self) {

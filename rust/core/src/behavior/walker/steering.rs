@@ -38,7 +38,7 @@ impl Walker {
                 self.walk(if walks { speed } else { 0.0 }, is_review, tick)
             }
         };
-        self.live.stop_short = 0.0;
+        (self.live.stop_short, self.live.next_stop) = (0.0, None);
         if tick.avoids() {
             self.publish(intended, tick);
         }
@@ -102,8 +102,8 @@ impl Walker {
         }
         let wanted = keep_right(self.live.avoidance.apply(preferred), speed, tick);
         let heading = wanted.try_normalize().unwrap_or(preferred.normalize_or_zero());
-        let along = self.legs(0.0, LOOK_ALONG * unit).last().filter(|_| wanted == preferred && speed > 0.0);
-        let wanted = wanted * self.turn(heading, along.map_or(heading, |leg| leg.to - self.position), tick);
+        let along = (wanted == preferred && speed > 0.0).then(|| self.view_along(tick)).flatten();
+        let wanted = wanted * self.turn(heading, along.unwrap_or(heading), tick);
         if !tick.has_plane() && self.velocity.dot(heading) < 0.0 {
             self.velocity = Vec3::ZERO;
         }
@@ -130,6 +130,16 @@ impl Walker {
         (Step { velocity, preferred, facing: self.facing, on_link: false }, intended)
     }
 
+    /// Where it turns toward as it nears a corner, or a waypoint that it will walk on from.
+    fn view_along(&self, tick: &Tick) -> Option<Vec3> {
+        let (far, stop) = (LOOK_ALONG * tick.settings.unit, tick.settings.stop_distance);
+        let gap = self.gap(self.position, *self.path.last()?);
+        match self.live.next_stop.filter(|_| self.path.len() == 1 && !self.is_stepping_aside()) {
+            Some(next) => (gap < far + stop).then(|| next - self.position),
+            None => Some(self.legs(0.0, far * f32::from(gap < far)).last()?.to - self.position),
+        }
+    }
+
     fn acceleration(&self, tick: &Tick) -> f32 {
         if tick.walking.acceleration > 0.0 { tick.walking.acceleration } else { f32::INFINITY }
     }
@@ -147,10 +157,11 @@ impl Walker {
         let Some(corner) = self.path.last().filter(|_| speed > 0.0) else { return Vec3::ZERO };
         let (acceleration, unit) = (self.acceleration(tick), tick.settings.unit);
         let (mut most, mut walked, mut before) = (speed, 0.0, None::<Vec3>);
-        if acceleration.is_finite() {
+        let (offset, stop_short) =
+            (level(corner.position - self.position), if self.is_stepping_aside() { 0.0 } else { self.live.stop_short });
+        let far = 0.6 * speed * speed / acceleration + stop_short + speed * tick.delta;
+        if acceleration.is_finite() && offset.length_squared() < far * far {
             let from = |speed: f32, distance: f32| (speed * speed + 1.8 * acceleration * distance.max(0.0)).sqrt();
-            let stop_short = if self.is_stepping_aside() { 0.0 } else { self.live.stop_short };
-            let far = 0.6 * speed * speed / acceleration + stop_short + speed * tick.delta;
             for leg in self.legs(0.0, far) {
                 let cosine = before.replace(leg.direction()).map_or(1.0, |before| before.dot(leg.direction()));
                 let sine = if cosine > 0.0 { (1.0 - cosine * cosine).max(1e-6).sqrt() } else { 1.0 / (1.01 + cosine) };
@@ -161,7 +172,7 @@ impl Walker {
                 most = most.min(from(if stop_short > 0.0 { 0.5 * unit } else { 0.0 }, walked - stop_short));
             }
         }
-        (level(corner.position - self.position) / tick.delta).clamp_length_max(most)
+        (offset / tick.delta).clamp_length_max(most)
     }
 }
 

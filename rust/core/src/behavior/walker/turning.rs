@@ -6,13 +6,16 @@ use crate::behavior::Space;
 use crate::behavior::values::level;
 
 /// Degrees between its facing and its way up to which it goes at full speed, and from which it stands and turns.
-const FULL_SPEED: f32 = 30.0;
-const NO_SPEED: f32 = 80.0;
+const FULL_SPEED: f32 = 40.0;
+const NO_SPEED: f32 = 85.0;
 /// The most degrees that it faces off its way: into a corner, and at something that it watches.
 const INTO_CORNER: f32 = 45.0;
 const WATCHING: f32 = 70.0;
 /// It does not watch what is further behind it than this.
 const BEHIND: f32 = 135.0;
+
+/// The tangent of a degree.
+const ONE_DEGREE: f32 = 0.017_455;
 
 /// A wish to face a position.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,15 +33,17 @@ fn yaw(from: Vec3, to: Vec3) -> f32 {
 
 /// Whether `facing` is within a degree of `direction`, seen from above.
 pub(in crate::behavior) fn is_facing(facing: Vec3, direction: Vec3) -> bool {
-    yaw(facing, direction).abs() <= 1f32.to_radians()
+    let (from, to) = (level(facing), level(direction));
+    to.length_squared() < 1e-6 || from.cross(to).y.abs() <= ONE_DEGREE * from.dot(to)
 }
 
 /// `facing`, turned toward `direction` by at most `degrees`.
 fn turned(facing: Vec3, direction: Vec3, degrees: f32, space: Space) -> Vec3 {
-    let angle = yaw(facing, direction);
-    if angle == 0.0 || degrees <= 0.0 {
+    if level(direction).length_squared() < 1e-6 || degrees <= 0.0 {
         return facing;
     }
+    // Most ticks turn by less than this, and need no trigonometry.
+    let angle = if degrees >= 1.0 && is_facing(facing, direction) { 0.0 } else { yaw(facing, direction) };
     if space == Space::Side || angle.abs() <= degrees.to_radians() {
         return level(direction).normalize_or(facing);
     }
@@ -75,7 +80,7 @@ impl Walker {
         }
         let is_straight = heading == Vec3::ZERO || self.facing.dot(heading) > FULL_SPEED.to_radians().cos();
         let allowed = offset.abs() / WATCHING;
-        let (full, none) = (FULL_SPEED + 45.0 * allowed, NO_SPEED + 7.0 * allowed);
+        let (full, none) = (FULL_SPEED + 35.0 * allowed, NO_SPEED + 3.0 * allowed);
         let share =
             if is_straight { 1.0 } else { (none - yaw(self.facing, heading).abs().to_degrees()) / (none - full) };
         if share >= 0.7 {

@@ -19,7 +19,7 @@ use crate::engine::convert::{id_of, object_of};
 use crate::engine::navigation::Navigator;
 use crate::engine::{Dim2, Dim3, Geometry};
 use crate::server;
-use crate::server::behaviors::route::NodeRoute;
+use crate::server::behaviors::route::RouteNodes;
 use crate::server::behaviors::{Mover, Spec, TurnMode, commands};
 use shell::behavior_class;
 
@@ -104,7 +104,8 @@ pub fn is_behavior(node: &Gd<Node>) -> bool {
 /// The usable waypoints of a behaviour's route, also in the editor.
 pub fn waypoints_of<D: Mover>(spec: &Spec) -> Vec<Waypoint> {
     let stops = object_of(spec.route).map(|route| waypoint::stops_under(&route)).unwrap_or_default();
-    let route = NodeRoute::<D>::new(spec.route, &stops, spec.settings.space);
+    let mut nodes = RouteNodes::<D>::default();
+    let route = nodes.read(spec.route, &stops, spec.settings.space);
     (0..route.count()).filter_map(|index| route.waypoint(index)).collect()
 }
 

@@ -6,12 +6,13 @@ use std::fmt::Display;
 use godot::prelude::*;
 use stealth_core::behavior::{Behavior, BehaviorKey, Event, Settings, StateName};
 use stealth_core::glam::Affine3A;
-use stealth_core::host::WalkSettings;
+use stealth_core::host::{Hint, WalkSettings};
 use stealth_core::{Id, Vec3};
 
 use super::Behaviors;
 use super::feet::Feet;
 use super::game_agents::Agent;
+use super::handles::AnyHandles;
 use super::measures::Measures;
 use super::rest::Rest;
 use super::stance::Front;
@@ -82,7 +83,9 @@ pub(super) struct Actor {
     /// Ticks that it has run, up to the one on which its set-up is checked.
     pub age: u8,
     pub measures: Option<Measures>,
+    pub handles: AnyHandles,
     pub front: Front,
+    pub hint: Hint,
     pub feet: Feet,
     pub rest: Rest,
     /// The map that it walks on.

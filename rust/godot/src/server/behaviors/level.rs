@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use stealth_core::Vec3;
 use stealth_core::behavior::{Corner, Space, Terrain};
-use stealth_core::host::{Contact, Level, Link, sweep_with_rays};
+use stealth_core::host::{Contact, Hint, Level, Link, sweep_with_rays};
 use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
 
 use super::maps::MapCopy;
@@ -33,6 +33,7 @@ pub(super) struct GuardLevel<'a, D: Mover> {
     pub avoids: bool,
     /// Where the body is, as the behaviour takes it.
     pub position: Vec3,
+    pub hint: Hint,
     pub paths_asked: usize,
 }
 
@@ -45,7 +46,8 @@ impl<D: Mover> GuardLevel<'_, D> {
 
     /// What stops the body.
     pub fn solid(&self) -> Filter {
-        Filter { mask: D::collision_mask(&self.stance.body).unwrap_or(self.sight.mask), areas: false, ..self.sight }
+        let mask = self.measures.driver.collision_mask().or_else(|| D::collision_mask(&self.stance.body));
+        Filter { mask: mask.unwrap_or(self.sight.mask), areas: false, ..self.sight }
     }
 
     pub fn cast(&mut self, from: Vec3, to: Vec3) -> Option<Hit> {
@@ -103,7 +105,7 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
 /// Seen from the side there is no mesh, and nothing is known but paths.
 impl<D: Mover> Level for GuardLevel<'_, D> {
     fn nearest(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
-        (self.space != Space::Side).then(|| Some(self.copy.mesh.nearest(point, reach, self.layers)?.0))?
+        (self.space != Space::Side).then(|| self.copy.mesh.nearest_with(&mut self.hint, point, reach, self.layers))?
     }
 
     fn walk(&mut self, from: Vec3, to: Vec3) -> Vec3 {

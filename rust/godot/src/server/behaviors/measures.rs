@@ -1,5 +1,7 @@
 //! The size and kind of what a behaviour moves.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use stealth_core::behavior::Space;
 use stealth_core::glam::Affine3A;
@@ -12,10 +14,9 @@ use super::motion::Driver;
 use super::stance::Stance;
 use crate::engine::convert::id_of;
 
-#[derive(Clone)]
 pub(super) struct Measures {
     pub body: Id,
-    pub driver: Driver,
+    pub driver: Arc<Driver>,
     /// Its body on the physics server, if it has shapes there.
     pub rid: Option<Rid>,
     /// Holds all of it, seen from above.
@@ -31,11 +32,11 @@ pub(super) struct Measures {
 
 impl Measures {
     pub fn of<D: Mover>(stance: &Stance<D>, spec: &Spec) -> Measures {
-        let (node, basis) = (stance.body.clone().upcast(), stance.transform.matrix3);
+        let (node, basis) = (Gd::clone(&stance.body).upcast(), stance.transform.matrix3);
         let extent = D::body_extent(&node).filter(|extent| (extent.max - extent.min).is_finite());
         let mut measures = Measures {
             body: id_of(&stance.body),
-            driver: D::driver(&stance.body),
+            driver: D::driver(&stance.body).into(),
             rid: extent.and_then(|_| D::body_rid(&stance.body)),
             radius: if spec.body_radius > 0.0 { spec.body_radius } else { 0.4 * D::METRE },
             soles: extent.map_or(0.0, |extent| -extent.min.y * basis.y_axis.length()),

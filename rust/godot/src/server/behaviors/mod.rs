@@ -8,6 +8,7 @@ pub mod commands;
 mod feet;
 mod game_agents;
 mod ground;
+mod handles;
 mod ledges;
 mod level;
 mod maps;

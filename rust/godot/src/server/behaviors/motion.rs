@@ -1,5 +1,7 @@
 //! Moves bodies. That can run the user's code, so it happens outside the lock.
 
+use std::sync::Arc;
+
 use godot::classes::{
     CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D, RigidBody2D, RigidBody3D, character_body_2d,
 };
@@ -8,14 +10,17 @@ use stealth_core::Vec3;
 use stealth_core::behavior::Space;
 use stealth_core::glam::{Affine3A, Mat3A};
 
+use super::handles::Shared;
 use super::stance::{Stance, yaw};
 use super::steps;
 use crate::engine::convert::{from_vector2, from_vector3, to_vector2, to_vector3};
 use crate::engine::{Dim2, Dim3, Direct, Geometry, tree};
 use crate::server::Served;
 
+/// The `motion_mode` of a character that has a floor.
+const GROUNDED: i64 = 0;
+
 /// A body as the class that moves it. It may have been freed.
-#[derive(Clone)]
 pub enum Driver {
     Character3(Gd<CharacterBody3D>),
     Character2(Gd<CharacterBody2D>),
@@ -39,7 +44,7 @@ pub enum Kind {
 impl Driver {
     pub fn kind(&self, space: Space) -> Kind {
         match self {
-            Driver::Character3(body) if Direct::of(body).get_motion_mode() == 0 => Kind::Grounded,
+            Driver::Character3(body) if Direct::of(body).get_motion_mode() == GROUNDED => Kind::Grounded,
             Driver::Character2(_) if space == Space::Side => Kind::Grounded,
             Driver::Character3(_) | Driver::Character2(_) => Kind::Floating,
             Driver::Rigid3(body) if !body.is_freeze_enabled() => Kind::Rigid,
@@ -66,6 +71,15 @@ impl Driver {
         }
     }
 
+    /// That of a character. Other bodies must be asked for theirs.
+    pub fn collision_mask(&self) -> Option<u32> {
+        match self {
+            Driver::Character3(body) => Some(Direct::of(body).get_collision_mask() as u32),
+            Driver::Character2(body) => Some(Direct::of(body).get_collision_mask() as u32),
+            _ => None,
+        }
+    }
+
     fn set_velocity(&self, velocity: Vec3) {
         match self {
             Driver::Character3(body) => Direct::of(body).set_velocity(&to_vector3(velocity)),
@@ -75,50 +89,49 @@ impl Driver {
     }
 
     /// Moves a character or a rigid body for one tick. A `delta` of 0 only sets its velocity.
-    fn drive(self, velocity: Vec3, has_gravity: bool, step_height: f32, delta: f32) {
+    fn drive(&self, velocity: Vec3, has_gravity: bool, step_height: f32, delta: f32) {
         let (mut solid, mut flat) = (to_vector3(velocity), to_vector2(velocity));
         match self {
-            Driver::Character3(mut body) => {
+            Driver::Character3(body) => {
                 if has_gravity {
-                    let falls = delta > 0.0 && !Direct::of(&body).is_on_floor();
-                    solid.y = if delta > 0.0 && steps::climb(&mut body, solid, step_height, delta) {
+                    let falls = delta > 0.0 && !Direct::of(body).is_on_floor();
+                    solid.y = if delta > 0.0 && steps::climb(body, solid, step_height, delta) {
                         // A body that is not rising is snapped back to the floor.
                         0.01
                     } else {
-                        Direct::of(&body).get_velocity().y + if falls { body.get_gravity().y * delta } else { 0.0 }
+                        self.velocity().y + if falls { body.get_gravity().y * delta } else { 0.0 }
                     };
                 }
-                Direct::of(&body).set_velocity(&solid);
+                Direct::of(body).set_velocity(&solid);
                 if delta > 0.0 {
-                    body.move_and_slide();
+                    Direct::of(body).move_and_slide();
                 }
             }
-            Driver::Character2(mut body) => {
+            Driver::Character2(body) => {
                 if has_gravity {
                     let pull = if delta == 0.0 || body.is_on_floor() { 0.0 } else { body.get_gravity().y };
-                    flat.y = body.get_velocity().y + pull * delta;
+                    flat.y = self.velocity().z + pull * delta;
                 }
-                body.set_velocity(flat);
+                Direct::of(body).set_velocity(&flat);
                 // Seen from above there is no floor. Left grounded, a body rides on whatever touches its lower side.
-                let mode = body.get_motion_mode();
-                let is_mistaken = !has_gravity && mode == character_body_2d::MotionMode::GROUNDED;
-                if delta > 0.0 && is_mistaken {
-                    body.set_motion_mode(character_body_2d::MotionMode::FLOATING);
+                let is_mistaken = delta > 0.0 && !has_gravity && Direct::of(body).get_motion_mode() == GROUNDED;
+                if is_mistaken {
+                    body.clone().set_motion_mode(character_body_2d::MotionMode::FLOATING);
                 }
                 if delta > 0.0 {
-                    body.move_and_slide();
+                    Direct::of(body).move_and_slide();
                 }
                 if is_mistaken && body.is_instance_valid() {
-                    body.set_motion_mode(mode);
+                    body.clone().set_motion_mode(character_body_2d::MotionMode::GROUNDED);
                 }
             }
-            Driver::Rigid3(mut body) => {
+            Driver::Rigid3(body) => {
                 solid.y = if has_gravity { body.get_linear_velocity().y } else { solid.y };
-                body.set_linear_velocity(solid);
+                body.clone().set_linear_velocity(solid);
             }
-            Driver::Rigid2(mut body) => {
+            Driver::Rigid2(body) => {
                 flat.y = if has_gravity { body.get_linear_velocity().y } else { flat.y };
-                body.set_linear_velocity(flat);
+                body.clone().set_linear_velocity(flat);
             }
             Driver::Plain => {}
         }
@@ -130,7 +143,7 @@ pub trait Mover: Served {
     fn driver(body: &Gd<Self::Node>) -> Driver;
     fn collision_mask(body: &Gd<Self::Node>) -> Option<u32>;
     /// Turns the node by what takes one direction to the other.
-    fn turn(node: Gd<Self::Node>, from: Vec3, to: Vec3, space: Space);
+    fn turn(node: &Gd<Self::Node>, from: Vec3, to: Vec3, space: Space);
     /// Puts a node that has the transform `was` at a position, turned about the vertical.
     fn place(node: &Gd<Self::Node>, was: &Affine3A, position: Vec3, angle: f32);
 }
@@ -145,10 +158,10 @@ impl Mover for Dim3 {
         body.clone().try_cast::<CollisionObject3D>().ok().map(|body| body.get_collision_mask())
     }
 
-    fn turn(mut node: Gd<Node3D>, from: Vec3, to: Vec3, _space: Space) {
+    fn turn(node: &Gd<Node3D>, from: Vec3, to: Vec3, _space: Space) {
         let angle = yaw(from, to);
         if angle != 0.0 {
-            node.global_rotate(Vector3::UP, angle);
+            node.clone().global_rotate(Vector3::UP, angle);
         }
     }
 
@@ -168,10 +181,10 @@ impl Mover for Dim2 {
         body.clone().try_cast::<CollisionObject2D>().ok().map(|body| body.get_collision_mask())
     }
 
-    fn turn(mut node: Gd<Node2D>, from: Vec3, to: Vec3, space: Space) {
+    fn turn(node: &Gd<Node2D>, from: Vec3, to: Vec3, space: Space) {
         if space == Space::Side {
             if from.x * to.x < 0.0 {
-                node.apply_scale(Vector2::new(-1.0, 1.0));
+                node.clone().apply_scale(Vector2::new(-1.0, 1.0));
             }
             return;
         }
@@ -181,14 +194,14 @@ impl Mover for Dim2 {
             let to_parent = node.get_transform() * global.affine_inverse();
             let [from, to] = [from, to].map(|direction| to_parent.basis_xform(to_vector2(direction)));
             let angle = (node.get_rotation() + from.angle_to(to)) % std::f32::consts::TAU;
-            node.set_rotation(angle);
+            node.clone().set_rotation(angle);
         }
     }
 
     fn place(node: &Gd<Node2D>, _was: &Affine3A, position: Vec3, angle: f32) {
         Direct::of(node).set_global_position(&to_vector2(position));
         if angle != 0.0 && node.is_instance_valid() {
-            Self::turn(node.clone(), Vec3::X, Mat3A::from_rotation_y(angle) * Vec3::X, Space::Flat);
+            Self::turn(node, Vec3::X, Mat3A::from_rotation_y(angle) * Vec3::X, Space::Flat);
         }
     }
 }
@@ -197,10 +210,10 @@ impl Mover for Dim2 {
 pub(super) enum Drive {
     Nothing,
     /// The body is placed, and a character is told its velocity.
-    Show(Driver, Vec3),
+    Show(Arc<Driver>, Vec3),
     /// Physics moves it.
     Move {
-        driver: Driver,
+        driver: Arc<Driver>,
         velocity: Vec3,
         has_gravity: bool,
         step_height: f32,
@@ -214,7 +227,7 @@ pub(super) struct Motion<D: Mover> {
     /// Where the body is put, before any physics.
     pub position: Vec3,
     /// The way to face, and the node to turn unless that is the body.
-    pub turn: Option<(Vec3, Option<Gd<D::Node>>)>,
+    pub turn: Option<(Vec3, Option<Shared<D>>)>,
     pub space: Space,
     pub drive: Drive,
 }
@@ -237,8 +250,8 @@ impl<D: Mover> Motion<D> {
             D::place(&stance.body, &stance.transform, position, angle);
         }
         let is_touched = is_placed || other.is_some();
-        if let Some((facing, node)) = other.filter(|(_, node)| tree::in_tree(node).is_some()) {
-            D::turn(node, stance.facing, facing, space);
+        if let Some((facing, node)) = other.filter(|(_, node)| tree::in_tree(&**node).is_some()) {
+            D::turn(&node, stance.facing, facing, space);
         }
         if let Drive::Move { driver, velocity, has_gravity, step_height, delta } = drive
             && (!is_touched || stance.is_movable())

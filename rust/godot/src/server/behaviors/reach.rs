@@ -8,7 +8,7 @@ use stealth_core::glam::{Affine3A, Vec3Swizzles};
 use super::Mover;
 use super::actor::Spec;
 use super::maps::MapCopy;
-use super::route::NodeRoute;
+use super::route::RouteNodes;
 use crate::engine::convert::from_vector2;
 use crate::engine::navigation::Map;
 use crate::engine::sweeps::Sweeper;
@@ -50,8 +50,8 @@ impl<'a, D: Mover> Reach<'a, D> {
         let is_near = |a: Vec3, b: Vec3| a.xz().distance(b.xz()) <= slack && (a.y - b.y).abs() <= 2.0 * D::METRE;
         let is_reached = is_near(end, place) || is_near(end, D::closest_point(&self.map, place)?);
         (!is_reached && start.xz().distance(here.xz()) <= 2.0 * D::METRE).then_some(())?;
-        let stops = Default::default();
-        let route = NodeRoute::<D>::new(self.spec.route, &stops, self.spec.settings.space);
+        let (stops, mut nodes) = (Default::default(), RouteNodes::<D>::default());
+        let route = nodes.read(self.spec.route, &stops, self.spec.settings.space);
         let is_it =
             |index: &usize| route.waypoint(*index).is_some_and(|it| it.position.distance(place) < 0.1 * D::METRE);
         let index = (0..route.count()).find(is_it);

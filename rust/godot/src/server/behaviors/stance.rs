@@ -7,12 +7,13 @@ use stealth_core::{Id, Pose, Vec3};
 
 use super::Mover;
 use super::actor::{Actor, TurnMode};
-use crate::engine::tree;
+use super::handles::{Shared, share};
+use crate::engine::{Direct, tree};
 use crate::server::guards::GuardLink;
 use crate::server::with;
 
 pub(super) struct Stance<D: Mover> {
-    pub body: Gd<D::Node>,
+    pub body: Shared<D>,
     pub transform: Affine3A,
     pub position: Vec3,
     pub facing: Vec3,
@@ -22,7 +23,8 @@ pub(super) struct Stance<D: Mover> {
 impl<D: Mover> Stance<D> {
     pub fn of(link: &GuardLink<D>, actor: &mut Actor) -> Option<Stance<D>> {
         let eye = link.pose()?;
-        let body = link.body.as_ref().and_then(tree::in_tree).unwrap_or(&link.node).clone();
+        let body = link.body.as_ref().and_then(tree::in_tree).unwrap_or(&link.node);
+        let body = share::<D>(&mut actor.handles.get::<D>()?.body, body);
         let (transform, mut facing) = (D::transform(&body), eye.forward);
         if link.eye.is_some() {
             // A head that sways must not steer the body, so the eye only tells which end of the guard is its front.
@@ -38,7 +40,7 @@ impl<D: Mover> Stance<D> {
 
     /// A body that cannot process has left its physics space, and moving it is an engine error.
     pub fn is_movable(&self) -> bool {
-        tree::in_tree(&self.body).is_some_and(|body| body.upcast_ref::<Node>().can_process())
+        Direct::checked(&*self.body).is_some_and(|body| body.is_inside_tree() && body.can_process())
     }
 }
 
@@ -80,7 +82,7 @@ pub(super) fn restore_facing<D: Mover>(guard: Id) {
         Some((link.node.clone(), Stance::of(link, actor).filter(|_| turns)?.facing, space.outward(facing), space))
     });
     if let Some((node, from, to, space)) = turn.flatten() {
-        D::turn(node, from, to, space);
+        D::turn(&node, from, to, space);
     }
 }
 

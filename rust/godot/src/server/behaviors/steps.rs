@@ -18,7 +18,7 @@ const SLOWEST_RISE: f32 = 3.0;
 const MARGIN: f32 = 0.01;
 
 /// Raises a body that is walking into a step of at most `height`, by one tick's worth. False if there is none.
-pub(super) fn climb(body: &mut Gd<CharacterBody3D>, velocity: Vector3, height: f32, delta: f32) -> bool {
+pub(super) fn climb(body: &Gd<CharacterBody3D>, velocity: Vector3, height: f32, delta: f32) -> bool {
     let along = Vector3::new(velocity.x, 0.0, velocity.z);
     let Some(ahead) = along.try_normalized().filter(|_| height > 0.0 && Direct::of(body).is_on_wall()) else {
         return false;
@@ -26,6 +26,7 @@ pub(super) fn climb(body: &mut Gd<CharacterBody3D>, velocity: Vector3, height: f
     if ahead.dot(body.get_wall_normal()) > -LEAST_PUSH {
         return false;
     }
+    let body = &mut body.clone();
     let mut tries = LIFTS.iter().flat_map(|share| FOOTHOLDS.map(|reach| (ahead * reach, height * share)));
     let Some(rise) = tries.find_map(|(ahead, lift)| rise_ahead(body, ahead, lift, height)) else { return false };
     body.move_and_collide(Vector3::UP * rise.min(along.length().max(SLOWEST_RISE) * delta));

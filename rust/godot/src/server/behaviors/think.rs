@@ -1,5 +1,7 @@
 //! One behaviour's share of a tick: its script, then the core, then its body, then its signals.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::behavior::{BehaviorKey, Body, Senses, Situation, Space, Step, Tidings};
@@ -9,10 +11,10 @@ use stealth_core::{Id, Vec3};
 
 use super::actor::{Actor, Topic, TurnMode};
 use super::checks::{SETTLED_AGE, check_meter};
+use super::handles::share;
 use super::level::GuardLevel;
 use super::measures::Measures;
 use super::motion::{Drive, Kind, Motion};
-use super::route::NodeRoute;
 use super::stance::Stance;
 use super::{Behaviors, Mover, announce};
 use crate::engine::convert::{id_of, object_of};
@@ -42,7 +44,7 @@ pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     // The audit of guards would notice a new authority only after the body had walked on for a while.
     let space = &mut realm.spaces[place.space];
     let link = space.links.get_mut(place.guard).filter(|link| link.in_tree)?;
-    link.identity.read_authority(link.node.upcast_ref(), &mut realm.peers);
+    link.identity.read_authority(&link.node, &mut realm.peers);
     space.world.guard_mut(place.guard)?.set_status(link.status());
     behaviors.transfer(node, space.rid);
     let actor = behaviors.actors.get_mut(&node)?;
@@ -109,9 +111,12 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
     let (kind, drives) = (measures.driver.kind(space), actor.spec.drive_body);
     // Links and platform games need real collisions, and nothing but physics can move a rigid body.
     let may_carry = actor.spec.is_carried && drives && space != Space::Side && kind != Kind::Rigid;
+    let handles = actor.handles.get::<D>()?;
     let turned = match actor.spec.turn_mode {
         TurnMode::Body if drives => Some(None),
-        TurnMode::Guard if drives => Some(Some(link.node.clone()).filter(|node| *node != stance.body)),
+        TurnMode::Guard if drives => {
+            Some((id_of(&link.node) != id_of(&stance.body)).then(|| share::<D>(&mut handles.guard, &link.node)))
+        }
         _ => None,
     };
 
@@ -130,7 +135,6 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
         touching: was_slid && measures.driver.is_touching(),
         ..Body::new(space.inward(position), space.inward(facing), measures.radius)
     };
-    let route = NodeRoute::<D>::new(actor.spec.route, waypoints, space);
     let is_grounded = kind == Kind::Grounded || kind == Kind::Rigid && space != Space::Flat;
     actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && space != Space::Side;
 
@@ -152,10 +156,12 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
             step_height: actor.spec.step_height,
             avoids: actor.is_avoided,
             position: body.position,
+            hint: actor.hint,
             paths_asked: 0,
         };
         // The core guard's eye is that of its last look, which may be several ticks old.
         let senses = Senses::of(guard, space).looking_from(stance.eye, space);
+        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, waypoints, space);
         let step =
             troop.crowd.tick_in(actor.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
         // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
@@ -163,6 +169,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
             true => (position, Drive::Nothing),
             false => choose_drive(actor, kind, may_carry, position, &step, delta.min(1.0), &mut level),
         });
+        actor.hint = level.hint;
         common.stats.paths += level.paths_asked;
         common.stats.other_rays += rays.rays;
 
@@ -232,7 +239,7 @@ fn choose_drive<D: Mover>(
 /// Clears the body's velocity once, so that whatever is animated by it stops too.
 fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
     (std::mem::take(&mut actor.was_driving) && stance.is_movable()).then_some(())?;
-    let (driver, space) = (D::driver(&stance.body), actor.spec.settings.space);
+    let (driver, space) = (Arc::new(D::driver(&stance.body)), actor.spec.settings.space);
     let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
     let drive = Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, step_height: 0.0, delta: 0.0 };
     Some(Motion { position: stance.position, stance, turn: None, space, drive })
