@@ -33,6 +33,11 @@ impl Behavior {
         self.walk_settings = settings;
     }
 
+    /// Whether [`Behavior::drain_events`] would give any.
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     /// What last blocked it.
     pub fn blocker(&self) -> Option<Id> {
         self.walker().blocker().some()

@@ -228,7 +228,7 @@ pub(super) fn reaches(terrain: &mut dyn Level, leg: Leg, unit: f32) -> bool {
 /// The point of the mesh beside a corner that a leg only just cuts.
 fn round_corner(leg: Leg, rules: &Rules, terrain: &mut dyn Level) -> Option<Vec3> {
     let (out, back) = (terrain.walk(leg.from, leg.to), terrain.walk(leg.to, leg.from));
-    terrain.nearest(out.midpoint(back), 0.06 * rules.unit).filter(|_| (out.y - back.y).abs() < 0.3 * rules.unit)
+    terrain.nearest(out.midpoint(back), 0.04 * rules.unit).filter(|_| (out.y - back.y).abs() < 0.3 * rules.unit)
 }
 
 /// Moves a point `inset` away from the mesh's borders, or to the middle between two that are nearer together.

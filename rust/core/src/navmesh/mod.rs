@@ -82,15 +82,13 @@ impl NavMesh {
     /// As `nearest`, and much faster for a point on the mesh.
     pub fn nearest_with(&self, hint: &mut Hint, point: Vec3, reach: f32, layers: u32) -> Option<Vec3> {
         let height = Vec3::Y * FLOAT * self.unit;
-        let over = |triangle: &Triangle| triangle.under(point).filter(|place| (place.y - point.y).abs() <= height.y);
-        let known = hint.0.filter(|(triangle, revision)| *revision == self.revision && triangle.layers & layers != 0);
-        if let Some(place) = known.and_then(|(triangle, _)| over(&triangle)) {
+        if let Some(place) = self.hinted(hint, layers).and_then(|triangle| self.under(triangle, point)) {
             return Some(place);
         }
         let area = Aabb::new(point - height, point + height);
         for index in self.tree.intersect_aabb(&area) {
             for triangle in self.surfaces[index as usize].triangles(&area, layers) {
-                if let Some(place) = over(&triangle) {
+                if let Some(place) = self.under(&triangle, point) {
                     hint.0 = Some((triangle, self.revision));
                     return Some(place);
                 }
@@ -138,6 +136,21 @@ impl NavMesh {
             }
             here = reached;
         }
+    }
+
+    /// As `walk`, and much faster within one triangle.
+    pub fn walk_with(&mut self, hint: &Hint, from: Vec3, to: Vec3, layers: u32) -> Vec3 {
+        let within = self.hinted(hint, layers).filter(|triangle| self.under(triangle, from).is_some());
+        within.and_then(|triangle| triangle.under(to)).unwrap_or_else(|| self.walk(from, to, layers))
+    }
+
+    fn hinted<'a>(&self, hint: &'a Hint, layers: u32) -> Option<&'a Triangle> {
+        let (triangle, revision) = hint.0.as_ref()?;
+        (*revision == self.revision && triangle.layers & layers != 0).then_some(triangle)
+    }
+
+    fn under(&self, triangle: &Triangle, point: Vec3) -> Option<Vec3> {
+        triangle.under(point).filter(|place| (place.y - point.y).abs() <= FLOAT * self.unit)
     }
 
     fn walk_piece(&mut self, from: Vec3, to: Vec3, layers: u32) -> Vec3 {

@@ -85,7 +85,7 @@ pub struct Behavior {
     pub scripted: Vec<StateName>,
     pub(crate) walk_settings: WalkSettings,
     memory: Memory,
-    events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
     step: Step,
     /// The count of stimuli that have been acted on.
     stimuli: u32,

@@ -8,7 +8,7 @@ use crate::behavior::polyline::Leg;
 use crate::behavior::values::level;
 
 /// Within this many metres of its path a guard is taken to be on the mesh. Paths cross the gaps between regions.
-const ON_PATH: f32 = 0.02;
+const ON_PATH: f32 = 0.015;
 const WIDEST_SEAM: f32 = 0.3;
 /// Metres that are always left between two bodies, so that physics has nothing to push apart.
 const SKIN: f32 = 0.02;

@@ -146,15 +146,22 @@ impl Walker {
     }
 }
 
-/// How far the body's middle can go to the right and to the left of a point, up to `most`.
+/// How far the body's middle can go from a point of the mesh toward one side, up to `most`.
+fn room(point: Vec3, side: Vec3, most: f32, tick: &mut Tick) -> f32 {
+    let inset = tick.inset(point);
+    level(tick.level.walk(point, point + side * (most + 2.0 * inset)) - point).length() - inset
+}
+
+/// The room to the right and to the left of a point.
 pub(super) fn room_beside(point: Vec3, ahead: Vec3, most: f32, tick: &mut Tick) -> Option<[f32; 2]> {
-    let point = tick.level.nearest(point, 0.5 * tick.settings.unit)?;
-    let (right, inset) = (ahead.cross(Vec3::Y), tick.inset(point));
-    let room = |side: Vec3| level(tick.level.walk(point, point + side * (most + 2.0 * inset)) - point).length() - inset;
-    Some([right, -right].map(room))
+    let (point, right) = (tick.level.nearest(point, 0.5 * tick.settings.unit)?, ahead.cross(Vec3::Y));
+    Some([right, -right].map(|side| room(point, side, most, tick)))
 }
 
 fn is_narrow(point: Vec3, ahead: Vec3, tick: &mut Tick) -> bool {
-    let needed = 2.0 * tick.body.radius + PASSING_GAP * tick.settings.unit;
-    room_beside(point, ahead, 1.01 * needed, tick).is_some_and(|[right, left]| right + left < needed)
+    let (needed, right) = (2.0 * tick.body.radius + PASSING_GAP * tick.settings.unit, ahead.cross(Vec3::Y));
+    let Some(point) = tick.level.nearest(point, 0.5 * tick.settings.unit) else { return false };
+    let first = room(point, right, 0.55 * needed, tick);
+    let second = room(point, -right, 1.01 * (needed - first), tick);
+    first + second < needed && room(point, right, 1.01 * (needed - second), tick) + second < needed
 }

@@ -85,6 +85,8 @@ impl Walker {
             self.from = from;
         } else if !reaches(tick.level, Leg { from, to: self.path[self.path.len() - 1].position }, unit) {
             self.live.outdated = true;
+        } else {
+            self.from = from;
         }
     }
 

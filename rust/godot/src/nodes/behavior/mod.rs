@@ -105,7 +105,7 @@ pub fn is_behavior(node: &Gd<Node>) -> bool {
 pub fn waypoints_of<D: Mover>(spec: &Spec) -> Vec<Waypoint> {
     let stops = object_of(spec.route).map(|route| waypoint::stops_under(&route)).unwrap_or_default();
     let mut nodes = RouteNodes::<D>::default();
-    let route = nodes.read(spec.route, &stops, spec.settings.space);
+    let route = nodes.read(spec.route, true, &stops, spec.settings.space);
     (0..route.count()).filter_map(|index| route.waypoint(index)).collect()
 }
 

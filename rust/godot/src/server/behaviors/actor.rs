@@ -207,7 +207,7 @@ impl Behaviors {
     /// Moves an actor to the troop of a physics space.
     pub(super) fn transfer(&mut self, node: Id, space: Rid) -> Option<()> {
         let space = Some(space);
-        let actor = self.actors.get_mut(&node).filter(|actor| actor.troop != space)?;
+        let actor = self.actors.get_mut(&node)?;
         let from = self.troops.get_mut(&actor.troop)?;
         from.nodes.remove(actor.key);
         let behavior = from.crowd.remove(actor.key)?;

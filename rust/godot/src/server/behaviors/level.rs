@@ -109,7 +109,7 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
     }
 
     fn walk(&mut self, from: Vec3, to: Vec3) -> Vec3 {
-        self.copy.mesh.walk(from, to, self.layers)
+        self.copy.mesh.walk_with(&self.hint, from, to, self.layers)
     }
 
     fn floor_below(&mut self, point: Vec3) -> Option<Vec3> {

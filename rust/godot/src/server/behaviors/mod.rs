@@ -5,6 +5,7 @@ mod announce;
 mod catches;
 mod checks;
 pub mod commands;
+mod drive;
 mod feet;
 mod game_agents;
 mod ground;

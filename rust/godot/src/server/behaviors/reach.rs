@@ -51,7 +51,7 @@ impl<'a, D: Mover> Reach<'a, D> {
         let is_reached = is_near(end, place) || is_near(end, D::closest_point(&self.map, place)?);
         (!is_reached && start.xz().distance(here.xz()) <= 2.0 * D::METRE).then_some(())?;
         let (stops, mut nodes) = (Default::default(), RouteNodes::<D>::default());
-        let route = nodes.read(self.spec.route, &stops, self.spec.settings.space);
+        let route = nodes.read(self.spec.route, true, &stops, self.spec.settings.space);
         let is_it =
             |index: &usize| route.waypoint(*index).is_some_and(|it| it.position.distance(place) < 0.1 * D::METRE);
         let index = (0..route.count()).find(is_it);

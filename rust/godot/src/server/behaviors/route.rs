@@ -1,6 +1,6 @@
-//! Reads waypoints from a route's nodes, one at a time and as they are now.
+//! Reads waypoints from a route's nodes, one at a time.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -21,50 +21,67 @@ pub struct Stop {
 /// By the waypoint's node.
 pub type Stops = FxHashMap<Id, Stop>;
 
-/// The nodes of a route as they were last found. Checking that they still are costs a tenth of finding them.
+/// What has been read of a route. Finding its nodes costs ten times as much as reading them, so they are kept too.
 pub struct RouteNodes<D: Mover> {
     /// With whether it is a path.
     route: Option<(Gd<Node>, bool)>,
+    count: usize,
     children: RefCell<Vec<Option<Gd<D::Node>>>>,
+    /// The waypoints that were last asked for, by whether their index is odd.
+    recent: [Cell<Option<(usize, Option<Waypoint>)>>; 2],
 }
 
 impl<D: Mover> Default for RouteNodes<D> {
     fn default() -> Self {
-        RouteNodes { route: None, children: RefCell::default() }
+        RouteNodes { route: None, count: 0, children: RefCell::default(), recent: Default::default() }
     }
 }
 
 impl<D: Mover> RouteNodes<D> {
-    /// The route of that node, for as long as no code of the user's runs.
-    pub fn read<'a>(&'a mut self, node: Id, stops: &'a Stops, space: Space) -> NodeRoute<'a, D> {
-        if self.route.as_ref().map_or(Id::NONE, |(route, _)| id_of(route)) != node {
+    /// The route of that node. What was read of it before still counts, unless that `is_stale`.
+    pub fn read<'a>(&'a mut self, node: Id, is_stale: bool, stops: &'a Stops, space: Space) -> NodeRoute<'a, D> {
+        let is_other = self.route.as_ref().map_or(Id::NONE, |(route, _)| id_of(route)) != node;
+        if is_other {
             self.route = object_of::<Node>(node).map(|route| (route.clone(), D::curve_count(&route).is_some()));
         }
-        let route = self.route.as_ref().filter(|(route, _)| tree::in_tree(route).is_some());
-        let count = route.map_or(0, |(route, is_curve)| match is_curve {
-            true => D::curve_count(route).unwrap_or(0),
-            false => Direct::of(route).get_child_count(&false) as usize,
-        });
-        NodeRoute { nodes: self, count, stops, space }
+        if is_other || is_stale {
+            (self.count, self.recent) = (self.count_now(), Default::default());
+        }
+        NodeRoute { nodes: self, stops, space }
+    }
+
+    fn count_now(&self) -> usize {
+        match self.route.as_ref().filter(|(route, _)| tree::in_tree(route).is_some()) {
+            Some((route, true)) => D::curve_count(route).unwrap_or(0),
+            Some((route, false)) => Direct::of(route).get_child_count(&false) as usize,
+            None => 0,
+        }
     }
 }
 
 pub struct NodeRoute<'a, D: Mover> {
     nodes: &'a RouteNodes<D>,
-    count: usize,
     stops: &'a Stops,
     space: Space,
 }
 
 impl<D: Mover> NodeRoute<'_, D> {
+    fn read(&self, index: usize) -> Option<Waypoint> {
+        let (route, is_curve) = self.nodes.route.as_ref().filter(|_| index < self.nodes.count_now())?;
+        let waypoint = if *is_curve { D::curve_point(route, index)?.into() } else { self.child(route, index)? };
+        is_in_bounds(waypoint.position)
+            .then_some(Waypoint { position: self.space.inward(waypoint.position), ..waypoint })
+    }
+
     fn child(&self, route: &Gd<Node>, index: usize) -> Option<Waypoint> {
-        let (id, mut children) =
-            (Direct::of(route).get_child(&(index as i64), &false).id(), self.nodes.children.borrow_mut());
-        children.resize(self.count, None);
-        if children[index].as_ref().map(id_of) != Some(id) {
-            children[index] = object_of(id);
+        let id = Direct::of(route).get_child(&(index as i64), &false).id();
+        let mut children = self.nodes.children.borrow_mut();
+        children.resize(self.nodes.count, None);
+        let child = children.get_mut(index)?;
+        if child.as_ref().map(id_of) != Some(id) {
+            *child = object_of(id);
         }
-        let (child, stop) = (children[index].as_ref()?, self.stops.get(&id).copied().unwrap_or_default());
+        let (child, stop) = (child.as_ref()?, self.stops.get(&id).copied().unwrap_or_default());
         let look = stop.looks.then(|| D::pose_of(child, false)).flatten();
         Some(Waypoint {
             position: D::position(child),
@@ -76,13 +93,13 @@ impl<D: Mover> NodeRoute<'_, D> {
 
 impl<D: Mover> Route for NodeRoute<'_, D> {
     fn count(&self) -> usize {
-        self.count
+        self.nodes.count
     }
 
     fn waypoint(&self, index: usize) -> Option<Waypoint> {
-        let (route, is_curve) = self.nodes.route.as_ref().filter(|_| index < self.count)?;
-        let waypoint = if *is_curve { D::curve_point(route, index)?.into() } else { self.child(route, index)? };
-        is_in_bounds(waypoint.position)
-            .then_some(Waypoint { position: self.space.inward(waypoint.position), ..waypoint })
+        let recent = &self.nodes.recent[index % 2];
+        let known = recent.get().filter(|(known, _)| *known == index).unwrap_or_else(|| (index, self.read(index)));
+        recent.set(Some(known));
+        known.1
     }
 }

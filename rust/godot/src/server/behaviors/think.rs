@@ -1,31 +1,33 @@
 //! One behaviour's share of a tick: its script, then the core, then its body, then its signals.
 
-use std::sync::Arc;
-
 use godot::prelude::*;
 use smallvec::SmallVec;
-use stealth_core::behavior::{BehaviorKey, Body, Senses, Situation, Space, Step, Tidings};
+use stealth_core::Id;
+use stealth_core::behavior::{BehaviorKey, Body, Senses, Situation, Space, Tidings};
 use stealth_core::guard::Status;
 use stealth_core::host::Obstacle;
-use stealth_core::{Id, Vec3};
 
-use super::actor::{Actor, Topic, TurnMode};
+use super::actor::{Topic, TurnMode};
 use super::checks::{SETTLED_AGE, check_meter};
+use super::drive::{MoveMode, halt};
 use super::handles::share;
 use super::level::GuardLevel;
 use super::measures::Measures;
-use super::motion::{Drive, Kind, Motion};
+use super::motion::{Drive, Motion};
 use super::stance::Stance;
 use super::{Behaviors, Mover, announce};
 use crate::engine::convert::{id_of, object_of};
 use crate::server::{Realm, Server, with};
+
+/// On ground that is still, waypoints are read once in this many ticks.
+const ROUTE_TICKS: u64 = 6;
 
 /// Puts a behaviour into its guard's troop. `None` if it has no guard to move.
 pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     let (realm, common) = D::split(server);
     let behaviors = common.behaviors;
     let (actor, behavior) = behaviors.get(node)?;
-    let guard = actor.guard;
+    let (guard, troop) = (actor.guard, actor.troop);
     actor.map = None;
     if !actor.in_tree {
         behavior.suspend();
@@ -46,7 +48,9 @@ pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     let link = space.links.get_mut(place.guard).filter(|link| link.in_tree)?;
     link.identity.read_authority(&link.node, &mut realm.peers);
     space.world.guard_mut(place.guard)?.set_status(link.status());
-    behaviors.transfer(node, space.rid);
+    if troop != Some(space.rid) {
+        behaviors.transfer(node, space.rid);
+    }
     let actor = behaviors.actors.get_mut(&node)?;
     let troop = behaviors.troops.get_mut(&actor.troop)?;
     troop.map = troop.map.or_else(|| D::world_map(&link.node.clone().upcast()));
@@ -55,20 +59,24 @@ pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
 }
 
 pub(super) fn act<D: Mover>(node: Id, delta: f64) {
-    let mut thought = None;
+    let (mut thought, mut has_news) = (None, true);
     let script = with(|server| {
         let script = scripted_tick::<D>(server, node);
         if script.is_none() {
-            thought = think::<D>(server, node, delta as f32);
+            thought = think::<D>(server, node, delta as f32, &mut has_news);
         }
         script
     });
     if let Some((state, method)) = script.flatten() {
         announce::call_state(node, state, &method, &[delta.to_variant()]);
-        thought = with(|server| think::<D>(server, node, delta as f32)).flatten();
+        thought = with(|server| think::<D>(server, node, delta as f32, &mut has_news)).flatten();
     }
-    thought.into_iter().for_each(Motion::apply);
-    announce::announce(node);
+    if let Some(motion) = thought {
+        motion.apply();
+    }
+    if has_news {
+        announce::announce(node);
+    }
 }
 
 /// The state node whose `_tick` is due.
@@ -81,7 +89,8 @@ fn scripted_tick<D: Mover>(server: &mut Server, node: Id) -> Option<(Id, StringN
     is_due.then(|| (actor.running, common.behaviors.names.tick.clone()))
 }
 
-fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D>> {
+/// Clears `has_news` if there is nothing to announce.
+fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut bool) -> Option<Motion<D>> {
     let (realm, common) = D::split(server);
     let Behaviors { actors, troops, maps, waypoints, is_time_stopped, .. } = &mut *common.behaviors;
     let actor = actors.get_mut(&node)?;
@@ -108,9 +117,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
     let copy = maps.get_mut(&(actor.map?, D::IS_FLAT))?;
     let known = actor.measures.take().filter(|it| it.body == id_of(&stance.body) && actor.age != SETTLED_AGE - 1);
     let measures = known.unwrap_or_else(|| Measures::of(&stance, &actor.spec));
-    let (kind, drives) = (measures.driver.kind(space), actor.spec.drive_body);
-    // Links and platform games need real collisions, and nothing but physics can move a rigid body.
-    let may_carry = actor.spec.is_carried && drives && space != Space::Side && kind != Kind::Rigid;
+    let (mode, drives) = (MoveMode::of(actor, measures.driver.kind(space)), actor.spec.drive_body);
     let handles = actor.handles.get::<D>()?;
     let turned = match actor.spec.turn_mode {
         TurnMode::Body if drives => Some(None),
@@ -120,28 +127,22 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
         _ => None,
     };
 
-    // Physics takes a body along only if it has gravity. Others go with the ground, unless a parent has moved them.
-    let rides = drives && (may_carry || matches!(kind, Kind::Plain | Kind::Floating));
-    let ride = ground_motion.filter(|motion| {
-        rides
-            && stance.position.distance(actor.left_at)
-                < stance.position.distance(motion.transform_point3(actor.left_at))
-    });
+    let ride = mode.ride(actor, stance.position, ground_motion);
     let position = ride.map_or(stance.position, |motion| motion.transform_point3(stance.position));
     let facing = ride.map_or(stance.facing, |motion| motion.transform_vector3(stance.facing));
-    let was_slid = !may_carry || behavior.step().on_link;
+    let was_slid = !mode.is_carried || behavior.step().on_link;
     let body = Body {
         turns: turned.is_some(),
         touching: was_slid && measures.driver.is_touching(),
         ..Body::new(space.inward(position), space.inward(facing), measures.radius)
     };
-    let is_grounded = kind == Kind::Grounded || kind == Kind::Rigid && space != Space::Flat;
     actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && space != Space::Side;
 
+    let is_route_stale = copy.is_moving || common.ticks.wrapping_add(actor.node.0).is_multiple_of(ROUTE_TICKS);
     let thought = world.with_occluders(&realm.owners, |world, rays| {
         let guard = world.guard_mut(place.guard)?;
         let mut build = measures.build(&stance.transform);
-        (build.is_carried, build.is_grounded, build.makes_way) = (may_carry, is_grounded, drives);
+        (build.is_carried, build.is_grounded, build.makes_way) = (mode.is_carried, mode.is_grounded, drives);
         build.is_barred = guard.is_focus_barred();
         let mut level = GuardLevel::<D> {
             space,
@@ -152,7 +153,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
             sight: guard.settings().filter(true),
             stance: &stance,
             measures: &measures,
-            is_grounded,
+            is_grounded: mode.is_grounded,
             step_height: actor.spec.step_height,
             avoids: actor.is_avoided,
             position: body.position,
@@ -161,13 +162,13 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
         };
         // The core guard's eye is that of its last look, which may be several ticks old.
         let senses = Senses::of(guard, space).looking_from(stance.eye, space);
-        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, waypoints, space);
+        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, is_route_stale, waypoints, space);
         let step =
             troop.crowd.tick_in(actor.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
         // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
         let moves = step.filter(|_| drives).map(|step| match is_time_stopped[0] {
             true => (position, Drive::Nothing),
-            false => choose_drive(actor, kind, may_carry, position, &step, delta.min(1.0), &mut level),
+            false => mode.drive(actor, position, &step, delta.min(1.0), &mut level),
         });
         actor.hint = level.hint;
         common.stats.paths += level.paths_asked;
@@ -178,6 +179,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
         if std::mem::replace(&mut actor.holds_decay, behavior.holds_decay()) || actor.holds_decay {
             guard.meter_mut().into_iter().for_each(|meter| meter.hold_decay(actor.holds_decay));
         }
+        *has_news = behavior.has_events() || !actor.pending.is_empty();
         troop.complaint.check(actor, behavior, copy.has_regions());
         check_meter(actor, guard.meter().is_some());
         Some((step?, moves, behavior.take_call(guard)))
@@ -197,8 +199,6 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
     copy.game_agents.show::<D>(&copy.map, &mut actor.agent, &shown, common.ticks);
     actor.was_driving = drives;
     let motion = moves.map(|(position, drive)| {
-        actor.left_at =
-            if let Drive::Move { velocity, delta, .. } = drive { position + velocity * delta } else { position };
         let turn = turned.map(|node| (space.outward(step.facing), node));
         Motion { stance, position, turn, space, drive }
     });
@@ -207,42 +207,6 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32) -> Option<Motion<D
         tell_squad(realm, common.behaviors, caller, &tidings);
     }
     motion
-}
-
-/// Where the body is put for a step, and what is then done with it.
-fn choose_drive<D: Mover>(
-    actor: &mut Actor,
-    kind: Kind,
-    may_carry: bool,
-    position: Vec3,
-    step: &Step,
-    delta: f32,
-    level: &mut GuardLevel<D>,
-) -> (Vec3, Drive) {
-    let (velocity, driver) = (level.space.outward(step.velocity), &level.measures.driver);
-    if kind == Kind::Plain || may_carry && !step.on_link {
-        let (driver, mut next) = (driver.clone(), position + velocity * delta);
-        if level.is_grounded {
-            next.y = actor.feet.height(position, velocity * delta, delta, level);
-        }
-        return (next, Drive::Show(driver, velocity.with_y((next.y - position.y) / delta)));
-    }
-    if velocity != Vec3::ZERO || step.on_link || kind == Kind::Rigid {
-        actor.rest = Default::default();
-    } else if actor.rest.holds(delta, level) {
-        return (position, Drive::Nothing);
-    }
-    let (driver, has_gravity) = (level.measures.driver.clone(), level.is_grounded && !step.on_link);
-    (position, Drive::Move { driver, velocity, has_gravity, step_height: level.step_height, delta })
-}
-
-/// Clears the body's velocity once, so that whatever is animated by it stops too.
-fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
-    (std::mem::take(&mut actor.was_driving) && stance.is_movable()).then_some(())?;
-    let (driver, space) = (Arc::new(D::driver(&stance.body)), actor.spec.settings.space);
-    let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
-    let drive = Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, step_height: 0.0, delta: 0.0 };
-    Some(Motion { position: stance.position, stance, turn: None, space, drive })
 }
 
 fn tell_squad<D: Mover>(

@@ -1,0 +1,82 @@
+//! Decides how a body is moved: by physics, over the mesh, with the ground, or not at all.
+
+use std::sync::Arc;
+
+use stealth_core::Vec3;
+use stealth_core::behavior::{Space, Step};
+use stealth_core::glam::Affine3A;
+
+use super::Mover;
+use super::actor::Actor;
+use super::level::GuardLevel;
+use super::motion::{Drive, Kind, Motion};
+use super::stance::Stance;
+
+/// How a body is moved on this tick.
+#[derive(Clone, Copy)]
+pub(super) struct MoveMode {
+    kind: Kind,
+    /// Whether it is carried over the mesh, and not moved by physics.
+    pub is_carried: bool,
+    /// Whether it stands on the floor, and does not hover.
+    pub is_grounded: bool,
+}
+
+impl MoveMode {
+    pub fn of(actor: &Actor, kind: Kind) -> MoveMode {
+        let (spec, space) = (&actor.spec, actor.spec.settings.space);
+        MoveMode {
+            kind,
+            // A platform game has no mesh, and nothing but physics can move a rigid body.
+            is_carried: spec.is_carried && spec.drive_body && space != Space::Side && kind != Kind::Rigid,
+            is_grounded: kind == Kind::Grounded || kind == Kind::Rigid && space != Space::Flat,
+        }
+    }
+
+    /// The motion of the ground, if the body has yet to make it. Physics takes along only what has gravity, and a
+    /// parent may have moved it already.
+    pub fn ride(self, actor: &Actor, position: Vec3, ground: Option<Affine3A>) -> Option<Affine3A> {
+        let rides = actor.spec.drive_body && (self.is_carried || matches!(self.kind, Kind::Plain | Kind::Floating));
+        let is_left = |motion: &Affine3A| {
+            position.distance(actor.left_at) < position.distance(motion.transform_point3(actor.left_at))
+        };
+        ground.filter(|motion| rides && is_left(motion))
+    }
+
+    /// Where the body is put for a step, and what is then done with it.
+    pub fn drive<D: Mover>(
+        self,
+        actor: &mut Actor,
+        position: Vec3,
+        step: &Step,
+        delta: f32,
+        level: &mut GuardLevel<D>,
+    ) -> (Vec3, Drive) {
+        let velocity = level.space.outward(step.velocity);
+        actor.left_at = position + velocity * delta;
+        // Off the mesh, on a link, only physics knows the way.
+        if self.kind == Kind::Plain || self.is_carried && !step.on_link {
+            if self.is_grounded {
+                actor.left_at.y = actor.feet.height(position, velocity * delta, delta, level);
+            }
+            let velocity = velocity.with_y((actor.left_at.y - position.y) / delta);
+            return (actor.left_at, Drive::Show(Arc::clone(&level.measures.driver), velocity));
+        }
+        if velocity != Vec3::ZERO || step.on_link || self.kind == Kind::Rigid {
+            actor.rest = Default::default();
+        } else if actor.rest.holds(delta, level) {
+            return (position, Drive::Nothing);
+        }
+        let (driver, has_gravity) = (Arc::clone(&level.measures.driver), self.is_grounded && !step.on_link);
+        (position, Drive::Move { driver, velocity, has_gravity, step_height: level.step_height, delta })
+    }
+}
+
+/// Clears the body's velocity once, so that whatever is animated by it stops too.
+pub(super) fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
+    (std::mem::take(&mut actor.was_driving) && stance.is_movable()).then_some(())?;
+    let (driver, space) = (Arc::new(D::driver(&stance.body)), actor.spec.settings.space);
+    let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
+    let drive = Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, step_height: 0.0, delta: 0.0 };
+    Some(Motion { position: stance.position, stance, turn: None, space, drive })
+}
