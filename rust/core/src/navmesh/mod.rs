@@ -1,9 +1,10 @@
 //! A copy of a navigation map, for the questions that a host's pathfinder cannot answer or answers slowly: which floor
 //! is below a point, how far a straight line stays on the mesh, and how the ground under a place has moved.
 //!
-//! It knows nothing of which polygons are joined. Whatever touches at about one height can be walked across, so
+//! These do not depend on which polygons are joined. Whatever touches at about one height can be walked across, so
 //! hand-made meshes, overlaps and seams between regions need no special care.
 
+mod short_path;
 mod surface;
 mod triangle;
 
@@ -43,6 +44,7 @@ pub struct NavMesh {
     tree: Bvh,
     revision: u64,
     spans: Vec<Span>,
+    search: short_path::Search,
 }
 
 impl NavMesh {
@@ -57,6 +59,7 @@ impl NavMesh {
             tree,
             revision: REVISIONS.fetch_add(1, Ordering::Relaxed),
             spans: Vec::new(),
+            search: Default::default(),
         }
     }
 
@@ -86,13 +89,13 @@ impl NavMesh {
             return Some(place);
         }
         let area = Aabb::new(point - height, point + height);
-        for index in self.tree.intersect_aabb(&area) {
-            for triangle in self.surfaces[index as usize].triangles(&area, layers) {
-                if let Some(place) = self.under(&triangle, point) {
-                    hint.0 = Some((triangle, self.revision));
-                    return Some(place);
-                }
-            }
+        let mut found = None;
+        self.triangles(&area, layers, |triangle| {
+            found = found.or_else(|| Some((self.under(&triangle, point)?, triangle)));
+        });
+        if let Some((place, triangle)) = found {
+            hint.0 = Some((triangle, self.revision));
+            return Some(place);
         }
         Some(self.nearest(point, reach, layers)?.0)
     }
@@ -165,7 +168,8 @@ impl NavMesh {
                     Some(self.nearest(point, reach, layers)?.0)
                 });
             }
-            self.spans.extend(surface.triangles(&area, layers).filter_map(|it| it.span(from, to, tolerance, index)));
+            surface
+                .triangles(&area, layers, |triangle, _| self.spans.extend(triangle.span(from, to, tolerance, index)));
         }
         let (mut share, mut height, mut surface) = (0.0, from.y, None);
         while share < 1.0 {
@@ -185,8 +189,8 @@ impl NavMesh {
     /// Pairs of points that face each other across a gap as narrow as a doorway is deep, the nearest to `point` first.
     pub fn gaps(&self, point: Vec3, reach: f32, layers: u32) -> Vec<[Vec3; 2]> {
         let (area, unit) = (Aabb::new(point - reach, point + reach), self.unit);
-        let surfaces = self.tree.intersect_aabb(&area).map(|index| &self.surfaces[index as usize]);
-        let edges = surfaces.flat_map(|surface| surface.triangles(&area, layers)).flat_map(|triangle| triangle.edges());
+        let mut edges = Vec::new();
+        self.triangles(&area, layers, |triangle| edges.extend(triangle.edges()));
         let on_mesh = |place: Vec3| Some(self.nearest(place, TOLERANCE * unit, layers)?.0);
         let mut gaps = Vec::new();
         for (from, to) in edges {
@@ -201,6 +205,12 @@ impl NavMesh {
         }
         gaps.sort_by(|a, b| a[0].distance(point).total_cmp(&b[0].distance(point)));
         gaps
+    }
+
+    fn triangles(&self, area: &Aabb, layers: u32, mut visit: impl FnMut(Triangle)) {
+        for index in self.tree.intersect_aabb(area) {
+            self.surfaces[index as usize].triangles(area, layers, |triangle, _| visit(triangle));
+        }
     }
 
     /// Of the points within `reach` along the ground and within `(below, above)`, the one whose offset scores least.

@@ -36,7 +36,7 @@ impl Triangle {
     }
 
     /// Twice its area, with the sign of its winding.
-    fn winding(&self) -> f32 {
+    pub fn winding(&self) -> f32 {
         let [a, b, c] = self.corners.map(Vec3::xz);
         (b - a).perp_dot(c - a)
     }
@@ -70,6 +70,11 @@ impl Triangle {
     /// Where the line lies over it, or within `tolerance` of that.
     pub fn span(&self, from: Vec3, to: Vec3, tolerance: f32, surface: u32) -> Option<Span> {
         let (from, along, sign) = (from.xz(), (to - from).xz(), self.winding().signum());
+        let aside = self.corners.map(|corner| along.perp_dot(corner.xz() - from));
+        let reach = tolerance * along.abs().element_sum();
+        if aside.iter().all(|aside| *aside > reach) || aside.iter().all(|aside| *aside < -reach) {
+            return None;
+        }
         let (mut start, mut end) = (0.0f32, 1.0f32);
         let mut keep = |inward: Vec2, border: Vec2| {
             let (depth, rate) = (inward.dot(from - border) + tolerance, inward.dot(along));

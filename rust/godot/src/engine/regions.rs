@@ -53,7 +53,7 @@ pub trait Regions: Navigator {
             let moved = |polygon: &Vec<Vec3>| polygon.iter().map(|at| place.transform_point3(*at)).collect::<Vec<_>>();
             placed.extend(read.polygons.iter().map(|polygon| (moved(polygon), layers)));
         }
-        let mut surface = Surface::new(placed.into_iter(), transform)?;
+        let mut surface = Surface::new(placed.into_iter(), transform, regions.len() == 1)?;
         surface.margin = margin;
         Some(surface)
     }

@@ -11,7 +11,7 @@ pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
         let start = Instant::now();
         let mut cargo = workspace::cargo();
         cargo.args(["test", "--quiet", "--no-fail-fast", "--package", package, "--target-dir"]).arg(target);
-        cargo.args(["--", filter]);
+        cargo.args(["--all-features", "--", filter]);
         let run = Watch::seconds(3600).run(cargo)?;
         let (passed, mut failed) = count(&run.lines);
         if let Some(failure) = run.failure {

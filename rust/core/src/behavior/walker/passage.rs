@@ -34,11 +34,14 @@ pub(super) struct RightOfWay {
     measured: f32,
     priority: Option<Priority>,
     pub convoy_age: f32,
+    /// How much further it keeps its ticket with no passage in sight.
+    grace: f32,
 }
 
 impl RightOfWay {
     pub fn advance(&mut self, distance: f32) {
         self.measured = (self.measured - distance).max(0.0);
+        self.grace -= distance.max(0.0);
         self.passage = self.passage.map(|it| Passage { start: it.start - distance, end: it.end - distance });
     }
 
@@ -48,6 +51,10 @@ impl RightOfWay {
 
     pub fn priority(&self) -> Option<Priority> {
         self.priority
+    }
+
+    pub fn has_passage(&self) -> bool {
+        self.passage.is_some()
     }
 
     /// How far along the path others must keep out of its way.
@@ -63,22 +70,28 @@ impl Walker {
         // While somebody makes way for it, it must not become the one to give way.
         let keeps = own.is_some_and(|own| std::mem::take(&mut own.is_awaited)) || self.live.yielding.is_some();
         let mut right = self.live.right_of_way;
-        if right.passage.take_if(|passage| passage.end < 0.0).is_some() {
-            right.priority.take_if(|_| !keeps);
+        // On the far side of a door it has still to get past those who wait there.
+        if right.passage.take_if(|passage| passage.end < 0.0).is_some() || self.live.yielding.is_some() {
+            right.grace = 1.5 * APPROACH * tick.settings.unit;
         }
         if right.passage.is_none() && !(tick.resources.neighbors.is_empty() && tick.level.is_slow()) {
             right.passage = self.find_passage(&mut right.measured, tick);
         }
         if right.passage.is_none() && !self.stall.lasts(0.4) {
-            right.priority.take_if(|_| !keeps);
+            right.priority.take_if(|_| !keeps && right.grace <= 0.0);
         } else if right.priority.is_none() {
             let ticket = tick.resources.agents.next_ticket();
-            let (convoy, age) = self.convoy_ahead(tick).unwrap_or((ticket, 0.0));
-            (right.priority, right.convoy_age) = (Some(Priority { is_outside: true, convoy, ticket, depth: 0 }), age);
+            right.priority = Some(Priority { is_outside: true, convoy: ticket, ticket, depth: 0 });
+            right.convoy_age = 0.0;
         }
         let is_outside = right.passage.is_none_or(|passage| passage.start > 0.0);
         right.priority.iter_mut().for_each(|priority| priority.is_outside = is_outside);
         self.live.right_of_way = right;
+        let convoy = is_outside.then(|| self.convoy_ahead(tick)).flatten();
+        let right = &mut self.live.right_of_way;
+        if let Some((own, (convoy, age))) = right.priority.as_mut().zip(convoy).filter(|(own, it)| it.0 < own.convoy) {
+            (own.convoy, right.convoy_age) = (convoy, age);
+        }
     }
 
     fn find_passage(&self, measured: &mut f32, tick: &mut Tick) -> Option<Passage> {
@@ -107,6 +120,7 @@ impl Walker {
     fn convoy_ahead(&self, tick: &Tick) -> Option<(u64, f32)> {
         let others = tick.resources.neighbors.iter().filter_map(|other| tick.resources.agents.get(other.key?));
         let fellows = others.filter(|other| {
+            // One who is leaving the way has only borrowed its priority.
             other.convoy_age < CONVOY_TIME && other.yields_to.is_none() == (other.activity == Activity::Walking)
         });
         let fellows = fellows.filter(|other| self.meets(other, false, tick).is_some());

@@ -82,7 +82,7 @@ pub(super) struct Actor {
     pub can_process: bool,
     /// Ticks that it has run, up to the one on which its set-up is checked.
     pub age: u8,
-    pub measures: Option<Measures>,
+    pub measures: Option<Box<Measures>>,
     pub handles: AnyHandles,
     pub front: Front,
     pub hint: Hint,

@@ -74,7 +74,7 @@ impl MoveMode {
 
 /// Clears the body's velocity once, so that whatever is animated by it stops too.
 pub(super) fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
-    (std::mem::take(&mut actor.was_driving) && stance.is_movable()).then_some(())?;
+    (std::mem::take(&mut actor.was_driving) && stance.can_process).then_some(())?;
     let (driver, space) = (Arc::new(D::driver(&stance.body)), actor.spec.settings.space);
     let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
     let drive = Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, step_height: 0.0, delta: 0.0 };

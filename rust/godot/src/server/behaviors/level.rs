@@ -54,17 +54,10 @@ impl<D: Mover> GuardLevel<'_, D> {
         self.rays.cast(&self.ray(from, to, self.solid()))
     }
 
-    /// A straight way over flat ground needs no search, which in Godot costs a look at every polygon.
-    fn straight_path(&mut self, from: Vec3, to: Vec3) -> Option<[Vec3; 2]> {
-        let (mesh, reach) = (&mut self.copy.mesh, 0.02 * D::METRE);
-        (self.copy.is_plain && !self.copy.has_unread).then_some(())?;
-        let [(from, first), (to, last)] =
-            [mesh.nearest(from, reach, self.layers)?, mesh.nearest(to, reach, self.layers)?];
-        let pieces = (from.distance(to) / (2.5 * D::METRE)).ceil().clamp(1.0, 100.0);
-        let mut ends = (1..=pieces as u32).map(|piece| from.lerp(to, piece as f32 / pieces));
-        let walked = ends
-            .try_fold(from, |here, end| Some(mesh.walk(here, end, self.layers)).filter(|at| at.distance(end) < reach));
-        walked.filter(|_| first == last).map(|_| [from, to])
+    fn short_path(&mut self, from: Vec3, to: Vec3) -> Option<&[Vec3]> {
+        let MapCopy { mesh, links, is_plain, has_unread, .. } = &mut *self.copy;
+        let links = links.iter().filter(|link| link.layers & self.layers != 0).map(|link| link.entry);
+        (*is_plain && !*has_unread).then(|| mesh.short_path(from, to, self.layers, links))?
     }
 }
 
@@ -73,8 +66,8 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
         self.paths_asked += 1;
         if self.space == Space::Side {
             ledges::follow(self, from, to, |point| path.push(point.into()));
-        } else if let Some(ends) = self.straight_path(from, to) {
-            path.extend(ends.map(Corner::from));
+        } else if let Some(corners) = self.short_path(from, to) {
+            path.extend(corners.iter().copied().map(Corner::from));
         } else if self.copy.version > 0 {
             D::find_path(&self.copy.map, self.layers, from, to, path);
         }

@@ -18,14 +18,18 @@ pub(super) struct Stance<D: Mover> {
     pub position: Vec3,
     pub facing: Vec3,
     pub eye: Pose,
+    /// A body that cannot has left its physics space, and moving it is an engine error.
+    pub can_process: bool,
 }
 
 impl<D: Mover> Stance<D> {
     pub fn of(link: &GuardLink<D>, actor: &mut Actor) -> Option<Stance<D>> {
         let eye = link.pose()?;
-        let body = link.body.as_ref().and_then(tree::in_tree).unwrap_or(&link.node);
-        let body = share::<D>(&mut actor.handles.get::<D>()?.body, body);
-        let (transform, mut facing) = (D::transform(&body), eye.forward);
+        let own = link.body.as_ref().and_then(|body| Direct::checked(body).map(|direct| (body, direct)));
+        let (body, direct) =
+            own.filter(|(_, it)| it.is_inside_tree()).unwrap_or_else(|| (&link.node, Direct::of(&link.node)));
+        let (transform, can_process) = (D::affine(direct.global_transform()), direct.can_process());
+        let (body, mut facing) = (share::<D>(&mut actor.handles.get::<D>()?.body, body), eye.forward);
         if link.eye.is_some() {
             // A head that sways must not steer the body, so the eye only tells which end of the guard is its front.
             let ahead = D::pose_of(&link.node, link.model_front)?.forward;
@@ -35,10 +39,10 @@ impl<D: Mover> Stance<D> {
         if turns_body && link.body.is_some() {
             facing = actor.front.steady::<D>(facing, &transform, &link.node);
         }
-        Some(Stance { position: transform.translation.into(), body, transform, facing, eye })
+        Some(Stance { position: transform.translation.into(), body, transform, facing, eye, can_process })
     }
 
-    /// A body that cannot process has left its physics space, and moving it is an engine error.
+    /// Whether it can still be moved, after code of the user's may have run.
     pub fn is_movable(&self) -> bool {
         Direct::checked(&*self.body).is_some_and(|body| body.is_inside_tree() && body.can_process())
     }
@@ -54,6 +58,9 @@ pub(super) struct Front {
 
 impl Front {
     fn steady<D: Mover>(&mut self, facing: Vec3, body: &Affine3A, guard: &Gd<D::Node>) -> Vec3 {
+        if self.axis.is_none() && self.last.is_some_and(|last| (body.matrix3 * last).abs_diff_eq(facing, 1e-4)) {
+            return facing;
+        }
         let Some(own) = (body.matrix3.inverse() * facing).with_y(0.0).try_normalize() else { return facing };
         let is_bone = |node: Gd<Node>| ["BoneAttachment3D", "Bone2D"].iter().any(|class| node.is_class(*class));
         let last = self.last.replace(own);

@@ -103,7 +103,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     let (stance, ground_motion) = (Stance::of(link, actor), actor.ground_motion.take());
 
     let runs = status == Status::Active && actor.in_tree && actor.can_process;
-    if !runs || !stance.as_ref()?.is_movable() {
+    if !runs || !stance.as_ref()?.can_process {
         if status == Status::Off {
             behavior.suspend()
         } else {
@@ -116,7 +116,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     actor.name_states(behavior);
     let copy = maps.get_mut(&(actor.map?, D::IS_FLAT))?;
     let known = actor.measures.take().filter(|it| it.body == id_of(&stance.body) && actor.age != SETTLED_AGE - 1);
-    let measures = known.unwrap_or_else(|| Measures::of(&stance, &actor.spec));
+    let measures = known.unwrap_or_else(|| Box::new(Measures::of(&stance, &actor.spec)));
     let (mode, drives) = (MoveMode::of(actor, measures.driver.kind(space)), actor.spec.drive_body);
     let handles = actor.handles.get::<D>()?;
     let turned = match actor.spec.turn_mode {
