@@ -3,7 +3,7 @@ extends "res://tests/engine/behavior/yard.gd"
 const Counter := preload("res://tests/support/allocation_counter.gd")
 
 
-## Godot itself allocates in move_and_slide and to move an avoidance agent, so these guards use neither.
+## Godot itself allocates in move_and_slide, so these guards have no bodies.
 func _allocations(count: int) -> int:
 	var level: Node = place(make("Node"), Vector3.ZERO)
 	var route := add_route([Vector2(14, -14), Vector2(-14, -14)])

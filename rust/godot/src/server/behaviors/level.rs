@@ -31,6 +31,8 @@ pub(super) struct GuardLevel<'a, D: Mover> {
     pub is_grounded: bool,
     pub step_height: f32,
     pub avoids: bool,
+    /// The physics layers on which a ray is cheap, and finds all that the body would.
+    pub quick_layers: u32,
     /// Where the body is, as the behaviour takes it.
     pub position: Vec3,
     pub hint: Hint,
@@ -135,6 +137,18 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
                 sweep_with_rays(self, from + knee, to + knee, radius)
             }
         }
+    }
+
+    fn is_still_clear(&mut self, from: Vec3, to: Vec3) -> bool {
+        let filter = self.solid();
+        let (ahead, radius) = ((to - from).with_y(0.0).normalize_or_zero(), self.measures.radius);
+        let knee = if D::IS_FLAT { 0.0 } else { self.position.y - self.measures.soles + self.step_height + 0.05 };
+        filter.mask & !self.quick_layers == 0
+            && [(0.0, 1.0), (0.9, 0.45), (-0.9, 0.45)].into_iter().all(|(aside, front)| {
+                let shift = ahead.cross(Vec3::Y) * aside * radius;
+                let [from, to] = [from, to + ahead * front * radius].map(|end| end.with_y(knee) + shift);
+                !self.rays.blocks(&Ray { from, to, filter })
+            })
     }
 
     fn margin(&mut self, point: Vec3) -> f32 {
