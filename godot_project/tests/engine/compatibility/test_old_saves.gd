@@ -41,6 +41,28 @@ func test_version_1():
 	_check_holds(JSON.parse_string(StealthServer.save_state(level)).guards, JSON.parse_string(text).guards, "guards")
 
 
+func test_version_1_plays_on_from_the_middle_of_a_chase_a_search_and_a_patrol():
+	var level = build_level()
+	var text = FileAccess.get_file_as_string(VERSION_1)
+	var guards = JSON.parse_string(text).guards
+	var map = get_viewport().find_world_3d().navigation_map
+	while not NavigationServer3D.map_get_iteration_id(map) or not NavigationServer3D.map_get_closest_point_owner(map, EYE):
+		OS.delay_usec(300)
+		await ticks(1)
+	for post in guards:
+		var walker = guards[post].behavior.walker
+		var place_saved = Vector3(walker.position[0], walker.position[1], walker.position[2])
+		level.get_node(post).look_at_from_position(place_saved, place_saved + Vector3(walker.facing[0], 0, walker.facing[2]))
+	check_eq(StealthServer.load_state(level, text), OK)
+	var catches = record(level.get_node("Chaser/Meter").target_caught)
+	var waypoints = record(level.get_node("Walker/Behavior").waypoint_reached)
+	var changes = record(level.get_node("Searcher/Behavior").state_changed)
+	await until(func(): return changes.size() == 2, 40.0)
+	check_eq([catches.size(), waypoints.slice(0, 3)], [1, [[1], [2], [0]]])
+	check_eq(changes, [[&"search", &"return"], [&"return", &"patrol"]])
+	check_near(level.get_node("Searcher").position, Vector3(9, 1.6, 9), 0.55)
+
+
 ## Later versions may save more, but all that was loaded must be saved again.
 func _check_holds(saved: Variant, loaded: Variant, path: String) -> void:
 	if loaded is Dictionary and saved is Dictionary:

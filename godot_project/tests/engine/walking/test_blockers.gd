@@ -37,6 +37,22 @@ func test_a_thin_door_stops_it_at_a_run_until_it_opens() -> void:
 	check(await arrives(sentry, 8.0), "at %s" % where(sentry))
 
 
+func test_a_door_that_shuts_just_ahead_stops_it_also_when_all_that_it_meets_is_mirrored() -> void:
+	await lay_out_doorway()
+	var door: Node = add_wall(Vector3(1.3, 1.1, 0), Vector3(1.2, 2.2, 0.04), 1, "AnimatableBody")
+	for mirrored_layers: int in [0, 1]:
+		StealthServer.set("mirrored_layers_2d" if is_2d else "mirrored_layers", mirrored_layers)
+		door.position = at(Vector3(1.3, 1.1, 0))
+		var sentry := add_walker(START)
+		sentry.body.collision_mask = 1
+		send_to(sentry, GOAL)
+		await until(func() -> bool: return where(sentry).y < RADIUS + 0.5, 5.0)
+		check_eq(StealthServer.get_stats().mirror_ready, mirrored_layers == 1)
+		door.position = at(Vector3(0, 1.1, 0))
+		await check_blocked_by(sentry, door, 0.02)
+		sentry.body.free()
+
+
 func test_it_takes_a_second_door_and_prefers_that_next_time() -> void:
 	add_ground(Rect2(-10, -10, 20, 20))
 	for span: Vector2 in [Vector2(-10, 9.4), Vector2(0.6, 5.8), Vector2(7.6, 2.4)]:

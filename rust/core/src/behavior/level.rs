@@ -46,11 +46,6 @@ pub trait Level: Terrain {
     /// Tries the body on a straight way. Guards that it avoids are not in the way.
     fn sweep(&mut self, from: Vec3, to: Vec3) -> Option<Contact>;
 
-    /// Whether it can tell, for much less than a sweep, that nothing has come into a short way that was swept before.
-    fn is_still_clear(&mut self, _from: Vec3, _to: Vec3) -> bool {
-        false
-    }
-
     /// How far the mesh keeps from the walls round a point.
     fn margin(&mut self, _point: Vec3) -> f32 {
         f32::INFINITY

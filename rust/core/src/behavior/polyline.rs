@@ -26,7 +26,9 @@ impl Leg {
     }
 
     pub fn closest(&self, point: Vec3) -> Vec3 {
-        self.at(level(point - self.from).dot(self.direction()))
+        let along = level(self.to - self.from);
+        let share = along.dot(point - self.from) / along.length_squared().max(f32::MIN_POSITIVE);
+        self.from + (self.to - self.from) * share.clamp(0.0, 1.0)
     }
 
     /// How far a point is from it along the ground, whatever its height.

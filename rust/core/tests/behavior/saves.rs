@@ -123,6 +123,15 @@ fn numbers_out_of_range_are_refused_with_the_reason() {
     }
 }
 
+#[test]
+fn the_detour_point_of_a_first_version_save_becomes_its_next_corner() {
+    let mut saves: Vec<Value> = serde_json::from_str(include_str!("version_1.json")).unwrap();
+    saves[0]["walker"]["stall"]["detour"] = json!([24.0, 0.0, 30.0]);
+    let mut rig = story(0.0);
+    load(&mut rig, 0, &serde_json::from_value(saves.swap_remove(0)).unwrap());
+    assert!(rig.behavior(0).path().eq([at(24.0, 30.0), at(26.0, 20.0)]));
+}
+
 /// The format is kept for ever. This file is never rewritten; a new field needs a default.
 #[test]
 fn saves_of_the_first_version_still_load() {

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use slotmap::SecondaryMap;
 use stealth_core::hearing::Heard;
-use stealth_core::occluders::{Hit, Layered, Occluders, Ray};
+use stealth_core::occluders::{Hit, Layered, Mirror, Occluders, Ray};
 use stealth_core::{GuardId, Scale, World};
 
 use super::Served;
@@ -92,6 +92,12 @@ impl<D: Served> Space<D> {
 pub struct Counted<'a> {
     inner: Layered<'a>,
     pub rays: usize,
+}
+
+impl<'a> Counted<'a> {
+    pub fn mirror(&self) -> Option<&'a Mirror> {
+        self.inner.mirror
+    }
 }
 
 impl Occluders for Counted<'_> {

@@ -12,8 +12,8 @@ use crate::behavior::values::{Timer, level};
 /// Metres that it leaves between the body and a wall.
 const GAP: f32 = 0.06;
 /// How far ahead it tries the way, in metres, and how far it goes between two tries when physics moves it.
-const LOOK_AHEAD: f32 = 2.2;
-const LOOK_EVERY: f32 = 1.4;
+const LOOK_AHEAD: f32 = 1.6;
+const LOOK_EVERY: f32 = 1.0;
 
 /// Removes the corners at which the path does not bend.
 pub(super) fn straighten(path: &mut Vec<Corner>, tolerance: f32) {
@@ -104,9 +104,6 @@ impl Walker {
         }
         let Some(leg) = self.legs(0.0, LOOK_AHEAD * unit).next() else { return };
         self.checked = if tick.build.is_carried { Self::carried_stride(tick) } else { LOOK_EVERY * unit };
-        if tick.build.is_carried && !is_stalled && self.renew_clear(leg, tick) {
-            return;
-        }
         let Some(contact) = self.sweep(leg, tick) else { return };
         let is_at_end = self.legs(contact.distance + tick.settings.stop_distance, f32::MAX).next().is_none();
         let is_known = self.live.impasse.is_some_and(|place| level(place - contact.point).length() < unit);
@@ -117,18 +114,6 @@ impl Walker {
         if (is_stalled || !self.bend(leg, &contact, tick)) && !self.take_detour(contact.distance, true, tick) {
             self.checked = 0.0;
         }
-    }
-
-    /// Trusts what was swept before for one more stride, if enough of it is left and nothing has come into it.
-    fn renew_clear(&mut self, leg: Leg, tick: &mut Tick) -> bool {
-        let (unit, next) = (tick.settings.unit, leg.at(1.3 * Self::carried_stride(tick)));
-        let Some((clear, age)) = &mut self.live.clear else { return false };
-        let needed = [leg.from, leg.at((LOOK_AHEAD - LOOK_EVERY) * unit)];
-        let holds = needed.iter().all(|at| clear.gap(*at) < 0.02 * unit) && tick.level.is_still_clear(leg.from, next);
-        if holds {
-            (clear.from, *age) = (clear.closest(leg.from), Timer::default());
-        }
-        holds
     }
 
     /// Tries the body on a leg, and remembers how much of it is free.

@@ -104,8 +104,10 @@ impl Walker {
         let (here, unit, stride) = (self.ground(), tick.settings.unit, Self::carried_stride(tick));
         let step = velocity * tick.delta;
         let is_known = |(leg, _): (Leg, _)| {
-            let along = level(here + step - leg.from).dot(leg.direction());
-            along < leg.length().min(1.3 * stride) && leg.gap(here + step) < 0.025 * unit
+            let (offset, whole) = (level(here + step - leg.from), level(leg.to - leg.from));
+            offset.dot(whole) < whole.length_squared()
+                && offset.length_squared() < (1.3 * stride).powi(2)
+                && leg.gap(here + step) < 0.025 * unit
         };
         if step == Vec3::ZERO || is_trusted && self.live.clear.is_some_and(is_known) {
             return velocity;

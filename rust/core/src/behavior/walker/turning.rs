@@ -64,6 +64,16 @@ impl Walker {
             self.live.turning.restart();
             return 1.0;
         }
+        if look.is_none()
+            && along == heading
+            && heading != Vec3::ZERO
+            && rate * delta >= 1.0
+            && is_facing(self.facing, heading)
+        {
+            self.facing = heading;
+            self.live.turning.restart();
+            return 1.0;
+        }
         let mut offset = 0.0;
         if heading != Vec3::ZERO {
             let (wish, most) = if look.is_some() { (direction, WATCHING) } else { (along, INTO_CORNER) };

@@ -60,6 +60,28 @@ impl Mirror {
         Answer { found, live_mask }
     }
 
+    /// True only if nothing on the filter's layers reaches into a box. `frame` turns and shifts it, with no scale. Shapes
+    /// count as the boxes round them, and a layer that is not mirrored as full.
+    #[cfg(feature = "host")]
+    pub fn is_box_empty(&self, frame: &glam::Affine3A, half: Vec3, filter: Filter) -> bool {
+        let (filter, live_mask) = self.divide(filter);
+        let counts = |index: &u32| self.placed[*index as usize].collider.counts_for(&filter);
+        if live_mask != 0 || self.endless.iter().any(counts) {
+            return false;
+        }
+        let (own, inverse, mut is_empty) = (Bounds::around(Vec3A::ZERO, half.into()), frame.inverse(), true);
+        let overlap = |a: Bounds, b: Bounds| (a.center() - b.center()).abs().cmple(a.half() + b.half()).all();
+        self.grid.overlapping(own.transformed(frame), |index| {
+            let placed = &self.placed[index as usize];
+            is_empty &= !counts(&index)
+                || placed.collider.shape.bounds().is_some_and(|other| {
+                    !overlap(own.transformed(&(placed.to_local * *frame)), other)
+                        || !overlap(other.transformed(&(inverse * placed.collider.transform)), own)
+                });
+        });
+        is_empty
+    }
+
     /// The part of a filter that is mirrored, and the layers that are not.
     #[inline]
     fn divide(&self, filter: Filter) -> (Filter, u32) {

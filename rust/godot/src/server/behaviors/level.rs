@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use stealth_core::Vec3;
 use stealth_core::behavior::{Corner, Space, Terrain};
 use stealth_core::host::{Contact, Hint, Level, Link, sweep_with_rays};
-use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
+use stealth_core::occluders::{Filter, Hit, Mirror, Occluders, Ray};
 
 use super::maps::MapCopy;
 use super::measures::Measures;
@@ -31,8 +31,8 @@ pub(super) struct GuardLevel<'a, D: Mover> {
     pub is_grounded: bool,
     pub step_height: f32,
     pub avoids: bool,
-    /// The physics layers on which a ray is cheap, and finds all that the body would.
-    pub quick_layers: u32,
+    /// The copy of the obstacles, if it holds all that the body might meet on the layers that it has.
+    pub mirror: Option<&'a Mirror>,
     /// Where the body is, as the behaviour takes it.
     pub position: Vec3,
     pub hint: Hint,
@@ -137,18 +137,6 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
                 sweep_with_rays(self, from + knee, to + knee, radius)
             }
         }
-    }
-
-    fn is_still_clear(&mut self, from: Vec3, to: Vec3) -> bool {
-        let filter = self.solid();
-        let (ahead, radius) = ((to - from).with_y(0.0).normalize_or_zero(), self.measures.radius);
-        let knee = if D::IS_FLAT { 0.0 } else { self.position.y - self.measures.soles + self.step_height + 0.05 };
-        filter.mask & !self.quick_layers == 0
-            && [(0.0, 1.0), (0.9, 0.45), (-0.9, 0.45)].into_iter().all(|(aside, front)| {
-                let shift = ahead.cross(Vec3::Y) * aside * radius;
-                let [from, to] = [from, to + ahead * front * radius].map(|end| end.with_y(knee) + shift);
-                !self.rays.blocks(&Ray { from, to, filter })
-            })
     }
 
     fn margin(&mut self, point: Vec3) -> f32 {

@@ -23,6 +23,7 @@ pub(super) struct Measures {
     pub radius: f32,
     /// How far its origin is above its soles.
     pub soles: f32,
+    pub height: f32,
     /// Whether it is no circle, and turns with its guard.
     pub swings: bool,
     width: f32,
@@ -40,6 +41,7 @@ impl Measures {
             rid: extent.and_then(|_| D::body_rid(&stance.body)),
             radius: if spec.body_radius > 0.0 { spec.body_radius } else { 0.4 * D::METRE },
             soles: extent.map_or(0.0, |extent| -extent.min.y * basis.y_axis.length()),
+            height: extent.map_or(0.0, |extent| (extent.max.y - extent.min.y) * basis.y_axis.length()),
             swings: false,
             width: 0.0,
             sides: None,

@@ -7,6 +7,7 @@ use stealth_core::{Id, Vec3};
 
 use super::Mover;
 use super::level::GuardLevel;
+use super::measures::Measures;
 use super::stance::yaw;
 use super::steps::{LIFTS, is_loose};
 use crate::engine::ColliderKind;
@@ -36,6 +37,9 @@ impl<D: Mover> GuardLevel<'_, D> {
         // The mesh only roughly follows the floor, so a walker finds its own way up, and follows only a clear descent.
         let rise = to.y - from.y;
         let mut slope = if !self.is_grounded || rise < -0.3 { rise / length } else { 0.0 };
+        if slope == 0.0 && self.is_lane_empty(pose.translation.into(), ahead, length) {
+            return None;
+        }
         let mut distance = 0.0;
         for _ in 0..MOST_SLIDES {
             let left = Some(length - distance).filter(|left| *left > 0.0)?;
@@ -62,6 +66,17 @@ impl<D: Mover> GuardLevel<'_, D> {
             pose.translation += Vec3A::from(shift);
         }
         None
+    }
+
+    /// Whether the mirror knows that nothing reaches into the box that the body would pass through.
+    fn is_lane_empty(&self, from: Vec3, ahead: Vec3, length: f32) -> bool {
+        let Measures { radius, soles, height, .. } = *self.measures;
+        let half = Vec3::new(0.5 * (length + radius), 0.5 * height.max(0.01), radius);
+        let frame = Affine3A {
+            matrix3: Mat3A::from_cols(ahead.into(), Vec3A::Y, ahead.cross(Vec3::Y).into()),
+            translation: (from + ahead * half.x + Vec3::Y * (half.y - soles)).into(),
+        };
+        self.mirror.is_some_and(|mirror| mirror.is_box_empty(&frame, half, self.solid()))
     }
 
     /// The height of the body's origin if it stood at a point of the mesh.

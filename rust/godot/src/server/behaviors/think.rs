@@ -139,9 +139,8 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && space != Space::Side;
 
     let is_route_stale = copy.is_moving || common.ticks.wrapping_add(actor.node.0).is_multiple_of(ROUTE_TICKS);
-    let has_mirror = mode.is_carried && world.mirror.mirror().is_some();
     let thought = world.with_occluders(&realm.owners, |world, rays| {
-        let is_quick = has_mirror && is_far_from_all(position, world.targets(), D::METRE);
+        let mirror = rays.mirror().filter(|_| is_far_from_all(position, world.targets(), D::METRE));
         let guard = world.guard_mut(place.guard)?;
         let mut build = measures.build(&stance.transform);
         (build.is_carried, build.is_grounded, build.makes_way) = (mode.is_carried, mode.is_grounded, drives);
@@ -158,7 +157,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
             is_grounded: mode.is_grounded,
             step_height: actor.spec.step_height,
             avoids: actor.is_avoided,
-            quick_layers: if is_quick { common.options.mirrored_layers_of::<D>() } else { 0 },
+            mirror,
             position: body.position,
             hint: actor.hint,
             paths_asked: 0,
@@ -212,7 +211,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     motion
 }
 
-/// Rays pass through targets, so near one only a sweep will do. With many, that is cheaper than looking.
+/// The mirror holds no targets, so near one physics must be asked. With many, that is cheaper than looking.
 fn is_far_from_all(position: Vec3, targets: &[Target], metre: f32) -> bool {
     targets.len() <= 32 && targets.iter().all(|target| target.origin.distance_squared(position) > 16.0 * metre * metre)
 }
