@@ -43,6 +43,8 @@ func of(info: Dictionary) -> Variant:
 			value = Vector2(coordinate(), coordinate())
 		TYPE_VECTOR3:
 			value = Vector3(coordinate(), number(2), coordinate())
+		TYPE_RID:
+			value = pick([RID(), RID(), rid_from_int64(random.randi()), pick(NavigationServer3D.get_maps())])
 		TYPE_COLOR:
 			value = Color(number(1), number(1), number(1), number(1))
 		TYPE_ARRAY:

@@ -10,7 +10,7 @@ mod triangle;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::{Affine3A, Vec3};
+use glam::{Affine3A, Quat, Vec3};
 use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 
@@ -194,13 +194,18 @@ impl NavMesh {
         let on_mesh = |place: Vec3| Some(self.nearest(place, TOLERANCE * unit, layers)?.0);
         let mut gaps = Vec::new();
         for (from, to) in edges {
-            let (count, side) = ((from.distance(to) / (0.15 * unit)).ceil().min(1e4), (to - from).cross(Vec3::Y));
+            let (count, side) = ((from.distance(to) / (0.15 * unit)).ceil().min(1e4), (to - from).cross(Vec3::Y).normalize_or_zero());
             let places = (0..count as u32).map(|at| from.lerp(to, at as f32 / count));
             for near in places.filter(|near| near.distance(point) < reach) {
-                let mut sides = [side, -side].map(Vec3::normalize_or_zero).into_iter();
-                let Some(outward) = sides.find(|side| on_mesh(near + side * 0.1 * unit).is_none()) else { continue };
-                let far = (1..=10).find_map(|step| on_mesh(near + outward * 0.25 * step as f32 * unit));
-                gaps.extend(far.filter(|far| (far.y - near.y).abs() < 0.5 * unit).map(|far| [near, far]));
+                // At a sealed doorway the mesh often comes to a point, and neither edge faces across.
+                let turns = if near == from { 16 } else { 2 };
+                for turn in 0..turns {
+                    let angle = std::f32::consts::TAU * turn as f32 / turns as f32;
+                    let outward = Quat::from_rotation_y(angle) * if near == from { Vec3::X } else { side };
+                    let across = (1..=10).map(|step| on_mesh(near + outward * 0.25 * step as f32 * unit));
+                    let far = on_mesh(near + outward * 0.1 * unit).is_none().then(|| across.flatten().next()).flatten();
+                    gaps.extend(far.filter(|far| (far.y - near.y).abs() < 0.5 * unit).map(|far| [near, far]));
+                }
             }
         }
         gaps.sort_by(|a, b| a[0].distance(point).total_cmp(&b[0].distance(point)));

@@ -10,10 +10,10 @@ use crate::behavior::values::level;
 
 /// How many metres before a narrow place a guard takes its turn, with the way that it needs to stop.
 const APPROACH: f32 = 2.2;
-/// Metres between two measures of the width.
-const STEP: f32 = 0.3;
+/// Metres between two measures of the width: less than a doorway in a tile of 16 pixels is deep.
+const STEP: f32 = 0.45;
 /// A narrow place ends where the way is wide for this many metres, or after the second number.
-const WIDE_FOR: f32 = 0.8;
+const WIDE_FOR: f32 = 0.5;
 const LONGEST: f32 = 40.0;
 /// Metres that two bodies need between them to pass.
 pub(super) const PASSING_GAP: f32 = 0.1;

@@ -166,7 +166,8 @@ impl Behaviors {
         if spec.route != actor.spec.route && actor.age > 0 {
             behavior.restart_route();
         }
-        if (spec.body_radius, spec.turn_mode) != (actor.spec.body_radius, actor.spec.turn_mode) {
+        let of_body = |spec: &Spec| (spec.body_radius, spec.turn_mode, spec.settings.space);
+        if of_body(&spec) != of_body(&actor.spec) {
             (actor.measures, actor.front) = Default::default();
         }
         behavior.set_walk_settings(spec.walking);

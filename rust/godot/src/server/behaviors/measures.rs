@@ -10,13 +10,14 @@ use stealth_core::{Id, Vec3};
 
 use super::Mover;
 use super::actor::{Spec, TurnMode};
-use super::motion::Driver;
+use super::motion::{Driver, Kind};
 use super::stance::Stance;
 use crate::engine::convert::id_of;
 
 pub(super) struct Measures {
     pub body: Id,
     pub driver: Arc<Driver>,
+    pub kind: Kind,
     /// Its body on the physics server, if it has shapes there.
     pub rid: Option<Rid>,
     /// Holds all of it, seen from above.
@@ -35,9 +36,11 @@ impl Measures {
     pub fn of<D: Mover>(stance: &Stance<D>, spec: &Spec) -> Measures {
         let (node, basis) = (Gd::clone(&stance.body).upcast(), stance.transform.matrix3);
         let extent = D::body_extent(&node).filter(|extent| (extent.max - extent.min).is_finite());
+        let driver = D::driver(&stance.body);
         let mut measures = Measures {
             body: id_of(&stance.body),
-            driver: D::driver(&stance.body).into(),
+            kind: driver.kind(spec.settings.space),
+            driver: driver.into(),
             rid: extent.and_then(|_| D::body_rid(&stance.body)),
             radius: if spec.body_radius > 0.0 { spec.body_radius } else { 0.4 * D::METRE },
             soles: extent.map_or(0.0, |extent| -extent.min.y * basis.y_axis.length()),

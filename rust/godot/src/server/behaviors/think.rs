@@ -19,18 +19,18 @@ use super::{Behaviors, Mover, announce};
 use crate::engine::convert::{id_of, object_of};
 use crate::server::{Realm, Server, with};
 
-/// On ground that is still, waypoints are read once in this many ticks.
-const ROUTE_TICKS: u64 = 6;
+/// On ground that is still, waypoints and the body's motion mode are read once in this many ticks.
+const READ_TICKS: u64 = 6;
 
 /// Puts a behaviour into its guard's troop. `None` if it has no guard to move.
 pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     let (realm, common) = D::split(server);
     let behaviors = common.behaviors;
-    let (actor, behavior) = behaviors.get(node)?;
-    let (guard, troop) = (actor.guard, actor.troop);
+    let actor = behaviors.actors.get_mut(&node)?;
+    let guard = actor.guard;
     actor.map = None;
     if !actor.in_tree {
-        behavior.suspend();
+        behaviors.get(node)?.1.suspend();
         if realm.guard_and_link(guard).is_some_and(|(_, link)| link.in_tree) {
             behaviors.release_guard(node);
         }
@@ -40,7 +40,7 @@ pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     let Some(place) = realm.places.get(&guard).filter(|_| is_first) else {
         let class = if D::IS_FLAT { "StealthGuard2D" } else { "StealthGuard" };
         let text = format_args!("it must be the only behavior directly under a {class}, and does nothing until it is.");
-        behaviors.actors.get_mut(&node)?.warn_once(Topic::Parent, text);
+        actor.warn_once(Topic::Parent, text);
         return None;
     };
     // The audit of guards would notice a new authority only after the body had walked on for a while.
@@ -48,13 +48,12 @@ pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     let link = space.links.get_mut(place.guard).filter(|link| link.in_tree)?;
     link.identity.read_authority(&link.node, &mut realm.peers);
     space.world.guard_mut(place.guard)?.set_status(link.status());
-    if troop != Some(space.rid) {
-        behaviors.transfer(node, space.rid);
-    }
-    let actor = behaviors.actors.get_mut(&node)?;
-    let troop = behaviors.troops.get_mut(&actor.troop)?;
+    let troop = behaviors.troops.entry(Some(space.rid)).or_default();
     troop.map = troop.map.or_else(|| D::world_map(&link.node.clone().upcast()));
     actor.map = actor.spec.map.or(troop.map);
+    if actor.troop != Some(space.rid) {
+        behaviors.transfer(node, space.rid);
+    }
     Some(())
 }
 
@@ -116,8 +115,12 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     actor.name_states(behavior);
     let copy = maps.get_mut(&(actor.map?, D::IS_FLAT))?;
     let known = actor.measures.take().filter(|it| it.body == id_of(&stance.body) && actor.age != SETTLED_AGE - 1);
-    let measures = known.unwrap_or_else(|| Box::new(Measures::of(&stance, &actor.spec)));
-    let (mode, drives) = (MoveMode::of(actor, measures.driver.kind(space)), actor.spec.drive_body);
+    let mut measures = known.unwrap_or_else(|| Box::new(Measures::of(&stance, &actor.spec)));
+    let is_stale = copy.is_moving || common.ticks.wrapping_add(actor.node.0).is_multiple_of(READ_TICKS);
+    if is_stale {
+        measures.kind = measures.driver.kind(space);
+    }
+    let (mode, drives) = (MoveMode::of(actor, measures.kind), actor.spec.drive_body);
     let handles = actor.handles.get::<D>()?;
     let turned = match actor.spec.turn_mode {
         TurnMode::Body if drives => Some(None),
@@ -138,7 +141,6 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     };
     actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && space != Space::Side;
 
-    let is_route_stale = copy.is_moving || common.ticks.wrapping_add(actor.node.0).is_multiple_of(ROUTE_TICKS);
     let thought = world.with_occluders(&realm.owners, |world, rays| {
         let mirror = rays.mirror().filter(|_| is_far_from_all(position, world.targets(), D::METRE));
         let guard = world.guard_mut(place.guard)?;
@@ -164,7 +166,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         };
         // The core guard's eye is that of its last look, which may be several ticks old.
         let senses = Senses::of(guard, space).looking_from(stance.eye, space);
-        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, is_route_stale, waypoints, space);
+        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, is_stale, waypoints, space);
         let step =
             troop.crowd.tick_in(actor.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
         // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
