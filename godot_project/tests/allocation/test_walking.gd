@@ -14,6 +14,8 @@ func _allocations(count: int) -> int:
 	for index in count:
 		var start := Vector2(index % 40 * 2.0 - 40, floorf(index / 40.0) * 3.0 - 40)
 		sentries.append(add_sentry(start.x, start.y, {}, level))
+		# Godot Physics allocates for each pair of bodies that come near and could collide.
+		sentries[-1].body.collision_mask = 1
 		send(sentries[-1], start.x, 95.0 if (index + index / 40) % 2 else -95.0)
 	await seconds(3.0)
 	var walk := func() -> void:

@@ -194,7 +194,8 @@ impl NavMesh {
         let on_mesh = |place: Vec3| Some(self.nearest(place, TOLERANCE * unit, layers)?.0);
         let mut gaps = Vec::new();
         for (from, to) in edges {
-            let (count, side) = ((from.distance(to) / (0.15 * unit)).ceil().min(1e4), (to - from).cross(Vec3::Y).normalize_or_zero());
+            let (count, side) =
+                ((from.distance(to) / (0.15 * unit)).ceil().min(1e4), (to - from).cross(Vec3::Y).normalize_or_zero());
             let places = (0..count as u32).map(|at| from.lerp(to, at as f32 / count));
             for near in places.filter(|near| near.distance(point) < reach) {
                 // At a sealed doorway the mesh often comes to a point, and neither edge faces across.

@@ -158,8 +158,10 @@ impl Walker {
         let is_queue = held_by.is_some_and(|(key, _, activity)| {
             key.is_some() && matches!(activity, Activity::Walking | Activity::Waiting)
         });
-        let is_touching = tick.body.touching || self.live.is_touching;
-        self.stall.lasts(PATIENCE[if is_queue { 2 } else { usize::from(!is_touching) }]).then_some(Progress::Blocked)
+        let is_stalling = is_queue && self.stall.lasts(self.stall.queued.seconds());
+        let queued = self.stall.queued.run(if is_stalling { tick.delta } else { 0.0 });
+        let patience = PATIENCE[usize::from(!(tick.body.touching || self.live.is_touching))];
+        (self.stall.lasts(patience + queued) || queued > PATIENCE[2]).then_some(Progress::Blocked)
     }
 
     /// Tells something that stands on a place from a door just before it, by coming at it from the other side.

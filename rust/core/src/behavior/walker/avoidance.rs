@@ -144,12 +144,18 @@ impl Walker {
 
     fn threat(&self, other: &Neighbor, ahead: Vec3, tick: &Tick) -> Threat {
         let (offset, velocity) = (level(other.body.position - self.position), level(other.body.velocity));
-        let theirs = other.key.and_then(|key| tick.resources.agents.get(key)?.legs(f32::MAX).next());
+        let agent = other.key.and_then(|key| tick.resources.agents.get(key));
+        let theirs = agent.and_then(|agent| agent.legs(f32::MAX).next());
         let heading = theirs.map_or(velocity.normalize_or_zero(), |leg| leg.direction());
         // Of two whose ways cross or join, the one who is further from there keeps clear.
         let lead = offset.dot(ahead + heading);
         let is_behind = other.key.is_some_and(|key| lead < 0.0 || lead == 0.0 && key > tick.key);
+        // Two who have both stopped for the other would wait for ever, so the first in line squeezes past.
+        let is_first = |own| agent.is_some_and(|agent| agent.priority.is_none_or(|theirs| own < theirs));
         let (gap, velocity, horizon) = match other.activity {
+            _ if self.stall.lasts(0.4) && self.live.right_of_way.priority().is_some_and(is_first) => {
+                (0.03, Vec3::ZERO, STANDING_HORIZON)
+            }
             Activity::Walking if ahead.dot(heading) < -0.5 => (GAPS[1], velocity, HORIZON),
             Activity::Walking if !is_behind => (GAPS[2], velocity, HORIZON),
             _ => (GAPS[0], Vec3::ZERO, STANDING_HORIZON),

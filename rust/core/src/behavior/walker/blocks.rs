@@ -67,7 +67,8 @@ impl Walker {
         let found = obstruction(way, tick);
         self.live.blocker = found.or(self.live.avoidance.held_by.map(|(_, id, _)| id)).unwrap_or_default();
         self.blocks.retain(|block| !is_near(block.way.from, from, 0.5 * unit, unit));
-        if found.is_some() {
+        // A crowd is worth another try as soon as nobody stands in the way.
+        if found.is_some() || self.stall.queued.seconds() > 0.0 {
             self.blocks.drain(..(self.blocks.len() + 1).saturating_sub(Block::MOST));
             self.blocks.push(Block::new(way, Timer::default()));
         }
@@ -97,8 +98,12 @@ impl Walker {
         let Some(block) = self.blocks.last().filter(|_| is_held && !self.is_stepping_aside()) else { return };
         if block.age.seconds() % LOOK_TIME < tick.delta && obstruction(block.way, tick).is_none() {
             self.blocks.pop();
-            (self.progress, self.stall, self.live.resumed) = (Progress::Walking, Default::default(), true);
+            self.resume();
         }
+    }
+
+    pub(super) fn resume(&mut self) {
+        (self.progress, self.stall, self.live.resumed) = (Progress::Walking, Default::default(), true);
     }
 
     /// Replaces a path that leads into a known block with one that does not. False if there is none.

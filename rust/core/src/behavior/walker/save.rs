@@ -128,7 +128,7 @@ impl From<SavedWalker> for Walker {
             from: saved.from,
             lift: saved.lift,
             short: saved.short,
-            stall: Stall { time: saved.stall.time, gained: saved.stall.gained },
+            stall: Stall { time: saved.stall.time, gained: saved.stall.gained, ..Stall::default() },
             set_back: saved.set_back,
             checked: saved.checked,
             since_review: saved.since_review,

@@ -10,6 +10,8 @@ pub(super) struct Stall {
     pub time: Timer,
     /// Distance made good in that time. A step aside and back adds up to nothing.
     pub gained: f32,
+    /// The part of that time which it has spent behind others who are on their way.
+    pub queued: Timer,
 }
 
 impl Stall {

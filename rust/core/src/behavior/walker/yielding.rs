@@ -165,7 +165,9 @@ impl Walker {
             self.end_aside();
         }
         self.live.yielding = None;
-        if !self.is_under_way() && level(yielding.home - self.position).length() > 0.2 * tick.settings.unit {
+        if self.progress == Progress::Blocked && !self.blocks.is_empty() {
+            self.resume();
+        } else if !self.is_under_way() && level(yielding.home - self.position).length() > 0.2 * tick.settings.unit {
             self.path.clear();
             self.from = self.ground();
             tick.level.find_path(self.from, yielding.home, &mut self.path);

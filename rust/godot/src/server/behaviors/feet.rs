@@ -11,6 +11,8 @@ const LEVEL_AHEAD: f32 = 0.35;
 const LEVEL_TIME: f32 = 0.25;
 /// How fast it takes a step, besides the slope.
 const STEP_SPEED: f32 = 5.0;
+/// Whether a step is too high is for the sweep to say. What it lets by, the feet must find.
+const LEAST_REACH: f32 = 0.5;
 const GRAVITY: f32 = 9.8;
 const DEEPEST_FALL: f32 = 200.0;
 
@@ -29,8 +31,10 @@ impl Feet {
         if self.level.1 > 0.0 && self.level.0 == position.y {
             return position.y;
         }
-        let (soles, reach) =
-            (position - Vec3::Y * level.measures.soles + step.with_y(0.0), level.step_height + stride + 0.05);
+        let (soles, reach) = (
+            position - Vec3::Y * level.measures.soles + step.with_y(0.0),
+            level.step_height.max(LEAST_REACH) + stride + 0.05,
+        );
         let mut floor = |at: Vec3, depth: f32| level.cast(at + Vec3::Y * reach, at - Vec3::Y * depth);
         let further = floor(if stride > 0.0 { soles + ahead * LEVEL_AHEAD } else { soles }, 0.01);
         if further.is_some_and(|hit| hit.normal.y > 0.999 && (hit.position.y - soles.y).abs() < 0.003) {
