@@ -64,8 +64,8 @@ pub(super) struct Agent {
     pub priority: Option<Priority>,
     /// Seconds for which its convoy has had the right of way.
     pub convoy_age: f32,
-    /// Whether it is in a narrow place, or about to be.
-    pub has_passage: bool,
+    /// Where it enters the narrow place that it is in or near.
+    pub entrance: Option<Vec3>,
     /// How far along its path its priority holds.
     pub claim: f32,
     /// The member that it is making way for.

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::steering::REVIEW_TIME;
 use super::{Tick, Walker};
 use crate::behavior::BehaviorKey;
 use crate::behavior::agents::{Activity, Agent, Priority};
@@ -17,6 +18,12 @@ const WIDE_FOR: f32 = 0.5;
 const LONGEST: f32 = 40.0;
 /// Metres that two bodies need between them to pass.
 pub(super) const PASSING_GAP: f32 = 0.1;
+/// Among so many neighbours, two streams need half a body more than that.
+const CROWD: usize = 5;
+/// Within this many metres of a narrow place, those who go the same way fall into single file.
+const FUNNEL: f32 = 1.7;
+/// Seconds after which it no longer lets in one who is not moving either.
+const MOST_COURTESY: f32 = 5.0;
 /// For this many seconds, those who come up behind a guard with the right of way go through with it.
 const CONVOY_TIME: f32 = 6.0;
 
@@ -36,6 +43,8 @@ pub(super) struct RightOfWay {
     pub convoy_age: f32,
     /// How much further it keeps its ticket with no passage in sight.
     grace: f32,
+    /// For how long it has been letting others go in before it.
+    letting_in: f32,
 }
 
 impl RightOfWay {
@@ -46,15 +55,15 @@ impl RightOfWay {
     }
 
     pub fn forget_passage(&mut self) {
-        (self.passage, self.measured) = (None, 0.0);
+        (self.passage, self.measured, self.letting_in) = (None, 0.0, 0.0);
     }
 
     pub fn priority(&self) -> Option<Priority> {
         self.priority
     }
 
-    pub fn has_passage(&self) -> bool {
-        self.passage.is_some()
+    pub fn is_letting_in(&self) -> bool {
+        self.letting_in > 0.0
     }
 
     /// How far along the path others must keep out of its way.
@@ -92,6 +101,36 @@ impl Walker {
         if let Some((own, (convoy, age))) = right.priority.as_mut().zip(convoy).filter(|(own, it)| it.0 < own.convoy) {
             (own.convoy, right.convoy_age) = (convoy, age);
         }
+        let waited = right.letting_in + REVIEW_TIME;
+        self.live.right_of_way.letting_in = if self.must_let_in(tick) == Some(true) { waited } else { 0.0 };
+    }
+
+    /// Where its passage begins, or where it is in that.
+    pub(super) fn entrance(&self) -> Option<Vec3> {
+        let start = self.live.right_of_way.passage?.start.max(0.0);
+        self.legs(start, f32::MAX).next().map(|leg| leg.from)
+    }
+
+    /// Whether one who goes the same way is nearer to the entrance, but not yet by a body's length. If all pressed on,
+    /// they would form an arch round the door.
+    fn must_let_in(&self, tick: &Tick) -> Option<bool> {
+        let (RightOfWay { passage, letting_in, .. }, unit) = (self.live.right_of_way, tick.settings.unit);
+        (0.0..FUNNEL * unit).contains(&passage?.start).then_some(())?;
+        let entrance = self.entrance()?;
+        let mut others = tick.resources.neighbors.iter().filter(|other| other.activity == Activity::Walking);
+        Some(others.any(|near| {
+            let Some(other) = near.key.and_then(|key| tick.resources.agents.get(key)) else { return false };
+            let Some(theirs) = other.entrance.filter(|theirs| theirs.distance(entrance) < 1.2 * unit) else {
+                return false;
+            };
+            let [own, other_gap] =
+                [self.ground(), other.ground].map(|at| level(at - entrance.midpoint(theirs)).length());
+            let spacing = tick.body.radius + near.body.radius + PASSING_GAP * unit;
+            (own - spacing..own).contains(&other_gap)
+                && (letting_in < MOST_COURTESY || near.body.velocity != Vec3::ZERO)
+                && other.yields_to.is_none()
+                && self.meets(other, false, tick).is_some()
+        }))
     }
 
     fn find_passage(&self, measured: &mut f32, tick: &mut Tick) -> Option<Passage> {
@@ -173,7 +212,8 @@ pub(super) fn room_beside(point: Vec3, ahead: Vec3, most: f32, tick: &mut Tick) 
 }
 
 fn is_narrow(point: Vec3, ahead: Vec3, tick: &mut Tick) -> bool {
-    let (needed, right) = (2.0 * tick.body.radius + PASSING_GAP * tick.settings.unit, ahead.cross(Vec3::Y));
+    let bodies = if tick.resources.neighbors.len() < CROWD { 2.0 } else { 3.0 };
+    let (needed, right) = (bodies * tick.body.radius + PASSING_GAP * tick.settings.unit, ahead.cross(Vec3::Y));
     let Some(point) = tick.level.nearest(point, 0.5 * tick.settings.unit) else { return false };
     let first = room(point, right, 0.55 * needed, tick);
     let second = room(point, -right, 1.01 * (needed - first), tick);

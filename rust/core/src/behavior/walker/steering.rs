@@ -34,7 +34,10 @@ impl Walker {
                 (step, step.velocity)
             }
             corner => {
-                let walks = corner.is_some() && self.live.avoidance.can_move && !self.is_waiting();
+                let walks = corner.is_some()
+                    && self.live.avoidance.can_move
+                    && !self.is_waiting()
+                    && !self.live.right_of_way.is_letting_in();
                 self.walk(if walks { speed } else { 0.0 }, is_review, tick)
             }
         };
@@ -53,6 +56,8 @@ impl Walker {
         tick.resources.neighbors.clear();
         self.live.avoidance.is_close = false;
         if !tick.avoids() || tick.resources.agents.count() <= 1 && self.live.yielding.is_none() {
+            (self.live.yielding, self.live.right_of_way) =
+                (self.live.yielding.filter(|_| self.is_stepping_aside()), Default::default());
             return;
         }
         if !self.path.is_empty() || self.velocity != Vec3::ZERO {
@@ -65,6 +70,9 @@ impl Walker {
             self.take_place_in_line(tick);
         }
         self.take_turns(tick);
+        if let Some(own) = tick.resources.agents.members.get_mut(tick.key) {
+            own.entrance = self.entrance();
+        }
     }
 
     /// Having swerved, it need not go back to the corner, or may have a wall between it and the corner.

@@ -81,9 +81,12 @@ impl Walker {
             });
             return tick.build.makes_way && !self.live.stays && !is_futile;
         }
-        let is_held = self.is_waiting() || self.stall.lasts(0.3) || self.live.halted;
+        let is_held = self.is_waiting()
+            || self.stall.lasts(0.3)
+            || !self.live.avoidance.can_move
+            || self.live.right_of_way.is_letting_in();
         // One who only wants to get away takes nobody's turn.
-        self.is_waiting() && !other.has_passage
+        self.is_waiting() && other.entrance.is_none()
             || is_held && other.priority.is_some_and(|theirs| self.priority(tick).is_none_or(|own| theirs < own))
     }
 
@@ -225,7 +228,7 @@ impl Walker {
         right.convoy_age += if own.activity == Activity::Walking { tick.delta } else { 0.0 };
         own.priority = priority.filter(|_| matches!(own.activity, Activity::Walking | Activity::Waiting));
         own.yields_to = self.live.yielding.filter(|it| it.stage != Stage::Returning).map(|yielding| yielding.to);
-        (own.convoy_age, own.has_passage) = (right.convoy_age, right.has_passage());
+        own.convoy_age = right.convoy_age;
         own.claim = if self.is_stepping_aside() { RANGE * unit } else { self.live.right_of_way.claim(unit) };
     }
 }
