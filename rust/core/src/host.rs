@@ -43,6 +43,11 @@ impl Behavior {
         self.walker().blocker().some()
     }
 
+    /// Whether a body that the host carries has been held up for a moment by what its sweeps take for a wall.
+    pub fn is_snagged(&self) -> bool {
+        self.walker().is_snagged()
+    }
+
     /// What it is looking at, if that is not just where it is going.
     pub fn look_target(&self) -> Option<Vec3> {
         self.walker().look_target()

@@ -46,6 +46,11 @@ pub trait Level: Terrain {
     /// Tries the body on a straight way. Guards that it avoids are not in the way.
     fn sweep(&mut self, from: Vec3, to: Vec3) -> Option<Contact>;
 
+    /// Whether the body would fall at a point beside the mesh.
+    fn is_drop(&mut self, _point: Vec3) -> bool {
+        false
+    }
+
     /// How far the mesh keeps from the walls round a point.
     fn margin(&mut self, _point: Vec3) -> f32 {
         f32::INFINITY

@@ -13,7 +13,7 @@ const JUMP: f32 = 3.0;
 
 /// Seconds without headway after which a trip has failed: when the body touches something; when it does not, and may
 /// be waiting for its animation; and in a queue, whose head will get through or fail first.
-const PATIENCE: [f32; 3] = [1.8, 2.6, 12.0];
+const PATIENCE: [f32; 3] = [1.6, 2.6, 12.0];
 
 impl Walker {
     /// Takes note of where the last step led. It comes before the state's tick, so that a state can start its next
@@ -58,7 +58,8 @@ impl Walker {
         match progress {
             Progress::Arrived => tick.events.push(Event::DestinationReached),
             Progress::Blocked => {
-                tick.events.extend((!self.short).then_some(Event::PathBlocked(self.destination)));
+                tick.events
+                    .extend((!self.short && !self.live.is_block_told).then_some(Event::PathBlocked(self.destination)));
                 self.note_block(tick);
             }
             _ => {}

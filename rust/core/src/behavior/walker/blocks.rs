@@ -19,6 +19,8 @@ const LOOK_TIME: f32 = 0.25;
 /// Seconds that it stands before it first tries for another way, and between two searches that found none.
 const FIRST_RETRY: f32 = 1.5;
 const RETRY_TIME: f32 = 10.0;
+/// Seconds after which it tries again to get past guards.
+const CROWD_RETRY: f32 = 3.0;
 /// Within this many metres of a block, it is known what is in the way.
 const KNOWN: f32 = 3.0;
 
@@ -47,13 +49,23 @@ impl Block {
 fn obstruction(leg: Leg, tick: &mut Tick) -> Option<Id> {
     let (radius, unit) = (tick.body.radius, tick.settings.unit);
     let mut standing = None;
-    tick.resources.agents.near(tick.key, leg.from, leg.length() + radius, tick.walking.avoidance_layers, |other| {
-        let is_ahead = level(other.body.position - leg.from).dot(leg.direction()) > 0.0;
-        let is_on_it = leg.passes(other.body.position.with_y(leg.from.y), radius + other.body.radius, unit);
-        if is_ahead && is_on_it && matches!(other.activity, Activity::Standing | Activity::Blocked) {
-            standing = Some(other.body.id);
-        }
-    });
+    tick.resources.agents.near(
+        tick.key,
+        leg.from,
+        leg.length() + radius + 0.3 * unit,
+        tick.walking.avoidance_layers,
+        |other| {
+            let is_ahead = level(other.body.position - leg.from).dot(leg.direction()) > 0.0;
+            let is_on_it = leg.passes(other.body.position.with_y(leg.from.y), radius + other.body.radius, unit);
+            let is_by = level(other.body.position - leg.from).length() < radius + other.body.radius + 0.3 * unit;
+            if is_ahead
+                && (is_on_it || is_by && other.activity == Activity::Blocked)
+                && matches!(other.activity, Activity::Standing | Activity::Blocked)
+            {
+                standing = Some(other.body.id);
+            }
+        },
+    );
     tick.level.sweep(leg.from, leg.to).map(|contact| contact.collider).or(standing)
 }
 
@@ -68,7 +80,7 @@ impl Walker {
         self.live.blocker = found.or(self.live.avoidance.held_by.map(|(_, id, _)| id)).unwrap_or_default();
         self.blocks.retain(|block| !is_near(block.way.from, from, 0.5 * unit, unit));
         // A crowd is worth another try as soon as nobody stands in the way.
-        if found.is_some() || self.stall.queued.seconds() > 0.0 {
+        if found.is_some() || self.live.avoidance.is_close || self.live.avoidance.held_by.is_some() {
             self.blocks.drain(..(self.blocks.len() + 1).saturating_sub(Block::MOST));
             self.blocks.push(Block::new(way, Timer::default()));
         }
@@ -96,9 +108,16 @@ impl Walker {
         let is_held = self.has_solid_block();
         self.blocks.retain_mut(|block| block.age.run(tick.delta) < MEMORY_TIME || is_held);
         let Some(block) = self.blocks.last().filter(|_| is_held && !self.is_stepping_aside()) else { return };
-        if block.age.seconds() % LOOK_TIME < tick.delta && obstruction(block.way, tick).is_none() {
+        let Block { way, age, .. } = *block;
+        if age.seconds() % LOOK_TIME >= tick.delta {
+            return;
+        }
+        // Guards who stand blocked by each other would wait for ever, so each tries again, with no new signal.
+        let is_open = obstruction(way, tick).is_none();
+        if is_open || age.seconds() > CROWD_RETRY && tick.level.sweep(way.from, way.to).is_none() {
             self.blocks.pop();
             self.resume();
+            self.live.is_block_told = !is_open;
         }
     }
 

@@ -2,6 +2,7 @@
 
 use glam::{Quat, Vec3};
 
+use super::detour::Obstruction;
 use super::{Tick, Walker};
 use crate::behavior::Corner;
 use crate::behavior::grid_search::reaches;
@@ -48,7 +49,18 @@ pub(super) fn fit_corners(path: &mut [Corner], tick: &mut Tick) {
     }
 }
 
-/// `None` if the body fits where the corner is.
+/// Ends a path that stops at a drop, such as a lift's shaft, with the whole body on the floor.
+pub(super) fn keep_from_brink(path: &mut [Corner], tick: &mut Tick) {
+    if let [.., before, end] = path {
+        let (leg, room) =
+            (Leg { from: before.position, to: end.position }, tick.body.radius + GAP * tick.settings.unit);
+        if !end.link && tick.level.is_drop(leg.to + leg.direction() * 0.8 * tick.body.radius) {
+            end.position = leg.at(leg.length() - room);
+        }
+    }
+}
+
+/// `None` if there is no mesh at the corner.
 fn fit_corner(corner: Vec3, outward: Vec3, tick: &mut Tick) -> Option<Vec3> {
     let unit = tick.settings.unit;
     // A map that lags behind moving ground puts corners a little off the mesh.
@@ -104,15 +116,26 @@ impl Walker {
         }
         let Some(leg) = self.legs(0.0, LOOK_AHEAD * unit).next() else { return };
         self.checked = if tick.build.is_carried { Self::carried_stride(tick) } else { LOOK_EVERY * unit };
-        let Some(contact) = self.sweep(leg, tick) else { return };
+        let Some(contact) = self.sweep(leg, tick) else {
+            // Physics may snag where the sweep gets by, as at the side of a stair. Another line mostly does it.
+            let is_driven = tick.body.touching || tick.build.is_grounded && tick.build.makes_way;
+            if is_stalled && is_driven && self.live.avoidance.held_by.is_none() {
+                self.take_detour(0.0, Obstruction::Snag, tick);
+            }
+            return;
+        };
         let is_at_end = self.legs(contact.distance + tick.settings.stop_distance, f32::MAX).next().is_none();
         let is_known = self.live.impasse.is_some_and(|place| level(place - contact.point).length() < unit);
         let is_target = level(contact.point - self.destination).length() < Self::elbow_room(tick);
         if !is_stalled && (is_at_end || is_known || contact.is_character) || contact.is_character && is_target {
             return;
         }
-        if (is_stalled || !self.bend(leg, &contact, tick)) && !self.take_detour(contact.distance, true, tick) {
+        if (is_stalled || !self.bend(leg, &contact, tick))
+            && !self.take_detour(contact.distance, Obstruction::Collider, tick)
+        {
             self.checked = 0.0;
+        } else if is_stalled && self.live.impasse.is_some() && self.live.detours.1 <= 2 {
+            self.step_along(&contact, tick);
         }
     }
 
@@ -122,6 +145,18 @@ impl Walker {
         let free = self.live.contact.map_or(leg.to, |it| leg.at(it.distance - 0.03 * tick.settings.unit));
         self.live.clear = Some((Leg { to: free, ..leg }, Timer::default()));
         self.live.contact
+    }
+
+    /// Walks along what it touches until the next corner is straight ahead. That finds a gap with no room to spare.
+    fn step_along(&mut self, contact: &Contact, tick: &mut Tick) {
+        let (here, unit) = (self.ground(), tick.settings.unit);
+        let Some(corner) = self.path.last() else { return };
+        let along = level(corner.position - here).reject_from_normalized(contact.normal);
+        let leg = Leg { from: here, to: here + along + contact.normal * 0.01 * unit };
+        if (0.05 * unit..0.6 * unit).contains(&along.length()) && reaches(tick.level, leg, unit) {
+            self.path.push(leg.to.into());
+            (self.from, self.live.is_path_new) = (here, true);
+        }
     }
 
     /// Gets past something that the body only grazes, with one more corner.

@@ -4,8 +4,9 @@ use glam::Vec3;
 use smallvec::SmallVec;
 
 use super::{Tick, Walker};
+use crate::behavior::Corner;
 use crate::behavior::agents::Activity;
-use crate::behavior::grid_search::{Rules, Sweeps, reaches};
+use crate::behavior::grid_search::{GridSearch, Rules, Sweeps, reaches};
 use crate::behavior::polyline::{Leg, legs};
 use crate::behavior::values::level;
 
@@ -20,6 +21,15 @@ const LOOK_AHEAD: f32 = 2.0;
 const MOST_TRIES: u8 = 8;
 /// How far from a destination that is taken a guard may stand and have arrived, in metres.
 const BESIDE: f32 = 2.5;
+
+/// What a detour goes round.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Obstruction {
+    Collider,
+    Guards,
+    /// Something right ahead that only the physics move has met.
+    Snag,
+}
 
 /// Makes the grid search keep clear of those near a place whose activity counts.
 pub(super) fn add_circles(place: Vec3, reach: f32, tick: &mut Tick, counts: impl Fn(Activity) -> bool) {
@@ -51,13 +61,13 @@ impl Walker {
         });
         let Some(place) = in_the_way.map(|other| other.body.position) else { return };
         if self.live.impasse.is_none_or(|known| level(known - place).length() > unit) {
-            self.take_detour(level(place - self.position).length(), false, tick);
+            self.take_detour(level(place - self.position).length(), Obstruction::Guards, tick);
         }
     }
 
     /// Leaves the path before something that lies `distance` along it, and comes back to it beyond. False if the
     /// crowd has no time for that on this tick.
-    pub(super) fn take_detour(&mut self, distance: f32, tries_body: bool, tick: &mut Tick) -> bool {
+    pub(super) fn take_detour(&mut self, distance: f32, what: Obstruction, tick: &mut Tick) -> bool {
         if !tick.resources.may_search() {
             return false;
         }
@@ -65,22 +75,25 @@ impl Walker {
         let (first, tries) = self.live.detours;
         self.live.detours =
             if first.distance(here) < 1.5 * unit { (first, tries.saturating_add(1)) } else { (here, 1) };
-        let is_found = self.live.detours.1 <= MOST_TRIES && self.find_detour(distance, tries_body, tick).is_some();
-        let reached = self.legs(0.0, distance + if tries_body { tick.build.width } else { 0.0 }).last();
+        let is_found = self.live.detours.1 <= MOST_TRIES && self.find_detour(distance, what, tick).is_some();
+        let reached =
+            self.legs(0.0, distance + if what == Obstruction::Guards { 0.0 } else { tick.build.width }).last();
         self.live.impasse = reached.map(|leg| leg.to).filter(|_| !is_found);
         true
     }
 
-    fn find_detour(&mut self, distance: f32, tries_body: bool, tick: &mut Tick) -> Option<()> {
+    fn find_detour(&mut self, distance: f32, what: Obstruction, tick: &mut Tick) -> Option<()> {
         let unit = tick.settings.unit;
         let start = tick.level.nearest(self.ground(), unit)?;
-        let rules = match tries_body {
-            true => self.local_rules(RANGE, Sweeps::Everywhere, tick),
-            false => self.local_rules(RANGE_AMONG_GUARDS, Sweeps::Nowhere, tick),
+        let rules = match what {
+            Obstruction::Collider | Obstruction::Snag => self.local_rules(RANGE, Sweeps::Everywhere, tick),
+            Obstruction::Guards => self.local_rules(RANGE_AMONG_GUARDS, Sweeps::Nowhere, tick),
         };
         let on_ground = self.path.iter().rev().take_while(|corner| !corner.link).take(12);
         let whole: SmallVec<[Leg; 12]> = legs(start, on_ground.map(|it| it.position), 0.0, f32::MAX).collect();
-        let beyond = distance + tick.body.radius + 2.0 * rules.step;
+        // Each try gives a snag a wider berth.
+        let berth = if what == Obstruction::Snag { 0.25 * unit * f32::from(self.live.detours.1) } else { 0.0 };
+        let beyond = distance + 2.0 * berth + tick.body.radius + 2.0 * rules.step;
         let (last, is_end) = (whole.last()?.to, whole.len() == self.path.len());
         let onward = |near: f32, far: f32| legs(start, whole.iter().map(|leg| leg.to), near, far);
         let aim = onward(0.0, beyond + 0.5 * unit).last()?.to;
@@ -95,8 +108,9 @@ impl Walker {
         tick.resources.grid.circles.clear();
         add_circles(start, rules.range, tick, Activity::stands);
         let grid = &mut tick.resources.grid;
+        grid.circles.extend((berth > 0.0).then(|| (start + whole[0].direction() * berth, berth)));
         let found = grid.run(start, &rules, tick.level, |place| place.distance(aim), |place| joins(place).is_some());
-        let is_taken = |place: Vec3, grid: &crate::behavior::grid_search::GridSearch| {
+        let is_taken = |place: Vec3, grid: &GridSearch| {
             grid.circles.iter().any(|&(middle, radius)| level(middle - place).length() < radius + 0.3 * unit)
         };
         let kept = if let Some(node) = found {
@@ -105,12 +119,19 @@ impl Walker {
             kept
         } else {
             // With others standing on its destination, it stands as near as it can.
-            let node = grid.best(|place, walked| place.distance(last) + 0.05 * walked);
+            // It leaves the way there free for those who follow.
+            let is_on_way = |place| whole.iter().any(|leg| leg.passes(place, 2.0 * tick.body.radius, unit));
+            let node = grid
+                .best(|place, walked| place.distance(last) + 0.05 * walked + 0.8 * unit * f32::from(is_on_way(place)));
             let left = Leg { from: grid.position(node), to: last };
-            (is_end && is_taken(last, grid) && left.length() < BESIDE * unit && reaches(tick.level, left, unit))
-                .then_some(())?;
+            (is_end
+                && what != Obstruction::Snag
+                && is_taken(last, grid)
+                && left.length() < BESIDE * unit
+                && reaches(tick.level, left, unit))
+            .then_some(())?;
             grid.trace(node, None, &rules, tick.level);
-            grid.way.extend(grid.way.is_empty().then_some(crate::behavior::Corner::from(start)));
+            grid.way.extend(grid.way.is_empty().then_some(Corner::from(start)));
             0
         };
         self.path.truncate(kept);

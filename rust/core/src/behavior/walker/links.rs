@@ -23,7 +23,9 @@ impl Walker {
         }
         // Once it is as high as the exit, it climbs only what is no more than a step. A door is not climbed.
         let (here, is_below) = (self.ground(), offset.y > 0.3 * unit);
-        let mut is_step = || offset.y > -slack && tick.level.sweep(here, here + ahead * 0.2 * unit).is_none();
+        let is_alone = !self.live.avoidance.is_close;
+        let mut is_step =
+            || is_alone && offset.y > -slack && tick.level.sweep(here, here + ahead * 0.2 * unit).is_none();
         let velocity = if tick.body.touching && (is_below || is_step()) {
             (Vec3::Y + 0.3 * ahead).normalize() * speed
         } else if offset.y < -slack && self.live.rise > -0.05 * speed * delta {

@@ -170,6 +170,8 @@ pub(super) struct Live {
     impasse: Option<Vec3>,
     detours: (Vec3, u8),
     blocker: Id,
+    /// Whether the game already knows that this trip is blocked.
+    is_block_told: bool,
     avoidance: Avoidance,
     right_of_way: RightOfWay,
     yielding: Option<Yielding>,
@@ -191,6 +193,10 @@ impl Walker {
 
     pub fn blocker(&self) -> Id {
         self.live.blocker
+    }
+
+    pub fn is_snagged(&self) -> bool {
+        self.live.is_touching && self.stall.lasts(0.3)
     }
 
     pub fn look_target(&self) -> Option<Vec3> {
@@ -295,7 +301,7 @@ impl Navigation for Walker {
         }
         (self.destination, self.live.stays) = (position, false);
         if !self.is_under_way() {
-            self.progress = Progress::Walking;
+            (self.progress, self.live.is_block_told) = (Progress::Walking, false);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::clearance::{fit_corners, straighten};
+use super::clearance::{fit_corners, keep_from_brink, straighten};
 use super::{Tick, Walker};
 use crate::Id;
 use crate::behavior::navigation::Progress;
@@ -92,6 +92,9 @@ impl Walker {
             return self.end_trip(Progress::Blocked, tick);
         }
         straighten(found, 0.02 * unit);
+        if short {
+            keep_from_brink(found, tick);
+        }
         if tick.has_plane() {
             fit_corners(found, tick);
         }
@@ -107,7 +110,9 @@ impl Walker {
         self.path.extend(found[usize::from(on_path)..].iter().rev());
         self.begin_path();
         (self.from, self.lift, self.short, self.planned) = (start, lift, short, Some(self.destination));
-        self.live.resumed |= !self.is_under_way();
+        if !self.is_under_way() {
+            self.resume();
+        }
         self.progress = Progress::Walking;
         self.live.pathless.restart();
     }
@@ -118,7 +123,8 @@ impl Walker {
         let length = |corners: &mut dyn Iterator<Item = Vec3>| {
             corners.fold((self.position, 0.0), |(from, sum), to| (to, sum + level(to - from).length())).1
         };
-        self.stall.is_stuck()
+        self.is_under_way()
+            && self.stall.is_stuck()
             && !self.path.is_empty()
             && self.live.avoidance.held_by.is_none()
             && length(&mut found.iter().map(|corner| corner.position)) > length(&mut self.path()) + self.drift() + unit

@@ -88,6 +88,8 @@ pub(super) struct Actor {
     pub hint: Hint,
     pub feet: Feet,
     pub rest: Rest,
+    /// Seconds for which physics moves a body that is otherwise carried.
+    pub physics_time: f32,
     /// The map that it walks on.
     pub map: Option<Rid>,
     /// Whether other guards avoid it, and so need not find it with their bodies.

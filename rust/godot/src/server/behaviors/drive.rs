@@ -12,6 +12,8 @@ use super::level::GuardLevel;
 use super::motion::{Drive, Kind, Motion};
 use super::stance::Stance;
 
+const PHYSICS_TIME: f32 = 1.5;
+
 /// How a body is moved on this tick.
 #[derive(Clone, Copy)]
 pub(super) struct MoveMode {
@@ -23,20 +25,25 @@ pub(super) struct MoveMode {
 }
 
 impl MoveMode {
-    pub fn of(actor: &Actor, kind: Kind) -> MoveMode {
+    /// Where a sweep finds a wall, physics gets a try: it may get over that, and a real wall stops it too.
+    pub fn of(actor: &mut Actor, kind: Kind, is_snagged: bool, delta: f32) -> MoveMode {
+        actor.physics_time = if is_snagged && kind != Kind::Plain { PHYSICS_TIME } else { actor.physics_time - delta };
         let (spec, space) = (&actor.spec, actor.spec.settings.space);
         MoveMode {
             kind,
             // A platform game has no mesh, and nothing but physics can move a rigid body.
-            is_carried: spec.is_carried && spec.drive_body && space != Space::Side && kind != Kind::Rigid,
+            is_carried: spec.is_carried
+                && actor.physics_time <= 0.0
+                && spec.drive_body
+                && space != Space::Side
+                && kind != Kind::Rigid,
             is_grounded: kind == Kind::Grounded || kind == Kind::Rigid && space != Space::Flat,
         }
     }
 
-    /// The motion of the ground, if the body has yet to make it. Physics takes along only what has gravity, and a
-    /// parent may have moved it already.
+    /// The motion of the ground, if the body has yet to make it. A parent may have moved it already.
     pub fn ride(self, actor: &Actor, position: Vec3, ground: Option<Affine3A>) -> Option<Affine3A> {
-        let rides = actor.spec.drive_body && (self.is_carried || matches!(self.kind, Kind::Plain | Kind::Floating));
+        let rides = actor.spec.drive_body && self.kind != Kind::Rigid;
         let is_left = |motion: &Affine3A| {
             position.distance(actor.left_at) < position.distance(motion.transform_point3(actor.left_at))
         };
@@ -47,7 +54,7 @@ impl MoveMode {
     pub fn drive<D: Mover>(
         self,
         actor: &mut Actor,
-        position: Vec3,
+        (position, is_riding): (Vec3, bool),
         step: &Step,
         delta: f32,
         level: &mut GuardLevel<D>,
@@ -68,7 +75,7 @@ impl MoveMode {
             return (position, Drive::Nothing);
         }
         let (driver, has_gravity) = (Arc::clone(&level.measures.driver), self.is_grounded && !step.on_link);
-        (position, Drive::Move { driver, velocity, has_gravity, step_height: level.step_height, delta })
+        (position, Drive::Move { driver, velocity, has_gravity, is_riding, step_height: level.step_height, delta })
     }
 }
 
@@ -77,6 +84,7 @@ pub(super) fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Mot
     (std::mem::take(&mut actor.was_driving) && stance.can_process).then_some(())?;
     let (driver, space) = (Arc::new(D::driver(&stance.body)), actor.spec.settings.space);
     let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
-    let drive = Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, step_height: 0.0, delta: 0.0 };
+    let drive =
+        Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, is_riding: false, step_height: 0.0, delta: 0.0 };
     Some(Motion { position: stance.position, stance, turn: None, space, drive })
 }

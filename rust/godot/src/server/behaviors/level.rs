@@ -139,6 +139,10 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
         }
     }
 
+    fn is_drop(&mut self, point: Vec3) -> bool {
+        self.is_grounded && !D::IS_FLAT && self.cast(point + Vec3::Y, point - Vec3::Y).is_none()
+    }
+
     fn margin(&mut self, point: Vec3) -> f32 {
         let surfaces = self.copy.mesh.surfaces();
         let under = || self.copy.mesh.nearest(point, D::METRE, self.layers).map(|(_, index)| &surfaces[index]);

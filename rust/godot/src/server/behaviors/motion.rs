@@ -89,7 +89,7 @@ impl Driver {
     }
 
     /// Moves a character or a rigid body for one tick. A `delta` of 0 only sets its velocity.
-    fn drive(&self, velocity: Vec3, has_gravity: bool, step_height: f32, delta: f32) {
+    fn drive(&self, velocity: Vec3, has_gravity: bool, is_riding: bool, step_height: f32, delta: f32) {
         let (mut solid, mut flat) = (to_vector3(velocity), to_vector2(velocity));
         match self {
             Driver::Character3(body) => {
@@ -103,9 +103,15 @@ impl Driver {
                     };
                 }
                 Direct::of(body).set_velocity(&solid);
+                // It has gone with the ground already, and the platform must not move it a second time.
+                let platforms = is_riding.then(|| body.get_platform_floor_layers());
+                platforms.inspect(|_| body.clone().set_platform_floor_layers(0));
                 if delta > 0.0 {
                     Direct::of(body).move_and_slide();
                 }
+                platforms
+                    .filter(|_| body.is_instance_valid())
+                    .inspect(|it| body.clone().set_platform_floor_layers(*it));
             }
             Driver::Character2(body) => {
                 if has_gravity {
@@ -216,6 +222,8 @@ pub(super) enum Drive {
         driver: Arc<Driver>,
         velocity: Vec3,
         has_gravity: bool,
+        /// Whether it goes with ground that is moving.
+        is_riding: bool,
         step_height: f32,
         delta: f32,
     },
@@ -253,10 +261,10 @@ impl<D: Mover> Motion<D> {
         if let Some((facing, node)) = other.filter(|(_, node)| tree::in_tree(&**node).is_some()) {
             D::turn(&node, stance.facing, facing, space);
         }
-        if let Drive::Move { driver, velocity, has_gravity, step_height, delta } = drive
+        if let Drive::Move { driver, velocity, has_gravity, is_riding, step_height, delta } = drive
             && (!is_touched || stance.is_movable())
         {
-            driver.drive(velocity, has_gravity, step_height, delta);
+            driver.drive(velocity, has_gravity, is_riding, step_height, delta);
         }
     }
 }

@@ -102,7 +102,7 @@ impl<D: Mover> GuardLevel<'_, D> {
         let top = self.cast(over, over.with_y(soles - 0.5));
         top.is_none_or(|top| top.normal.y >= FLOOR).then_some(())?;
         // A ray may pass a thin door or start in a hollow wall, so the body has the last word.
-        let known = top.map(|top| top.position.y - soles).filter(|rise| *rise > HOVER);
+        let known = top.map(|top| top.position.y - soles - 0.8 * HOVER).filter(|rise| *rise > 0.0);
         let mut rises = known.into_iter().chain(LIFTS.map(|share| share * self.step_height)).take(if known.is_some() {
             1
         } else {

@@ -120,7 +120,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     if is_stale {
         measures.kind = measures.driver.kind(space);
     }
-    let (mode, drives) = (MoveMode::of(actor, measures.kind), actor.spec.drive_body);
+    let (mode, drives) = (MoveMode::of(actor, measures.kind, behavior.is_snagged(), delta), actor.spec.drive_body);
     let handles = actor.handles.get::<D>()?;
     let turned = match actor.spec.turn_mode {
         TurnMode::Body if drives => Some(None),
@@ -172,7 +172,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
         let moves = step.filter(|_| drives).map(|step| match is_time_stopped[0] {
             true => (position, Drive::Nothing),
-            false => mode.drive(actor, position, &step, delta.min(1.0), &mut level),
+            false => mode.drive(actor, (position, ground_motion.is_some()), &step, delta.min(1.0), &mut level),
         });
         actor.hint = level.hint;
         common.stats.paths += level.paths_asked;
