@@ -66,6 +66,8 @@ pub(super) struct Agent {
     pub convoy_age: f32,
     /// Where it enters the narrow place that it is in or near.
     pub entrance: Option<Vec3>,
+    /// Whether it stands before that to let another go in first.
+    pub is_letting_in: bool,
     /// How far along its path its priority holds.
     pub claim: f32,
     /// The member that it is making way for.

@@ -14,6 +14,8 @@ const JUMP: f32 = 3.0;
 /// Seconds without headway after which a trip has failed: when the body touches something; when it does not, and may
 /// be waiting for its animation; and in a queue, whose head will get through or fail first.
 const PATIENCE: [f32; 3] = [1.6, 2.6, 12.0];
+/// Seconds for which it waits beside its destination for another guard to move on from there.
+const WAIT_FOR_PLACE: f32 = 4.0;
 
 impl Walker {
     /// Takes note of where the last step led. It comes before the state's tick, so that a state can start its next
@@ -140,6 +142,9 @@ impl Walker {
             return Some(Progress::Arrived);
         }
         let held_by = self.live.avoidance.held_by;
+        let is_queue = held_by.is_some_and(|(key, _, activity)| {
+            key.is_some() && matches!(activity, Activity::Walking | Activity::Waiting)
+        });
         if let [end] = self.path[..] {
             let gap = self.gap(self.position, end);
             // A path that ends beside the destination is followed to its end, to come as near as the level allows.
@@ -147,6 +152,7 @@ impl Walker {
             let enough = if end.link { 0.15 * unit } else { (stop - beside).max(stop.min(0.15 * unit)) };
             let crowded = self.stall.is_stuck()
                 && gap < stop + Self::elbow_room(tick)
+                && (!is_queue || self.stall.lasts(WAIT_FOR_PLACE))
                 && (held_by.is_some() || self.is_occupied(end.position, tick));
             if gap <= enough || crowded {
                 if crowded || self.drift() <= 0.05 * unit {
@@ -156,9 +162,6 @@ impl Walker {
                 self.planned = None;
             }
         }
-        let is_queue = held_by.is_some_and(|(key, _, activity)| {
-            key.is_some() && matches!(activity, Activity::Walking | Activity::Waiting)
-        });
         let is_stalling = is_queue && self.stall.lasts(self.stall.queued.seconds());
         let queued = self.stall.queued.run(if is_stalling { tick.delta } else { 0.0 });
         let patience = PATIENCE[usize::from(!(tick.body.touching || self.live.is_touching))];

@@ -156,6 +156,7 @@ impl Walker {
             _ if self.stall.lasts(0.4) && self.live.right_of_way.priority().is_some_and(is_first) => {
                 (0.03, Vec3::ZERO, STANDING_HORIZON)
             }
+            _ if agent.is_some_and(|agent| agent.is_letting_in) => (GAPS[0], Vec3::ZERO, STANDING_HORIZON),
             Activity::Walking if ahead.dot(heading) < -0.5 => (GAPS[1], velocity, HORIZON),
             Activity::Walking if !is_behind => (GAPS[2], velocity, HORIZON),
             _ => (GAPS[0], Vec3::ZERO, STANDING_HORIZON),

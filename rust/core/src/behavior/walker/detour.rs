@@ -1,12 +1,15 @@
 //! Short ways round what the navigation mesh does not know: crates, door leaves and standing guards.
 
-use glam::Vec3;
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3};
 use smallvec::SmallVec;
 
 use super::{Tick, Walker};
 use crate::behavior::Corner;
 use crate::behavior::agents::Activity;
-use crate::behavior::grid_search::{GridSearch, Rules, Sweeps, reaches};
+use crate::behavior::grid_search::{Rules, Sweeps, reaches};
+use crate::behavior::level::Level;
 use crate::behavior::polyline::{Leg, legs};
 use crate::behavior::values::level;
 
@@ -38,6 +41,31 @@ pub(super) fn add_circles(place: Vec3, reach: f32, tick: &mut Tick, counts: impl
         let circle = (other.body.position.with_y(place.y), other.body.radius + room);
         resources.grid.circles.extend(counts(other.activity).then_some(circle));
     });
+}
+
+/// The node of the last search to stand on, if others stand where a way ends. It leaves the way free for those behind.
+fn place_beside(way: &[Leg], tick: &mut Tick) -> Option<usize> {
+    let (end, radius, unit) = (way.last()?.to, tick.body.radius, tick.settings.unit);
+    let (mut others, mut is_taken) = (0.0f32, false);
+    tick.resources.agents.near(tick.key, end, BESIDE * unit, tick.walking.avoidance_layers, |other| {
+        if matches!(other.activity, Activity::Standing | Activity::Blocked) {
+            others += 1.0;
+            is_taken |= level(other.body.position - end).length() < radius + other.body.radius + (GAP + 0.3) * unit;
+        }
+    });
+    let shift = is_taken.then(|| toward_room(end, unit, tick.level) * (0.5 * others).min(2.5))?;
+    let is_on_way = |place| way.iter().any(|leg| leg.passes(place, 2.0 * radius, unit));
+    let grid = &tick.resources.grid;
+    let node = grid
+        .best(|place, walked| place.distance(end + shift) + 0.05 * walked + 0.8 * unit * f32::from(is_on_way(place)));
+    let left = Leg { from: grid.position(node), to: end };
+    (left.length() < BESIDE * unit + shift.length() && reaches(tick.level, left, unit)).then_some(node)
+}
+
+/// From a place to the middle of the room round it. A group that gathers there leaves a doorway behind it free.
+fn toward_room(place: Vec3, unit: f32, terrain: &mut dyn Level) -> Vec3 {
+    let ways = (0..12).map(|hour| Quat::from_rotation_y(hour as f32 * TAU / 12.0) * Vec3::X * 1.4 * BESIDE * unit);
+    ways.map(|way| level(terrain.walk(place, place + way) - place)).sum::<Vec3>() / 12.0
 }
 
 impl Walker {
@@ -85,10 +113,14 @@ impl Walker {
     fn find_detour(&mut self, distance: f32, what: Obstruction, tick: &mut Tick) -> Option<()> {
         let unit = tick.settings.unit;
         let start = tick.level.nearest(self.ground(), unit)?;
-        let rules = match what {
+        let mut rules = match what {
             Obstruction::Collider | Obstruction::Snag => self.local_rules(RANGE, Sweeps::Everywhere, tick),
             Obstruction::Guards => self.local_rules(RANGE_AMONG_GUARDS, Sweeps::Nowhere, tick),
         };
+        // A gap may lie between the grid's points, so every other try looks more closely and less far.
+        if what == Obstruction::Collider && self.live.detours.1.is_multiple_of(2) && self.stall.lasts(0.0) {
+            (rules.step, rules.range) = (0.4 * rules.step, 0.4 * rules.range);
+        }
         let on_ground = self.path.iter().rev().take_while(|corner| !corner.link).take(12);
         let whole: SmallVec<[Leg; 12]> = legs(start, on_ground.map(|it| it.position), 0.0, f32::MAX).collect();
         // Each try gives a snag a wider berth.
@@ -110,32 +142,19 @@ impl Walker {
         let grid = &mut tick.resources.grid;
         grid.circles.extend((berth > 0.0).then(|| (start + whole[0].direction() * berth, berth)));
         let found = grid.run(start, &rules, tick.level, |place| place.distance(aim), |place| joins(place).is_some());
-        let is_taken = |place: Vec3, grid: &GridSearch| {
-            grid.circles.iter().any(|&(middle, radius)| level(middle - place).length() < radius + 0.3 * unit)
-        };
         let kept = if let Some(node) = found {
             let kept = self.path.len() - whole.len() + joins(grid.position(node))?;
             grid.trace(node, Some(self.path[kept].position), &rules, tick.level);
             kept
         } else {
-            // With others standing on its destination, it stands as near as it can.
-            // It leaves the way there free for those who follow.
-            let is_on_way = |place| whole.iter().any(|leg| leg.passes(place, 2.0 * tick.body.radius, unit));
-            let node = grid
-                .best(|place, walked| place.distance(last) + 0.05 * walked + 0.8 * unit * f32::from(is_on_way(place)));
-            let left = Leg { from: grid.position(node), to: last };
-            (is_end
-                && what != Obstruction::Snag
-                && is_taken(last, grid)
-                && left.length() < BESIDE * unit
-                && reaches(tick.level, left, unit))
-            .then_some(())?;
+            let node = (is_end && what != Obstruction::Snag).then(|| place_beside(&whole, tick))??;
+            let grid = &mut tick.resources.grid;
             grid.trace(node, None, &rules, tick.level);
             grid.way.extend(grid.way.is_empty().then_some(Corner::from(start)));
             0
         };
         self.path.truncate(kept);
-        self.path.extend(grid.way.iter().rev());
+        self.path.extend(tick.resources.grid.way.iter().rev());
         self.begin_path();
         (self.from, self.rejoin) = (start, Some(kept + 1).filter(|rest| *rest < self.path.len()));
         Some(())

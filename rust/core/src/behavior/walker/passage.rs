@@ -22,8 +22,9 @@ pub(super) const PASSING_GAP: f32 = 0.1;
 const CROWD: usize = 5;
 /// Within this many metres of a narrow place, those who go the same way fall into single file.
 const FUNNEL: f32 = 1.7;
-/// Seconds after which it no longer lets in one who is not moving either.
-const MOST_COURTESY: f32 = 5.0;
+/// Seconds after which it no longer lets in one who is not moving either, and for which it then lets in nobody.
+const MOST_COURTESY: f32 = 3.0;
+const PRESSING_TIME: f32 = 1.5;
 /// For this many seconds, those who come up behind a guard with the right of way go through with it.
 const CONVOY_TIME: f32 = 6.0;
 
@@ -43,7 +44,7 @@ pub(super) struct RightOfWay {
     pub convoy_age: f32,
     /// How much further it keeps its ticket with no passage in sight.
     grace: f32,
-    /// For how long it has been letting others go in before it.
+    /// For how long it has been letting others go in before it. Below 0, it has done so in vain and presses on.
     letting_in: f32,
 }
 
@@ -102,7 +103,11 @@ impl Walker {
             (own.convoy, right.convoy_age) = (convoy, age);
         }
         let waited = right.letting_in + REVIEW_TIME;
-        self.live.right_of_way.letting_in = if self.must_let_in(tick) == Some(true) { waited } else { 0.0 };
+        self.live.right_of_way.letting_in = match waited > 0.0 && self.must_let_in(tick) == Some(true) {
+            true => waited,
+            false if waited > MOST_COURTESY => -PRESSING_TIME,
+            false => waited.min(0.0),
+        };
     }
 
     /// Where its passage begins, or where it is in that.
@@ -116,21 +121,21 @@ impl Walker {
     fn must_let_in(&self, tick: &Tick) -> Option<bool> {
         let (RightOfWay { passage, letting_in, .. }, unit) = (self.live.right_of_way, tick.settings.unit);
         (0.0..FUNNEL * unit).contains(&passage?.start).then_some(())?;
-        let entrance = self.entrance()?;
         let mut others = tick.resources.neighbors.iter().filter(|other| other.activity == Activity::Walking);
         Some(others.any(|near| {
-            let Some(other) = near.key.and_then(|key| tick.resources.agents.get(key)) else { return false };
-            let Some(theirs) = other.entrance.filter(|theirs| theirs.distance(entrance) < 1.2 * unit) else {
-                return false;
-            };
-            let [own, other_gap] =
-                [self.ground(), other.ground].map(|at| level(at - entrance.midpoint(theirs)).length());
+            let lead = near.key.and_then(|key| self.lead_of(tick.resources.agents.get(key)?, tick));
             let spacing = tick.body.radius + near.body.radius + PASSING_GAP * unit;
-            (own - spacing..own).contains(&other_gap)
+            lead.is_some_and(|lead| lead > 0.0 && lead <= spacing)
                 && (letting_in < MOST_COURTESY || near.body.velocity != Vec3::ZERO)
-                && other.yields_to.is_none()
-                && self.meets(other, false, tick).is_some()
         }))
+    }
+
+    /// How much nearer to the entrance another is, if both are going in by the same one.
+    pub(super) fn lead_of(&self, other: &Agent, tick: &Tick) -> Option<f32> {
+        let (own, theirs) = (self.entrance()?, other.entrance.filter(|_| other.yields_to.is_none())?);
+        (own.distance(theirs) < 1.2 * tick.settings.unit).then(|| self.meets(other, false, tick))??;
+        let gap = |from: Vec3| level(from - own.midpoint(theirs)).length();
+        Some(gap(self.ground()) - gap(other.ground))
     }
 
     fn find_passage(&self, measured: &mut f32, tick: &mut Tick) -> Option<Passage> {

@@ -71,7 +71,7 @@ impl Walker {
         }
         self.take_turns(tick);
         if let Some(own) = tick.resources.agents.members.get_mut(tick.key) {
-            own.entrance = self.entrance();
+            (own.entrance, own.is_letting_in) = (self.entrance(), self.live.right_of_way.is_letting_in());
         }
     }
 

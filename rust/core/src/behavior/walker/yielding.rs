@@ -85,9 +85,13 @@ impl Walker {
             || self.stall.lasts(0.3)
             || !self.live.avoidance.can_move
             || self.live.right_of_way.is_letting_in();
+        // Of two who go the same way, the one in front goes first, whoever came first.
+        let is_second = match self.lead_of(other, tick).filter(|_| self.live.yielding.is_none()) {
+            Some(lead) => lead > 0.0,
+            None => other.priority.is_some_and(|theirs| self.priority(tick).is_none_or(|own| theirs < own)),
+        };
         // One who only wants to get away takes nobody's turn.
-        self.is_waiting() && other.entrance.is_none()
-            || is_held && other.priority.is_some_and(|theirs| self.priority(tick).is_none_or(|own| theirs < own))
+        self.is_waiting() && other.entrance.is_none() || is_held && is_second
     }
 
     /// Its own, or that of the one whose way it is leaving.

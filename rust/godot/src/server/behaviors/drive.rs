@@ -9,7 +9,7 @@ use stealth_core::glam::Affine3A;
 use super::Mover;
 use super::actor::Actor;
 use super::level::GuardLevel;
-use super::motion::{Drive, Kind, Motion};
+use super::motion::{Drive, Driver, Kind, Motion};
 use super::stance::Stance;
 
 const PHYSICS_TIME: f32 = 1.5;
@@ -82,7 +82,7 @@ impl MoveMode {
 /// Clears the body's velocity once, so that whatever is animated by it stops too.
 pub(super) fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
     (std::mem::take(&mut actor.was_driving) && stance.can_process).then_some(())?;
-    let (driver, space) = (Arc::new(D::driver(&stance.body)), actor.spec.settings.space);
+    let (driver, space) = (Arc::<Driver>::from(D::driver(&stance.body)), actor.spec.settings.space);
     let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
     let drive =
         Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, is_riding: false, step_height: 0.0, delta: 0.0 };

@@ -1,4 +1,5 @@
 //! The nodes that a behaviour uses on every tick. gdext takes two global locks to copy a handle, so these are shared.
+//! A copy may be dropped outside the server's lock, hence `Arc` and not `Rc`.
 
 use std::any::Any;
 use std::sync::Arc;

@@ -21,6 +21,9 @@ pub struct Stop {
 /// By the waypoint's node.
 pub type Stops = FxHashMap<Id, Stop>;
 
+/// An index, and the waypoint that the route has there.
+type Numbered = (usize, Option<Waypoint>);
+
 /// What has been read of a route. Finding its nodes costs ten times as much as reading them, so they are kept too.
 pub struct RouteNodes<D: Mover> {
     /// With whether it is a path.
@@ -28,7 +31,7 @@ pub struct RouteNodes<D: Mover> {
     count: usize,
     children: RefCell<Vec<Option<Gd<D::Node>>>>,
     /// The waypoints that were last asked for, by whether their index is odd.
-    recent: [Cell<Option<(usize, Option<Waypoint>)>>; 2],
+    recent: [Cell<Option<Numbered>>; 2],
 }
 
 impl<D: Mover> Default for RouteNodes<D> {
