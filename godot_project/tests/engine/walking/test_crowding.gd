@@ -48,6 +48,33 @@ func test_ten_each_way_get_through_one_door() -> void:
 	await check_all_arrive(add_crowd(10, 1) + add_crowd(10, -1), 75.0)
 
 
+func test_twenty_gather_at_one_point_beyond_a_door() -> void:
+	await lay_out_doorway()
+	var crowd := add_crowd(20, 1)
+	for sentry: Sentry in crowd:
+		send_to(sentry, Vector2(0.5, -2.0))
+	await watch(crowd, 75.0, have_arrived.bind(crowd))
+	check(have_arrived(crowd), str(crowd.map(where)))
+	check(crowd.all(func(sentry: Sentry) -> bool: return where(sentry).y < 0), "all are through")
+
+
+func test_a_whole_queue_goes_on_when_a_shut_door_opens() -> void:
+	await lay_out_doorway()
+	var random := RandomNumberGenerator.new()
+	for level_seed: int in [0, 1, 8, 10, 16]:
+		random.seed = level_seed
+		var door: Node = add_block(Rect2(-0.6, -0.05, 1.2, 0.1))
+		var queue := []
+		for index in 6:
+			queue.append(add_walker(Vector2(index * 1.5 - 4, random.randf_range(2, 5))))
+			send_to(queue[-1], Vector2(index * 1.5 - 4, -6))
+		await seconds(10.0)
+		door.free()
+		check(await until(have_arrived.bind(queue), 30.0), "seed %d: %s" % [level_seed, queue.map(where)])
+		for sentry: Sentry in queue:
+			sentry.body.free()
+
+
 func test_a_long_corridor_too_narrow_to_pass_in_is_taken_in_turn() -> void:
 	add_ground(Rect2(-5, -13, 10, 26))
 	add_block(Rect2(-5, -6, 4.4, 12))

@@ -28,23 +28,6 @@ func test_a_doorway_with_a_sill_and_a_centimetre_of_headroom() -> void:
 	await check_arrives(add_walker(Vector2(0, 3)), Vector3(0, 0, -3), 8.0)
 
 
-func test_a_whole_queue_goes_on_when_a_shut_door_opens() -> void:
-	await lay_out_doorway()
-	var random := RandomNumberGenerator.new()
-	for level_seed in 3:
-		random.seed = level_seed
-		var door: Node = add_wall(Vector3(0, 1.1, 0), Vector3(1.2, 2.2, 0.1))
-		var queue := []
-		for index in 6:
-			queue.append(add_walker(Vector2(index * 1.5 - 4, random.randf_range(2, 5))))
-			send_to(queue[-1], Vector2(index * 1.5 - 4, -6))
-		await seconds(10.0)
-		door.free()
-		check(await until(have_arrived.bind(queue), 30.0), "seed %d: %s" % [level_seed, queue.map(where)])
-		for sentry: Sentry in queue:
-			sentry.body.free()
-
-
 func test_with_one_link_jammed_it_takes_the_other() -> void:
 	add_ground(Rect2(-10, -10, 20, 20))
 	add_block(Rect2(-10, -0.2, 14, 0.4))

@@ -31,13 +31,15 @@ pub(super) struct Block {
     pub age: Timer,
     /// Its age when a search last found no way round.
     searched: Option<f32>,
+    /// Whether a guard was in the way. What else is there may only be a wall that it was pressed against.
+    has_guard: bool,
 }
 
 impl Block {
     pub const MOST: usize = 6;
 
     pub fn new(way: Leg, age: Timer) -> Block {
-        Block { way, age, searched: None }
+        Block { way, age, searched: None, has_guard: false }
     }
 
     fn may_search(&self) -> bool {
@@ -80,9 +82,10 @@ impl Walker {
         self.live.blocker = found.or(self.live.avoidance.held_by.map(|(_, id, _)| id)).unwrap_or_default();
         self.blocks.retain(|block| !is_near(block.way.from, from, 0.5 * unit, unit));
         // A crowd is worth another try as soon as nobody stands in the way.
-        if found.is_some() || self.live.avoidance.is_close || self.live.avoidance.held_by.is_some() {
+        let has_guard = self.live.avoidance.held_by.is_some();
+        if found.is_some() || has_guard || self.live.avoidance.is_close {
             self.blocks.drain(..(self.blocks.len() + 1).saturating_sub(Block::MOST));
-            self.blocks.push(Block::new(way, Timer::default()));
+            self.blocks.push(Block { has_guard, ..Block::new(way, Timer::default()) });
         }
     }
 
@@ -108,13 +111,13 @@ impl Walker {
         let is_held = self.has_solid_block();
         self.blocks.retain_mut(|block| block.age.run(tick.delta) < MEMORY_TIME || is_held);
         let Some(block) = self.blocks.last().filter(|_| is_held && !self.is_stepping_aside()) else { return };
-        let Block { way, age, .. } = *block;
+        let Block { way, age, has_guard, .. } = *block;
         if age.seconds() % LOOK_TIME >= tick.delta {
             return;
         }
         // Guards who stand blocked by each other would wait for ever, so each tries again, with no new signal.
         let is_open = obstruction(way, tick).is_none();
-        if is_open || age.seconds() > CROWD_RETRY && tick.level.sweep(way.from, way.to).is_none() {
+        if is_open || age.seconds() > CROWD_RETRY && (has_guard || tick.level.sweep(way.from, way.to).is_none()) {
             self.blocks.pop();
             self.resume();
             self.live.is_block_told = !is_open;
