@@ -4,8 +4,12 @@ use crate::process::Run;
 use anyhow::{Result, bail};
 
 const PREFIXES: [&str; 4] = ["ERROR:", "WARNING:", "SCRIPT ERROR:", "SHADER ERROR:"];
-/// Printed for every window under Xvfb, whatever the project asks for.
-const HARMLESS: &str = "WARNING: Could not set V-Sync mode";
+const HARMLESS: [&str; 2] = [
+    // Printed for every window under Xvfb, whatever the project asks for.
+    "WARNING: Could not set V-Sync mode",
+    // Printed when ticks run unthrottled and a busy machine holds up Jolt's worker threads. The step then waits.
+    "WARNING: Jolt Physics job system exceeded the maximum number of jobs",
+];
 
 /// The errors, warnings, panics and leak reports among `lines`, each with its indented continuation.
 pub fn messages(lines: &[String]) -> Vec<String> {
@@ -29,7 +33,8 @@ pub fn messages(lines: &[String]) -> Vec<String> {
 
 fn starts_message(line: &str) -> bool {
     let line = line.strip_prefix("USER ").unwrap_or(line);
-    (PREFIXES.iter().any(|prefix| line.starts_with(prefix)) && !line.starts_with(HARMLESS)) || is_panic(line)
+    let starts_with = |prefix: &&str| line.starts_with(prefix);
+    (PREFIXES.iter().any(starts_with) && !HARMLESS.iter().any(starts_with)) || is_panic(line)
 }
 
 pub fn is_panic(message: &str) -> bool {
