@@ -4,12 +4,15 @@ pub use crate::behavior::agents::Obstacle;
 pub use crate::behavior::level::{Contact, Level, Link, sweep_with_rays};
 pub use crate::behavior::walker::{Build, WalkSettings};
 pub use crate::ground_motion::GroundMotion;
+pub use crate::hearing::stride::{Carriers, Strides};
 pub use crate::navmesh::{Hint, NavMesh, Surface};
 
 use glam::Vec3;
 
 use crate::behavior::{Behavior, BehaviorKey, Crowd, Rehearsal, Situation, Step};
-use crate::{Guard, Id, World};
+use crate::occluders::Occluders;
+use crate::sight::Explanation;
+use crate::{Guard, Id, Pose, Target, World};
 
 impl Crowd {
     /// As [`Crowd::tick`], for a host that knows the shape of the body and of the level.
@@ -89,6 +92,34 @@ impl Guard {
         self.memory.current.iter_mut().for_each(|track| track.barred = is_barred(track.target, track.position));
     }
 
+    /// Whether it has announced a target as spotted, and not yet as lost.
+    pub fn has_open_sightings(&self) -> bool {
+        self.memory.current.iter().any(|track| track.announced)
+    }
+
+    /// Loses sight of every target, and keeps its memory.
+    pub fn lose_all(&mut self) {
+        self.lose_sight(|_| true);
+    }
+
+    /// Why it would or would not see the target from that eye. `keeps_rate` gives the rate in force for a target that
+    /// it sees, which the host may have overridden.
+    pub fn explain_from(
+        &self,
+        eye: Pose,
+        target: &Target,
+        keeps_rate: bool,
+        metre: f32,
+        occluders: &mut dyn Occluders,
+    ) -> Explanation {
+        let mut guard = self.clone();
+        guard.eye = eye;
+        if !keeps_rate {
+            guard.memory.current.clear();
+        }
+        Explanation::of(&guard, target, metre, Some(occluders))
+    }
+
     /// Whether its focus is a target that it cannot get at from where it is.
     pub fn is_focus_barred(&self) -> bool {
         self.focus.and_then(|focus| self.track(focus.target?)).is_some_and(|track| track.barred)
@@ -96,6 +127,11 @@ impl Guard {
 }
 
 impl World {
+    /// Whether so many noises have waited for a path that some were judged as muffled.
+    pub fn has_muffled_excess(&self) -> bool {
+        self.bus.has_overflowed
+    }
+
     /// Makes the targets' headings those over the ground, and not those of the ground.
     pub fn carry_targets(&mut self, motion: GroundMotion) {
         self.targets_mut().filter_map(|target| target.previous_origin.as_mut()).for_each(|place| motion.carry(place));

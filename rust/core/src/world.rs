@@ -53,7 +53,7 @@ pub struct World {
     scale: Scale,
     guards_added: u32,
     looks: Looks,
-    bus: Bus,
+    pub(crate) bus: Bus,
     findings: Vec<Finding>,
 }
 
@@ -80,6 +80,7 @@ impl World {
     }
 
     pub fn remove_guard(&mut self, id: GuardId) -> Option<Guard> {
+        self.bus.has_lost_guards = true;
         self.guards.remove(id)
     }
 

@@ -3,15 +3,13 @@
 
 use std::path::PathBuf;
 
-use godot::prelude::*;
-
 pub fn write_if_asked() {
     let Some(folder) = std::env::var_os("STEALTH_KIT_HELP_FOLDER").map(PathBuf::from) else { return };
     for page in godot::docs::__gather_xml_docs() {
         let class = page.split("<class name=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap_or_default();
         let path = folder.join(class).with_extension("xml");
         if let Err(error) = std::fs::write(&path, page.trim_start()) {
-            godot_error!("Cannot write {}: {error}", path.display());
+            crate::engine::report::error(format_args!("Cannot write {}: {error}", path.display()));
         }
     }
 }

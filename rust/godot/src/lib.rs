@@ -27,7 +27,7 @@ unsafe extern "C" fn stealth_kit_init(
 unsafe impl ExtensionLibrary for StealthKit {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
-            server::open();
+            server::open(nodes::CALLS);
             nodes::StealthServer::register();
             help::write_if_asked();
         }
@@ -37,6 +37,7 @@ unsafe impl ExtensionLibrary for StealthKit {
         if stage == InitStage::Scene {
             nodes::StealthServer::unregister();
             server::close();
+            engine::report::flush();
         }
     }
 }

@@ -124,6 +124,18 @@ func test_repeats_from_one_source_count_once_as_the_loudest():
 	check_near(meter.suspicion, 56.0, 0.001)
 
 
+func test_many_sources_count_once_each():
+	var feet = range(40).map(func(i): return place(make("Marker"), RIGHT.rotated(Vector3.UP, i)))
+	guard.noise_suspicion = 2
+	await settle()
+	for step in 5:
+		for foot in feet:
+			ClassDB.class_call_static("NoiseEmitter2D" if is_2d else "NoiseEmitter", "emit_at", foot, foot.position, 10 * metre)
+		await ticks(6)
+	check_eq(heard.size(), 200)
+	check_near(meter.suspicion, 40, 0.01)
+
+
 func test_footsteps_sound_once_for_each_stride():
 	var feet = place(make("NoiseEmitter", {"step_distance": metre}), Vector3(0, 0, 30))
 	var steps = record(feet.noise_emitted)

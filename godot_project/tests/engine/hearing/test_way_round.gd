@@ -116,3 +116,16 @@ func test_sound_takes_its_way_on_any_navigation_layer():
 	await _add_rooms(7.5, 2)
 	await _sound(8)
 	check_eq(heard, [], "the door stops it, where it would be muffled with no way at all")
+
+
+func test_guards_may_be_freed_while_a_noise_is_on_its_way():
+	var heard = _listener(2)
+	var others = range(60).map(func(_i): return add_guard({"hearing_mode": StealthGuard.HEARING_PATH}, Vector3(0.9, 1.6, 0)))
+	var door = await _add_rooms(7.5)
+	door.free()
+	await ticks(2)
+	await _sound(12)
+	check_eq(heard, [], "the furthest guard waits for its path")
+	others.map(func(other): other.free())
+	await ticks(1)
+	check_eq(heard.size(), 1)

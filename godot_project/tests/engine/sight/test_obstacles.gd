@@ -259,3 +259,20 @@ func test_a_target_set_flush_into_a_wall_opens_no_hole_in_it():
 	var guard = add_guard()
 	await settle()
 	check_eq([guard.can_see(player), guard.explain(player).reason], [false, "blocked"])
+
+
+func test_explain_goes_by_where_things_are_now():
+	var watcher = add_guard({}, EYE + Vector3(200, 0, 0))
+	var thief = add_character(Vector3(200, 0, 6))
+	await settle()
+	thief.position = at(Vector3(200, 0, -12))
+	var far = watcher.explain(thief)
+	check_eq([far.reason, watcher.can_see(thief)], ["visible", false])
+	await ticks(1)
+	thief.position = at(Vector3(200, 0, -3))
+	check(watcher.explain(thief).rate > 2 * far.rate, "nearer is faster")
+	face(watcher, 180)
+	check_eq([watcher.explain(thief).reason, watcher.can_see(thief)], ["outside_cone", true])
+	remove_child(thief)
+	check_eq(watcher.explain(thief).reason, "not_a_target")
+	thief.free()

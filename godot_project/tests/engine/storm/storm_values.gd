@@ -1,6 +1,7 @@
 extends RefCounted
 ## Ordinary and absurd values of any type that the public API takes.
 
+const CallingZone := preload("res://tests/support/calling_zone.gd")
 const ABSURD_NUMBERS := [NAN, INF, -INF, -1.0, 0.0, 1e-30, 1e30, -1e30, 360.0, 1e6]
 const ABSURD_INTEGERS := [-1, 0, 1 << 31, 1 << 62, -(1 << 62), 100_000]
 const NAMES := ["", "red", "blue", "patrol", "alert", "search", "chase", "return", "idle", "nonsense", "\n{["]
@@ -9,6 +10,8 @@ var random := RandomNumberGenerator.new()
 var metre := 1.0
 ## Live nodes to choose arguments from.
 var nodes: Callable
+## What scripted resources call when the engine runs them.
+var interrupt: Callable
 
 
 func pick(choices: Array) -> Variant:
@@ -55,7 +58,9 @@ func of(info: Dictionary) -> Variant:
 
 
 func _zone() -> StealthVisionZone:
-	var zone := StealthVisionZone.new()
+	var zone := StealthVisionZone.new() if random.randf() < 0.5 else CallingZone.new()
+	if zone is CallingZone:
+		zone.on_use = interrupt
 	for property in ["distance", "angle", "vertical_angle", "sensitivity"]:
 		zone.set(property, number(200))
 	return null if is_absurd() else zone

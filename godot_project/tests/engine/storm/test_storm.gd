@@ -1,6 +1,7 @@
 extends "res://tests/support/stage.gd"
 ## Calls the whole public API, as ClassDB lists it, in random order while nodes come, go, move and pause, also from
-## inside handlers. Nothing may crash, panic, leak or leave a signal unpaired.
+## inside handlers, loggers and scripted resources. Nothing may crash, panic, leak or leave a signal unpaired, and
+## there may be no message but those that such abuse calls for.
 ##
 ## STEALTH_STORM_SEEDS in the environment runs more seeds than the two here.
 
@@ -10,6 +11,11 @@ const MOST_NODES := 90
 const PAIRS := {"target_spotted": 1, "target_lost": -1, "target_entered": 1, "target_exited": -1}
 const LONE_PARTS := ["StealthEvidence", "NoiseEmitter", "FovMesh", "StealthWaypoint", "StealthTarget"]
 const GUARD_PARTS := ["SuspicionMeter", "StealthBehavior", "FovMesh", "NoiseEmitter", "StealthState"]
+const EXPECTED_MESSAGES := [
+	", but must be from ",
+	"load_state changed nothing",
+	"root must be a node in the tree",
+]
 
 var _values: Values
 var _nodes := []
@@ -20,6 +26,7 @@ var _open := {}
 var _signals := 0
 var _saved := ""
 var _is_calm := false
+var _is_changing_tree := false
 
 
 func _alive() -> Array:
@@ -46,17 +53,32 @@ func _on_signal(emitter: Node, signal_name: String) -> void:
 		var id = emitter.get_instance_id()
 		_open[id] = _open.get(id, 0) + PAIRS[signal_name]
 		check(_open[id] >= 0, "%s without its sighting" % signal_name)
-	if not _is_calm and _busy.size() < 5 and _values.random.randf() < 0.15:
-		_busy.append(emitter)
+	if _values.random.randf() < 0.15:
+		_interrupt(emitter)
+
+
+func _interrupt(emitter: Node = null) -> void:
+	if _is_calm or _busy.size() >= 5:
+		return
+	_busy.append(emitter)
+	check_eq(StealthServer.get_stats().size(), 8, "the server answers")
+	if emitter and emitter.has_method("get_setup_warnings") and _is_going(emitter):
+		_call_api(emitter)
+	else:
 		_act()
-		_busy.pop_back()
+	_busy.pop_back()
+
+
+## Godot forbids changing the tree while a part of it leaves.
+func _is_going(node: Node) -> bool:
+	return _is_changing_tree or (node != null and (node.is_queued_for_deletion() or _is_going(node.get_parent())))
 
 
 func _spawn() -> void:
 	match _values.random.randi() % 6:
 		0, 1:
 			var body = _adopt(add_character(_spot(), 1))
-			var guard = _adopt(add_guard({"view_angle": 200}, EYE, body))
+			var guard = _adopt(add_guard({"view_angle": 200, "hearing_mode": _values.random.randi() % 3}, EYE, body))
 			for part in GUARD_PARTS:
 				var parent = guard.get_children().filter(func(child): return child.has_method("change_state"))
 				(parent[0] if parent and part == "StealthState" else guard).add_child(_adopt(make(part)))
@@ -76,6 +98,7 @@ func _is_free_to_go(node: Node) -> bool:
 
 func _disturb(node: Node) -> void:
 	var other = _values.pick(_alive() + [self])
+	_is_changing_tree = true
 	match _values.random.randi() % 9:
 		0 when _is_free_to_go(node):
 			node.free()
@@ -94,6 +117,13 @@ func _disturb(node: Node) -> void:
 		6, 7, 8 when "position" in node:
 			node.position = at(_spot() + EYE * _values.random.randf())
 			face(node, _values.random.randf() * 360)
+	_is_changing_tree = false
+
+
+## More at once than get a path in one tick.
+func _make_noises() -> void:
+	for i in 30:
+		ClassDB.class_call_static("NoiseEmitter2D" if is_2d else "NoiseEmitter", "emit_at", self, at(_spot()), 30 * metre)
 
 
 func _call_api(object: Object) -> void:
@@ -122,6 +152,8 @@ func _act() -> void:
 		_saved = StealthServer.save_state(self)
 	elif roll < 0.34 and _saved:
 		check_eq(StealthServer.load_state(self, _saved), OK)
+	elif roll < 0.345:
+		_make_noises()
 	elif node.has_method("get_setup_warnings"):
 		_call_api(node)
 
@@ -145,13 +177,12 @@ func _storm(seed_value: int) -> void:
 		await (get_tree().process_frame if tick % 5 == 0 else get_tree().physics_frame)
 	_is_calm = true
 	get_tree().paused = false
-	# With every observer out of the tree, every sighting must end.
+	# With every observer freed or out of the tree, every sighting must end.
 	for node in _alive():
 		if node.get_parent():
 			node.get_parent().remove_child(node)
 	await ticks(3)
-	for node in _alive():
-		check_eq(_open.get(node.get_instance_id(), 0), 0, "sightings left open by a %s" % node.get_class())
+	check_eq(_open.values().filter(func(count): return count != 0), [], "sightings left open")
 	_alive().map(func(node): node.free())
 	after_each()
 	before_each()
@@ -160,15 +191,19 @@ func _storm(seed_value: int) -> void:
 func test_the_api_survives_a_storm():
 	var seeds = maxi(2, OS.get_environment("STEALTH_STORM_SEEDS").to_int())
 	time_limit = 60 * seeds
-	# The kit's own messages about bad input name their node. Engine errors and panics still fail the test.
-	allow_message("WARNING")
-	allow_message("load_state changed nothing")
-	allow_message("root must be a node in the tree")
+	EXPECTED_MESSAGES.map(allow_message)
 	_values = Values.new()
 	_values.metre = metre
 	_values.nodes = _alive
+	_values.interrupt = _interrupt
 	_add_ground()
+	var logger = load("res://tests/support/calling_logger.gd").new() if ClassDB.class_exists("Logger") else null
+	if logger:
+		logger.on_message = _interrupt
+		OS.call("add_logger", logger)
 	for seed_value in seeds:
 		await _storm(seed_value)
+	if logger:
+		OS.call("remove_logger", logger)
 	check(_signals > 100 * seeds, "only %d signals" % _signals)
 	check_eq(StealthServer.get_stats().guards, 0)

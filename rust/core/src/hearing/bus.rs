@@ -59,6 +59,10 @@ impl Arrival {
 #[derive(Default)]
 pub(crate) struct Bus {
     pub noises: Vec<Noise>,
+    /// Whether a guard has been removed since the last delivery.
+    pub has_lost_guards: bool,
+    /// Whether noises have ever been judged as muffled for want of room.
+    pub has_overflowed: bool,
     waiting: VecDeque<Arrival>,
     ears: Vec<(Vec3, GuardId)>,
     corners: Vec<Vec3>,
@@ -102,6 +106,9 @@ impl Bus {
                 guards.iter().filter(|(_, guard)| guard.is_active() && guard.settings.hearing_distance > 0.0);
             self.ears.extend(listening.map(|(id, guard)| (guard.eye.origin, id)));
         }
+        if std::mem::take(&mut self.has_lost_guards) {
+            self.waiting.retain(|arrival| guards.contains_key(arrival.heard.guard));
+        }
         let already_waiting = self.waiting.len();
         self.loudest.clear();
         for (number, noise) in self.noises.drain(..).enumerate() {
@@ -127,6 +134,7 @@ impl Bus {
             self.waiting.make_contiguous()[already_waiting..].sort_unstable_by(nearest_first);
         }
         let excess = self.waiting.len().saturating_sub(MOST_WAITING);
+        self.has_overflowed |= excess > 0;
         heard.extend(self.waiting.drain(..excess).filter_map(|arrival| arrival.muffled()));
         for _ in 0..PATHS_PER_TICK {
             let Some(arrival) = self.waiting.pop_front() else { break };

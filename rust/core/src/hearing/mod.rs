@@ -2,6 +2,7 @@
 
 mod bus;
 mod repeats;
+pub(crate) mod stride;
 mod way_round;
 
 use glam::Vec3;

@@ -2,9 +2,6 @@ use smallvec::SmallVec;
 
 use crate::Id;
 
-/// A guard remembers this many sources at once; the oldest gives way.
-const SOURCES: usize = 4;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Recent {
     pub source: Id,
@@ -14,23 +11,37 @@ pub(crate) struct Recent {
 
 /// The sources that a guard has just heard, so that running feet do not add up like gunshots.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Repeats(pub SmallVec<[Recent; 1]>);
+pub(crate) struct Repeats(SmallVec<[Recent; 1]>);
+
+impl FromIterator<Recent> for Repeats {
+    fn from_iter<I: IntoIterator<Item = Recent>>(recent: I) -> Repeats {
+        let mut recent: SmallVec<_> = recent.into_iter().collect();
+        recent.sort_unstable_by_key(|recent: &Recent| recent.source);
+        Repeats(recent)
+    }
+}
 
 impl Repeats {
     /// The part of `intensity` that is news: all of it, or what it has over the loudest from that source of late.
     pub fn admit(&mut self, source: Id, intensity: f32, window: f32) -> f32 {
-        if let Some(recent) = self.0.iter_mut().find(|recent| recent.source == source) {
-            let news = (intensity - recent.loudest).max(0.0);
-            recent.loudest += news;
-            return news;
-        }
-        if window > 0.0 && source != Id::NONE {
-            if self.0.len() >= SOURCES {
-                self.0.remove(0);
+        match self.0.binary_search_by_key(&source, |recent| recent.source) {
+            Ok(at) => {
+                let news = (intensity - self.0[at].loudest).max(0.0);
+                self.0[at].loudest += news;
+                news
             }
-            self.0.push(Recent { source, loudest: intensity, time_left: window });
+            Err(at) => {
+                if window > 0.0 && source != Id::NONE {
+                    self.0.insert(at, Recent { source, loudest: intensity, time_left: window });
+                }
+                intensity
+            }
         }
-        intensity
+    }
+
+    /// In order of source.
+    pub fn iter(&self) -> impl Iterator<Item = &Recent> {
+        self.0.iter()
     }
 
     #[inline]

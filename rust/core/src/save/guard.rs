@@ -88,6 +88,12 @@ impl SavedGuard {
             .filter_map(|(target, position, seen)| Some(SavedTrack { target: name(target)?, position, seen }))
             .collect();
         memory.sort_by(|a, b| a.target.cmp(&b.target));
+        let mut recent_noises: Vec<SavedNoise> = (guard.repeats.iter())
+            .filter_map(|&Recent { source, loudest, time_left }| {
+                Some(SavedNoise { source: name(source)?, loudest, time_left })
+            })
+            .collect();
+        recent_noises.sort_by(|a, b| a.source.cmp(&b.source));
         SavedGuard {
             enabled: true,
             behavior: None,
@@ -105,11 +111,7 @@ impl SavedGuard {
                 cause,
             }),
             last_noise: guard.last_noise,
-            recent_noises: (guard.repeats.0.iter())
-                .filter_map(|&Recent { source, loudest, time_left }| {
-                    Some(SavedNoise { source: name(source)?, loudest, time_left })
-                })
-                .collect(),
+            recent_noises,
             next_look: guard.schedule.wait,
         }
     }
@@ -148,7 +150,7 @@ impl SavedGuard {
         let recent = self.recent_noises.iter().filter_map(|&SavedNoise { ref source, loudest, time_left }| {
             Some(Recent { source: find(source)?, loudest, time_left })
         });
-        guard.repeats.0 = recent.collect();
+        guard.repeats = recent.collect();
         (guard.schedule.wait, guard.schedule.first) = (self.next_look.min(guard.settings.update_interval), false);
         if let Some((meter, saved)) = guard.meter.as_mut().zip(self.meter.as_ref()) {
             meter.set_state(saved.state);

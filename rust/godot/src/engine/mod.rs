@@ -11,6 +11,7 @@ mod owners;
 mod rays;
 pub mod regions;
 pub mod report;
+pub mod scripted;
 pub mod shapes;
 pub mod sieve;
 pub mod sweeps;

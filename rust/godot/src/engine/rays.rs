@@ -8,7 +8,7 @@ use godot::prelude::*;
 use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
 use stealth_core::{Id, Vec3};
 
-use super::{Dim, Owners};
+use super::{Dim, Owners, report};
 
 /// Past this many transparent surfaces on one ray, exceptions are the cheaper way.
 const MOST_STEPS: usize = 12;
@@ -18,6 +18,7 @@ const MOST_EXCEPTIONS: usize = 512;
 pub struct Probe<D: Dim> {
     node: Option<Gd<D::Ray>>,
     is_guest: bool,
+    has_warned: bool,
     /// What the node is set to, which saves setting it again.
     origin: Vec3,
     filter: Option<(u32, bool)>,
@@ -28,7 +29,15 @@ pub struct Probe<D: Dim> {
 
 impl<D: Dim> Default for Probe<D> {
     fn default() -> Self {
-        Probe { node: None, is_guest: false, origin: Vec3::ZERO, filter: None, hits_from_inside: false, covered: None }
+        Probe {
+            node: None,
+            is_guest: false,
+            has_warned: false,
+            origin: Vec3::ZERO,
+            filter: None,
+            hits_from_inside: false,
+            covered: None,
+        }
     }
 }
 
@@ -192,6 +201,12 @@ impl<D: Dim> LiveRays<'_, D> {
             hit = self.first_hit(ray.from, ray, true);
         }
         D::clear_exceptions(self.probe.node.as_mut()?);
+        if hit.is_some_and(|hit| self.passes(&hit, ray)) && !std::mem::replace(&mut self.probe.has_warned, true) {
+            report::warning(format_args!(
+                "StealthServer: a line of sight passes through more than {MOST_EXCEPTIONS} targets, and the next one \
+                 blocks it. Take the targets' layer out of obstacle_mask."
+            ));
+        }
         hit
     }
 

@@ -3,6 +3,7 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 
 use crate::engine::convert::{from_instance_id, object_of};
+use crate::engine::report;
 
 /// A node argument, which is `None` for null and for a node that has been freed.
 ///
@@ -37,7 +38,7 @@ impl ToGodot for NodeArgument {
 impl FromGodot for NodeArgument {
     fn try_from_godot(value: Variant) -> Result<Self, ConvertError> {
         if !matches!(value.get_type(), VariantType::NIL | VariantType::OBJECT) {
-            godot_error!("Stealth Kit was given {value} where it needs a node. Taking it as null.");
+            report::error(format_args!("Stealth Kit was given {value} where it needs a node. Taking it as null."));
         }
         Ok(NodeArgument(value.object_id_unchecked().map(from_instance_id).and_then(object_of)))
     }

@@ -103,6 +103,13 @@ macro_rules! node_class {
                 $crate::engine::convert::id_of(&*self.base())
             }
 
+            /// Runs what may call the game's code, which may in turn call this node.
+            #[allow(dead_code, reason = "not every class needs it")]
+            fn unbound<R>(&mut self, work: impl FnOnce() -> R) -> R {
+                let _released = self.base_mut();
+                work()
+            }
+
             fn give_notes(&mut self) {
                 let mut notes = std::mem::take(&mut self.notes);
                 notes.flush_in_tree(|| self.node());

@@ -1,10 +1,12 @@
 //! `StealthEvidence` and `StealthEvidence2D`.
 
 use godot::prelude::*;
+use stealth_core::Id;
 
 use super::class::{Life, node_class};
 use super::limits::SUSPICION;
 use super::target::{LIGHT_OVERRIDE, Marking};
+use crate::engine::convert::object_of;
 use crate::engine::{Dim2, Dim3};
 use crate::server::targets::Mark;
 
@@ -93,4 +95,14 @@ evidence_class! {
     ///     $StealthEvidence2D.active = true
     /// ```
     StealthEvidence2D: Dim2, Node2D, INode2D, CanvasItemNotification
+}
+
+pub(super) fn is_active(evidence: Id) -> Option<bool> {
+    let in_3d = object_of::<StealthEvidence>(evidence).map(|it| it.bind().active);
+    in_3d.or_else(|| object_of::<StealthEvidence2D>(evidence).map(|it| it.bind().active))
+}
+
+pub(super) fn set_active(evidence: Id, active: bool) {
+    object_of::<StealthEvidence>(evidence).into_iter().for_each(|mut it| it.bind_mut().set_active(active));
+    object_of::<StealthEvidence2D>(evidence).into_iter().for_each(|mut it| it.bind_mut().set_active(active));
 }

@@ -74,7 +74,7 @@ impl Notes {
     /// Gives the messages now.
     pub fn flush(&mut self, name: impl Fn() -> String) {
         for message in self.0.iter_mut().flat_map(|ledger| ledger.waiting.drain(..)) {
-            godot_warn!("{}: {message}", name());
+            report::warning(format_args!("{}: {message}", name()));
         }
     }
 }

@@ -9,7 +9,7 @@ use stealth_core::suspicion::{Disorder, FULL, Meter, MeterSettings, State, Stimu
 use super::class::{Life, node_class};
 use super::guard::is_guard;
 use super::limits::{Limit, RATE, SECONDS, SUSPICION};
-use crate::engine::convert::id_of;
+use crate::engine::convert::{id_of, object_of};
 use crate::engine::{report, tree};
 use crate::server::publish::{self, MeterTurn};
 use crate::server::{self, Server};
@@ -170,7 +170,8 @@ node_class! {
         #[func]
         fn set_state(&mut self, value: i64) {
             let value = self.notes.admit(Limit(0, 3), "state", value, 0);
-            if !server::has_authority(&self.node()) {
+            let node = self.node();
+            if !self.unbound(|| server::has_authority(&node)) {
                 self.assign(|meter| meter.set_state(State::ALL[value as usize]));
             } else if value != self.get_state() {
                 let text = "state follows suspicion, and can be set only on a peer that is not the multiplayer authority. \
@@ -314,4 +315,8 @@ impl SuspicionMeter {
         };
         self.disorder().into_iter().chain(placement.map(String::from)).collect()
     }
+}
+
+pub(super) fn set_floor(meter: Id, floor: f64) {
+    object_of::<SuspicionMeter>(meter).into_iter().for_each(|mut it| it.bind_mut().set_suspicion_floor(floor));
 }

@@ -10,6 +10,7 @@ pub mod guard;
 mod limits;
 mod meter;
 mod noise;
+mod sightings;
 mod singleton;
 mod slot;
 mod target;
@@ -17,3 +18,13 @@ pub mod warnings;
 mod zone;
 
 pub use singleton::StealthServer;
+
+use crate::server::NodeCalls;
+
+pub const CALLS: NodeCalls = NodeCalls {
+    emit_noise: noise::emit_noise,
+    is_evidence_active: evidence::is_active,
+    set_evidence_active: evidence::set_active,
+    set_guard_enabled: guard::set_enabled,
+    set_suspicion_floor: meter::set_floor,
+};

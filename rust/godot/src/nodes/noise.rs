@@ -2,11 +2,13 @@
 
 use godot::prelude::*;
 use smallvec::SmallVec;
+use stealth_core::Id;
 use stealth_core::hearing::Noise;
 
 use super::argument::NodeArgument;
 use super::class::{Life, node_class};
 use super::limits::{DISTANCE, FACTOR};
+use crate::engine::convert::object_of;
 use crate::engine::{Dim, Dim2, Dim3, Geometry, report, tree};
 use crate::server::publish::{self, Emission};
 use crate::server::{self, Served};
@@ -94,7 +96,7 @@ macro_rules! emitter_class {
                 ) {
                     match source.0 {
                         Some(source) => _ = emit::<$dim>(&source, position, radius, intensity, &tag),
-                        None => godot_warn!("{}.emit_at: source is null or freed. Pass any node of the world to sound in.", Self::class_id()),
+                        None => report::warning(format_args!("{}.emit_at: source is null or freed. Pass any node of the world to sound in.", Self::class_id())),
                     }
                 }
             }
@@ -159,4 +161,9 @@ emitter_class! {
     ///     NoiseEmitter2D.emit_at(stone, stone.global_position, 256.0, 1.0, &"stone")
     /// ```
     NoiseEmitter2D: Dim2, Node2D, INode2D, CanvasItemNotification, Vector2, unit "px", up to 3200.0, radius 320.0
+}
+
+pub(super) fn emit_noise(emitter: Id) {
+    object_of(emitter).into_iter().for_each(NoiseEmitter::emit_noise);
+    object_of(emitter).into_iter().for_each(NoiseEmitter2D::emit_noise);
 }

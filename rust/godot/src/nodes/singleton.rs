@@ -1,11 +1,15 @@
 //! `StealthServer`.
 
+use std::fmt::Display;
+use std::sync::{Mutex, PoisonError};
+
 use godot::classes::Engine;
 use godot::prelude::*;
 use stealth_core::Workers;
 
 use super::argument::NodeArgument;
 use super::limits::{Limit, MASK, Notes};
+use crate::engine::report;
 use crate::server::options::{LARGEST_SCALE, MOST_THREADS, Options};
 use crate::server::{self, mirror, saves};
 
@@ -49,7 +53,8 @@ pub struct StealthServer {
     /// nothing when off.
     #[var(get, set)]
     debug_draw: PhantomVar<bool>,
-    notes: Notes,
+    /// Setters take `&self`, since several threads may call them at once.
+    notes: Mutex<Notes>,
 }
 
 macro_rules! singleton_api {
@@ -65,9 +70,8 @@ macro_rules! singleton_api {
                 }
 
                 #[func]
-                fn $setter(&mut self, value: $kind) {
-                    let value = self.notes.admit($limit, stringify!($option), value, self.$getter());
-                    self.notes.flush(|| NAME.into());
+                fn $setter(&self, value: $kind) {
+                    let value = self.admit($limit, stringify!($option), value, self.$getter());
                     change(move |options| options.$option = value as _);
                 }
             )*
@@ -95,7 +99,9 @@ singleton_api! {
         /// suspicion, memory and behaviour. The game saves its own transforms.
         #[func(gd_self)]
         fn save_state(_this: Gd<Self>, root: NodeArgument) -> String {
-            saves::save(root.0)
+            let text = saves::save(root.0);
+            report::flush();
+            text
         }
 
         /// Restores what `save_state` gave, into a fresh level or a running one. Put your own nodes back in place
@@ -103,7 +109,9 @@ singleton_api! {
         /// skipped. Text that cannot be loaded gives an error and changes nothing.
         #[func(gd_self)]
         fn load_state(_this: Gd<Self>, root: NodeArgument, text: String) -> godot::global::Error {
-            saves::load(root.0, &text)
+            let result = saves::load(root.0, &text);
+            report::flush();
+            result
         }
 
         /// Whether the signal that is being handled comes from `load_state`, so that barks can stay silent.
@@ -132,6 +140,13 @@ fn change(change: impl FnOnce(&mut Options) + 'static) {
 }
 
 impl StealthServer {
+    fn admit<T: PartialOrd + Copy + Display>(&self, limit: Limit<T>, name: &'static str, value: T, current: T) -> T {
+        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        let value = notes.admit(limit, name, value, current);
+        notes.flush(|| NAME.into());
+        value
+    }
+
     pub fn register() {
         Engine::singleton().register_singleton(NAME, &StealthServer::new_alloc());
     }

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{ColliderKind, Dim, tree};
 use crate::server::guards::GuardSpec;
-use crate::server::zones::MOST_ZONES;
+use crate::server::zones::{MOST_ZONES, values_in};
 
 /// An eye this near to the soles or the ground is at floor height.
 const LOWEST_EYE: f32 = 0.1;
@@ -81,8 +81,7 @@ pub fn of_guard<D: Dim>(node: &Gd<Node>, spec: &GuardSpec) -> Vec<String> {
         if zones.len() > MOST_ZONES {
             warnings.push(format!("Only the first {MOST_ZONES} extra_zones count. Remove the others."));
         }
-        let is_tiny = |zone: Gd<Object>| zone.get("distance").try_to::<f32>().is_ok_and(|distance| distance <= 10.0);
-        if D::IS_FLAT && zones.iter_shared().filter_map(|zone| zone.try_to().ok()).any(is_tiny) {
+        if D::IS_FLAT && values_in(zones).any(|zone| zone.distance <= 10.0) {
             warnings
                 .push("An extra zone reaches only 10 pixels or less. In 2D its distance is in pixels: try 320.".into());
         }

@@ -5,7 +5,7 @@ use godot::register::property::SimpleVar;
 
 use super::limits::{ANGLE, DISTANCE, FACTOR, Limit, Notes, VERTICAL_ANGLE};
 use crate::engine::tree;
-use crate::server::zones;
+use crate::server::zones::{self, ZoneValues};
 
 /// A further region of a guard's view, such as wide but short peripheral vision.
 ///
@@ -25,25 +25,33 @@ pub struct StealthVisionZone {
     /// How far it reaches, in world units: metres for a 3D guard, pixels for a 2D one.
     #[export(range = (0.0, 100.0, 0.1, or_greater))]
     #[var(set)]
-    #[init(val = 10.0)]
+    #[init(val = ZoneValues::DEFAULT.distance)]
     distance: f64,
     /// Degrees from edge to edge, 0 to 360.
     #[export(range = (0.0, 360.0, 0.1, degrees))]
     #[var(set)]
-    #[init(val = 180.0)]
+    #[init(val = ZoneValues::DEFAULT.angle)]
     angle: f64,
     /// Degrees from top to bottom, 0 to 180. At 0 the zone is a round cone; above 0, `angle` is horizontal.
     #[export(range = (0.0, 180.0, 0.1, degrees))]
     #[var(set)]
-    #[init(val = 0.0)]
+    #[init(val = ZoneValues::DEFAULT.vertical_angle)]
     vertical_angle: f64,
     /// Multiplies the guard's detection rate in this zone.
     #[export(range = (0.0, 4.0, 0.01, or_greater))]
     #[var(set)]
-    #[init(val = 1.0)]
+    #[init(val = ZoneValues::DEFAULT.sensitivity)]
     sensitivity: f64,
     notes: Notes,
+    /// Its key in the server's table, once it has one.
+    key: Option<InstanceId>,
     base: Base<Resource>,
+}
+
+impl Drop for StealthVisionZone {
+    fn drop(&mut self) {
+        self.key.into_iter().for_each(zones::remove);
+    }
 }
 
 #[godot_api]
@@ -72,7 +80,14 @@ impl StealthVisionZone {
         let (current, path) = (*field(self), self.base().get_path());
         *field(self) = self.notes.admit(limit, name, value, current);
         self.notes.flush(|| format!("StealthVisionZone {path}").trim_end().to_string());
-        zones::touch();
+        let (Self { distance, angle, vertical_angle, sensitivity, .. }, key) = (&*self, self.base().instance_id());
+        let values = ZoneValues {
+            distance: *distance,
+            angle: *angle,
+            vertical_angle: *vertical_angle,
+            sensitivity: *sensitivity,
+        };
+        zones::set(*self.key.insert(key), values);
         // Only the editor listens, to redraw gizmos. A game's handler could drop the resource while it is bound.
         if tree::in_editor() {
             self.base_mut().emit_changed();

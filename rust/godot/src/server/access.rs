@@ -3,7 +3,8 @@
 use std::cell::Cell;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::Server;
+use super::{NodeCalls, Server};
+use crate::engine::report;
 
 type Change = Box<dyn FnOnce(&mut Server)>;
 
@@ -21,6 +22,7 @@ thread_local! {
     // No destructors: one would keep the library from being unloaded.
     static IS_HELD: Cell<bool> = const { Cell::new(false) };
     static HAS_BACKLOG: Cell<bool> = const { Cell::new(false) };
+    static HAS_REFUSED: Cell<bool> = const { Cell::new(false) };
 }
 
 struct Holding;
@@ -28,6 +30,7 @@ struct Holding;
 impl Drop for Holding {
     fn drop(&mut self) {
         IS_HELD.set(false);
+        HAS_REFUSED.set(false);
     }
 }
 
@@ -35,8 +38,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-pub fn open() {
-    lock(&SERVER).0 = Some(Server::new());
+pub fn open(nodes: NodeCalls) {
+    lock(&SERVER).0 = Some(Server::new(nodes));
 }
 
 /// Drops the server, which joins its threads.
@@ -46,10 +49,11 @@ pub fn close() {
     lock(&BACKLOG).0 = Vec::new();
 }
 
-/// Runs `work` on the server. `None` if it is closed, or if this thread holds it already.
+/// Runs `work` on the server. `None` if it is closed, or, with an error, if this thread holds it already.
 #[inline]
 pub fn with<R>(work: impl FnOnce(&mut Server) -> R) -> Option<R> {
     if IS_HELD.replace(true) {
+        refuse();
         return None;
     }
     let _holding = Holding;
@@ -69,6 +73,17 @@ pub fn post(change: impl FnOnce(&mut Server) + 'static) {
         HAS_BACKLOG.set(true);
     } else {
         with(change);
+    }
+}
+
+/// The kit runs none of the game's code under the lock, but the engine may: an error of its own goes to `Logger`s.
+#[cold]
+fn refuse() {
+    if !HAS_REFUSED.replace(true) {
+        report::error(
+            "Stealth Kit was called from inside its own update, as by a Logger on an engine error. That call did \
+             nothing, and its result means nothing. Make it with call_deferred.",
+        );
     }
 }
 

@@ -36,6 +36,11 @@ pub(super) struct Driving {
 }
 
 impl Driving {
+    /// The driver is the root's last child, and so the first to leave the tree when the game quits.
+    pub fn is_running(&self) -> bool {
+        self.is_started
+    }
+
     pub fn start(&mut self) {
         if !std::mem::replace(&mut self.is_started, true) {
             // The root refuses children while it is taking in a scene.

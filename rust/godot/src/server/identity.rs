@@ -3,9 +3,11 @@
 use godot::classes::multiplayer_peer::ConnectionStatus;
 use godot::classes::{MultiplayerApi, Script};
 use godot::prelude::*;
+use smallvec::SmallVec;
 use stealth_core::Id;
 
 use super::guards::Role;
+use super::{Served, with};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Direct, NodeClass, tree};
 
@@ -16,24 +18,30 @@ const SERVER_PEER: i32 = 1;
 pub(super) struct Peers(Vec<(Id, Option<i32>)>);
 
 impl Peers {
-    /// Reads the numbers again, and tells whether any has changed.
-    pub fn refresh(&mut self) -> bool {
-        let count = self.0.len();
-        self.0.retain(|(api, _)| object_of::<Object>(*api).is_some());
-        let any_freed = self.0.len() < count;
-        self.0.iter_mut().fold(any_freed, |changed, (api, number)| {
-            let now = number_in(*api);
-            changed | (std::mem::replace(number, now) != now)
-        })
-    }
-
+    /// An API that is new to it has no number until [`read_peers`].
     fn number(&mut self, api: Id) -> Option<i32> {
-        let known = self.0.iter().position(|(known, _)| *known == api).unwrap_or_else(|| {
-            self.0.push((api, number_in(api)));
-            self.0.len() - 1
-        });
-        self.0[known].1
+        let known = self.0.iter().find(|(known, _)| *known == api).copied();
+        self.0.extend(known.is_none().then_some((api, None)));
+        known?.1
     }
+}
+
+/// Reads the numbers again, and tells whether any has changed. A peer may be a script, so it runs outside the lock.
+pub(super) fn read_peers<D: Served>() -> bool {
+    let mut has_changed = false;
+    let known = with(|server| D::realm(server).peers.0.iter().copied().collect::<SmallVec<[_; 4]>>());
+    for (api, before) in known.unwrap_or_default() {
+        let now = object_of::<Object>(api).map(|_| number_in(api));
+        if now != Some(before) {
+            has_changed = true;
+            with(|server| {
+                let peers = &mut D::realm(server).peers.0;
+                peers.retain(|(other, _)| *other != api);
+                peers.extend(now.map(|number| (api, number)));
+            });
+        }
+    }
+    has_changed
 }
 
 /// As `get_multiplayer`, which would leave a copy of its whole path in every guard.

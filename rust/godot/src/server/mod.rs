@@ -11,9 +11,11 @@ pub mod cones;
 mod debug;
 mod discovery;
 mod driver;
+mod footsteps;
 mod gather;
 pub mod guards;
 mod identity;
+pub mod leaving;
 mod meters;
 pub mod mirror;
 pub mod monitors;
@@ -59,8 +61,22 @@ pub struct Server {
     /// Whether a saved game is being loaded.
     pub loading: bool,
     pub drawing: debug::Drawing,
+    pub nodes: NodeCalls,
+    /// The emitters that have gone another stride in this tick.
+    stepped: Vec<Id>,
     driver: driver::Driving,
     chores: Vec<Box<dyn FnOnce()>>,
+}
+
+/// What the server needs of the node classes, which lie above it. Each binds a node, so none is called under the lock.
+/// Each does nothing for a node that is freed or of another class.
+#[derive(Clone, Copy)]
+pub struct NodeCalls {
+    pub emit_noise: fn(Id),
+    pub is_evidence_active: fn(Id) -> Option<bool>,
+    pub set_evidence_active: fn(Id, bool),
+    pub set_guard_enabled: fn(Id, bool),
+    pub set_suspicion_floor: fn(Id, f64),
 }
 
 /// A dimension that the server holds a realm for.
@@ -99,7 +115,7 @@ serve!(Dim3, three);
 serve!(Dim2, two);
 
 impl Server {
-    fn new() -> Server {
+    fn new(nodes: NodeCalls) -> Server {
         let options = Options::from_project();
         Server {
             three: Realm::new(),
@@ -113,6 +129,8 @@ impl Server {
             ticks: 0,
             loading: false,
             drawing: debug::Drawing::default(),
+            nodes,
+            stepped: Vec::new(),
             driver: driver::Driving::default(),
             chores: Vec::new(),
         }

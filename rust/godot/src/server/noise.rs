@@ -1,4 +1,4 @@
-//! Noises on their way into the core, footsteps, and the paths that sound takes.
+//! Noises on their way into the core, and the paths that sound takes.
 
 use std::marker::PhantomData;
 
@@ -7,18 +7,10 @@ use stealth_core::behavior::Corner;
 use stealth_core::hearing::{Noise, Paths};
 use stealth_core::{Id, Team, Vec3};
 
-use super::{Realm, Served, Space, with};
-use crate::engine::convert::{self, id_of};
+use super::{Realm, Served, Space};
+use crate::engine::convert::id_of;
 use crate::engine::navigation::{Map, Navigator};
-use crate::engine::{Owners, tree};
-
-/// An emitter that sounds as it travels.
-pub(super) struct Stepper<D: Served> {
-    node: Gd<D::Node>,
-    stride: f32,
-    last: Option<Vec3>,
-    travelled: f32,
-}
+use crate::engine::{Owners, report, tree};
 
 impl<D: Served> Realm<D> {
     /// Queues a noise in the world of `source`, which must be in the tree.
@@ -50,62 +42,6 @@ impl<D: Served> Realm<D> {
             .chain(guard_teams)
             .find(|team| *team != Team::default())
     }
-
-    pub fn remove_stepper(&mut self, id: Id) {
-        self.steppers.retain(|stepper| id_of(&stepper.node) != id);
-    }
-
-    /// A load puts nodes back in place, which is no travel.
-    pub(super) fn forget_travel(&mut self) {
-        self.steppers.iter_mut().for_each(|stepper| (stepper.last, stepper.travelled) = (None, 0.0));
-    }
-
-    /// Makes the emitter sound once for each `stride` that it travels. 0 stops that, and keeps the part of a stride
-    /// that it has gone, or a player could walk silently by tapping the crouch key.
-    pub fn set_stride(&mut self, id: Id, stride: f32) {
-        let known = self.steppers.iter().position(|stepper| id_of(&stepper.node) == id);
-        match (known, convert::object_of::<D::Node>(id).filter(|_| stride > 0.0)) {
-            (Some(at), _) => self.steppers[at].stride = stride,
-            (None, Some(node)) => {
-                let last = tree::in_tree(&node).map(D::position);
-                self.steppers.push(Stepper { node, stride, last, travelled: 0.0 });
-            }
-            (None, None) => {}
-        }
-    }
-}
-
-impl<D: Served> Stepper<D> {
-    /// Whether it has gone another stride. A teleport makes one step and no more.
-    fn has_stepped(&mut self) -> bool {
-        let node = tree::in_tree(&self.node).filter(|node| node.upcast_ref::<Node>().can_process());
-        let now = node.map(D::position).filter(|position| position.is_finite());
-        let before = std::mem::replace(&mut self.last, now);
-        if self.stride == 0.0 {
-            return false;
-        }
-        self.travelled += before.zip(now).map_or(0.0, |(before, now)| before.distance(now));
-        let stepped = self.travelled >= self.stride;
-        self.travelled = if self.travelled.is_finite() { self.travelled % self.stride } else { 0.0 };
-        stepped
-    }
-}
-
-/// Sounds the emitters that have gone another stride.
-pub(super) fn step<D: Served>() {
-    let mut next = 0;
-    let mut next_step = |server: &mut super::Server| {
-        let (realm, common) = D::split(server);
-        let found =
-            realm.steppers.iter_mut().enumerate().skip(next).find_map(|(at, stepper)| {
-                stepper.has_stepped().then(|| (at, stepper.node.clone().upcast::<Object>()))
-            })?;
-        next = found.0 + 1;
-        Some((found.1, common.names.emit_noise.clone()))
-    };
-    while let Some((mut emitter, method)) = with(&mut next_step).flatten() {
-        emitter.call(&method, &[]);
-    }
 }
 
 impl<D: Served> Space<D> {
@@ -133,6 +69,12 @@ impl<D: Served> Space<D> {
                 occluders.rays
             });
             counts.1 = paths.count;
+            if self.world.has_muffled_excess() && !std::mem::replace(&mut self.has_warned_of_noise, true) {
+                report::warning(
+                    "StealthServer: too many noises wait for a path to guards with HEARING_PATH, so the oldest count \
+                     as muffled. Use HEARING_MUFFLED for some guards, or make fewer noises.",
+                );
+            }
         }
         self.heard = heard;
         counts

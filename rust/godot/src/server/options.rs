@@ -4,7 +4,7 @@ use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
-use crate::engine::Dim;
+use crate::engine::{Dim, report};
 
 pub const MOST_THREADS: i64 = 64;
 pub const LARGEST_SCALE: f64 = 100.0;
@@ -32,9 +32,9 @@ impl Options {
             let read = value.try_to_relaxed::<f64>().ok().filter(|read| !read.is_nan());
             let used = read.map_or(fallback, |read| read.clamp(0.0, most));
             if read != Some(used) {
-                godot_warn!(
+                report::warning(format_args!(
                     "Project setting stealth_kit/{name} is {value}, but must be from 0 to {most}. Using {used}."
-                );
+                ));
             }
             used
         };

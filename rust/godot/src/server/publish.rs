@@ -41,8 +41,8 @@ macro_rules! names {
 }
 
 names! {
-    target_spotted, target_lost, target_entered, target_exited, noise_heard, evidence_found, found, active,
-    suspicion_changed, state_changed, target_detected, target_caught, noise_emitted, emit_noise,
+    target_spotted, target_lost, target_entered, target_exited, noise_heard, evidence_found, found,
+    suspicion_changed, state_changed, target_detected, target_caught, noise_emitted,
     modify_rate = "_modify_rate", modify_noise = "_modify_noise",
 }
 
@@ -179,6 +179,23 @@ pub fn announce_guard<D: Served>(node: Id) {
     });
 }
 
+/// Whether the guard has announced a target that it has yet to lose.
+pub fn has_sightings<D: Served>(node: Id) -> bool {
+    with(|server| D::realm(server).guard(node).is_some_and(Guard::has_open_sightings)) == Some(true)
+}
+
+/// Emits `target_lost` for all that the guard sees.
+pub fn end_sightings<D: Served>(node: Id) {
+    drain(|| {
+        with(|server| {
+            let (realm, common) = D::split(server);
+            let (guard, link) = realm.guard_and_link(node)?;
+            guard.lose_all();
+            next_sight_signal(guard, link, common.names)
+        })?
+    });
+}
+
 /// Emits a tick's signals: noises, then evidence, then each guard's sight and meter.
 pub(super) fn announce_space<D: Served>(id: SpaceId) {
     each(|server, at| {
@@ -220,10 +237,8 @@ pub(super) fn announce_space<D: Served>(id: SpaceId) {
 fn announce_findings<D: Served>(id: SpaceId) {
     let finding = |server: &mut Server, at: usize| D::realm(server).spaces[id].world.findings().get(at).copied();
     // All are cleared before any handler runs, so that one which re-arms evidence has the last word.
-    for found in (0..).map_while(|at| with(|server| Some((finding(server, at)?, server.names.active.clone())))?) {
-        object_of::<Object>(found.0.evidence)
-            .into_iter()
-            .for_each(|mut evidence| evidence.set(&found.1, &false.to_variant()));
+    for (found, nodes) in (0..).map_while(|at| with(|server| Some((finding(server, at)?, server.nodes)))?) {
+        (nodes.set_evidence_active)(found.evidence, false);
     }
     each(|server, at| {
         let found = finding(server, at / 2)?;

@@ -7,7 +7,7 @@ use stealth_core::sight::{Explanation, Reason};
 use stealth_core::{Guard, Id};
 
 use super::guards::{Role, Topic};
-use super::{Realm, Served, behaviors, post, publish, with};
+use super::{Place, Realm, Served, behaviors, post, publish, with};
 use crate::engine::convert::{id_of, object_of, variant_of};
 use crate::engine::tree;
 
@@ -68,14 +68,13 @@ pub fn can_see_point<D: Served>(node: Id, point: D::Vector) -> bool {
 impl<D: Served> Realm<D> {
     pub fn explain(&mut self, node: Id, target: Id) -> Explanation {
         let can_cast = self.can_cast_rays();
-        let Some(place) = self.places.get(&node) else { return Explanation::bare(Reason::Disabled) };
+        let Some(&place) = self.places.get(&node) else { return Explanation::bare(Reason::Disabled) };
         let space = &mut self.spaces[place.space];
         if !space.links[place.guard].in_tree {
             return Explanation::bare(Reason::Disabled);
         }
         if can_cast && space.probe.is_in(space.rid) {
-            return space
-                .with_occluders(&self.owners, |world, occluders| world.explain(place.guard, target, Some(occluders)));
+            return self.explain_now(place, target).unwrap_or(Explanation::bare(Reason::Disabled));
         }
         // The last look noted its live obstacles, and the mirror can be asked at any time.
         let mut explanation = space.world.explain(place.guard, target, None);
@@ -84,6 +83,20 @@ impl<D: Served> Realm<D> {
             explanation.blocker = space.world.explain(place.guard, target, Some(&mut mirrored)).blocker;
         }
         explanation
+    }
+
+    /// Goes by where the eye and the target are now. `None` if the guard has no eye.
+    fn explain_now(&mut self, place: Place, target: Id) -> Option<Explanation> {
+        let Some(target) = self.read_target(target, place.space) else {
+            return Some(Explanation::bare(Reason::NotATarget));
+        };
+        let space = &mut self.spaces[place.space];
+        let link = &mut space.links[place.guard];
+        link.follow_zones(space.world.guard_mut(place.guard)?);
+        let (eye, keeps_rate) = (link.pose()?, link.identity.modifies_rate);
+        space.with_occluders(&self.owners, |world, occluders| {
+            Some(world.guard(place.guard)?.explain_from(eye, &target, keeps_rate, D::METRE, occluders))
+        })
     }
 
     /// The guards that see the target, and the highest suspicion among those that see or suspect it.
@@ -105,8 +118,12 @@ impl<D: Served> Realm<D> {
 }
 
 pub fn explain<D: Served>(node: Id, target: Id) -> VarDictionary {
-    let Explanation { reason, factors, blocker, .. } =
-        with(|server| D::realm(server).explain(node, target)).unwrap_or(Explanation::bare(Reason::Disabled));
+    let Explanation { reason, factors, blocker, .. } = with(|server| {
+        let (realm, common) = D::split(server);
+        realm.spaces.values_mut().for_each(|space| space.apply(common.options));
+        realm.explain(node, target)
+    })
+    .unwrap_or(Explanation::bare(Reason::Disabled));
     let mut result = vdict! {
         "reason" => reason.name(),
         "rate" => factors.rate,

@@ -8,9 +8,9 @@ use stealth_core::{Guard, GuardId, Id};
 
 use super::concealment::Concealment;
 use super::discovery::Discovery;
+use super::footsteps::Stepper;
 use super::guards::GuardLink;
 use super::identity::Peers;
-use super::noise::Stepper;
 use super::targets::Targets;
 use super::{Served, Space, SpaceId};
 use crate::engine::Owners;

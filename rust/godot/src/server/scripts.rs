@@ -32,7 +32,7 @@ impl<D: Served> Space<D> {
     pub(super) fn prepare_questions(&mut self, peers: &mut Peers) {
         self.questions.clear();
         for (at, heard) in self.heard.iter().enumerate() {
-            let link = &mut self.links[heard.guard];
+            let Some(link) = self.links.get_mut(heard.guard) else { continue };
             link.identity.read_authority(&link.node, peers);
             link.identity.read_script(link.node.upcast_ref());
             self.world.guard_mut(heard.guard).into_iter().for_each(|guard| guard.set_status(link.status()));
@@ -65,8 +65,9 @@ pub(super) fn ask<D: Served>(space: SpaceId) {
     while let Some((question, call)) = with(|server| next(server, at)).flatten() {
         at += 1;
         let Some(mut call) = call else { continue };
-        let answer = call.node.try_call(&call.method, &call.arguments).unwrap_or_default();
-        with(|server| take_answer(&mut D::realm(server).spaces[space], question, &call, &answer));
+        #[expect(clippy::disallowed_methods, reason = "no lock is held")]
+        let answer = as_number(&call.node.try_call(&call.method, &call.arguments).unwrap_or_default());
+        with(|server| take_answer(&mut D::realm(server).spaces[space], question, &call, answer));
     }
 }
 
@@ -93,15 +94,20 @@ fn call_for<D: Served>(server: &mut Server, space: SpaceId, question: Question) 
     Some(Call { guard, node: space.links.get(guard)?.node.clone().upcast(), method: method.clone(), arguments })
 }
 
-fn take_answer<D: Served>(space: &mut Space<D>, question: Question, call: &Call, answer: &Variant) {
+/// Anything else becomes text, which may run its `_to_string`.
+fn as_number(answer: &Variant) -> Result<f32, String> {
     let is_number = matches!(answer.get_type(), VariantType::INT | VariantType::FLOAT);
     let value = answer.try_to_relaxed::<f64>().ok().filter(|value| is_number && !value.is_nan());
-    match (value.map(|value| value.clamp(0.0, 1e9) as f32), question) {
-        (Some(rate), Question::Rate { guard, target }) => {
+    value.map(|value| value.clamp(0.0, 1e9) as f32).ok_or_else(|| answer.to_string())
+}
+
+fn take_answer<D: Served>(space: &mut Space<D>, question: Question, call: &Call, answer: Result<f32, String>) {
+    match (answer, question) {
+        (Ok(rate), Question::Rate { guard, target }) => {
             space.world.guard_mut(guard).into_iter().for_each(|guard| guard.set_rate(target, rate));
         }
-        (Some(intensity), Question::Noise(at)) => space.heard[at].intensity = intensity,
-        (None, _) => space.links.get_mut(call.guard).into_iter().for_each(|link| {
+        (Ok(intensity), Question::Noise(at)) => space.heard[at].intensity = intensity,
+        (Err(answer), _) => space.links.get_mut(call.guard).into_iter().for_each(|link| {
             let text =
                 format!("{} gave {answer}, but must return a number. Using the value it was given.", call.method);
             link.warn_once(Topic::Script, text);

@@ -32,6 +32,7 @@ pub struct Space<D: Served> {
     pub(super) questions: Vec<super::scripts::Question>,
     /// The tags of the noises on their way.
     pub(super) tags: Vec<StringName>,
+    pub(super) has_warned_of_noise: bool,
     pub(super) checks: super::setup::Checks,
 }
 
@@ -48,6 +49,7 @@ impl<D: Served> Space<D> {
             news: Vec::new(),
             questions: Vec::new(),
             tags: Vec::new(),
+            has_warned_of_noise: false,
             checks: Default::default(),
         }
     }

@@ -50,7 +50,18 @@ impl<D: Served> TargetLink<D> {
         self.plain == Some(ColliderKind::Static)
     }
 
-    pub(super) fn find_parts(&mut self, sources: &mut FxHashMap<Id, Id>) {
+    /// Returns whether it can be seen at all. Between ticks, its node may have left the tree unnoticed.
+    pub(super) fn update(&mut self, target: &mut Target, sources: &mut FxHashMap<Id, Id>) -> bool {
+        if !self.is_current || tree::in_tree(&self.node).is_none() {
+            return false;
+        }
+        if std::mem::take(&mut self.has_stale_parts) {
+            self.find_parts(sources);
+        }
+        self.read(target)
+    }
+
+    fn find_parts(&mut self, sources: &mut FxHashMap<Id, Id>) {
         let node: Gd<Node> = self.node.clone().upcast();
         let holder = self.mark.and_then(|mark| object_of::<Node>(mark.node));
         self.holder = holder.clone().and_then(|holder| holder.try_cast().ok());
@@ -74,8 +85,7 @@ impl<D: Served> TargetLink<D> {
         self.body = body.filter(|_| kind.is_some()).and_then(|body| body.try_cast().ok());
     }
 
-    /// Returns whether it can be seen at all.
-    pub(super) fn read(&mut self, target: &mut Target) -> bool {
+    fn read(&mut self, target: &mut Target) -> bool {
         let mark = self.mark.unwrap_or(Mark::new(Id::NONE));
         (target.team, target.crouching, target.invisible) = (mark.team, mark.crouching, mark.invisible);
         (target.visibility, target.evidence) = (mark.visibility, mark.evidence);

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use stealth_core::{Id, Target, Team, Vec3};
 
 pub use super::target_link::TargetLink;
-use super::{Realm, Served};
+use super::{Realm, Served, SpaceId};
 use crate::engine::ColliderKind;
 use crate::engine::convert::id_of;
 
@@ -113,6 +113,16 @@ impl<D: Served> Realm<D> {
         self.spaces[self.targets.links.get(&id).filter(|link| link.is_current)?.space].world.target(id)
     }
 
+    /// A copy of the core target, as its nodes are now.
+    pub(super) fn read_target(&mut self, id: Id, space: SpaceId) -> Option<Target> {
+        let link = self.targets.links.get_mut(&id).filter(|link| link.space == space)?;
+        let last = self.spaces[space].world.target(id)?;
+        let mut target = last.clone();
+        target.present = link.update(&mut target, &mut self.targets.sources);
+        (target.light, target.cover) = (last.light, last.cover);
+        Some(target)
+    }
+
     /// Makes a node in the tree a target or not. `plain` is its kind if its layers make it one.
     pub(super) fn update_target(&mut self, node: &Gd<Node>, plain: Option<ColliderKind>, carriers: &[Id]) {
         let (id, mark) = (id_of(node), self.targets.mark_on(id_of(node)).copied());
@@ -151,11 +161,8 @@ impl<D: Served> Realm<D> {
                 link.body.iter().for_each(|body| _ = sources.remove(&id_of(body)));
                 return false;
             }
-            if link.is_current && std::mem::take(&mut link.has_stale_parts) {
-                link.find_parts(sources);
-            }
             if let Some(target) = world.target_mut(*id) {
-                target.present = link.is_current && link.read(target);
+                target.present = link.update(target, sources);
             }
             true
         });

@@ -8,8 +8,8 @@ use smallvec::SmallVec;
 use stealth_core::sight::Surroundings;
 
 use super::options::Stats;
-use super::{Served, Server, SpaceId, behaviors, cones, debug, mirror, noise, publish, scripts, with};
-use crate::engine::{Dim2, Dim3};
+use super::{Served, Server, SpaceId, behaviors, cones, debug, footsteps, identity, mirror, publish, scripts, with};
+use crate::engine::{Dim2, Dim3, report};
 
 /// What changes with no notice is read again within this many seconds.
 const AUDIT_SECONDS: f64 = 0.4;
@@ -32,12 +32,14 @@ pub(super) fn run(delta: f64) {
         server.stats.tick_usec = start.elapsed().as_secs_f64() * 1e6;
         debug::draw(server, delta as f32);
     });
+    report::flush();
 }
 
 fn sense<D: Served>(delta: f64, turns: usize) {
-    noise::step::<D>();
+    let peers_changed = identity::read_peers::<D>();
+    footsteps::step::<D>(delta as f32);
     mirror::prepare::<D>();
-    for space in with(|server| look_and_listen::<D>(server, delta as f32, turns)).unwrap_or_default() {
+    for space in with(|server| look_and_listen::<D>(server, delta as f32, turns, peers_changed)).unwrap_or_default() {
         scripts::ask::<D>(space);
         with(|server| integrate::<D>(server, space, delta));
         publish::announce_space::<D>(space);
@@ -45,11 +47,15 @@ fn sense<D: Served>(delta: f64, turns: usize) {
 }
 
 /// Returns the spaces that have guards. No code of the user's runs in here, so every node stays as it was read.
-fn look_and_listen<D: Served>(server: &mut Server, delta: f32, turns: usize) -> SmallVec<[SpaceId; 16]> {
+fn look_and_listen<D: Served>(
+    server: &mut Server,
+    delta: f32,
+    turns: usize,
+    peers_changed: bool,
+) -> SmallVec<[SpaceId; 16]> {
     let later_spaces = if D::IS_FLAT { 0 } else { server.two.spaces.values().filter(|space| space.may_cast()).count() };
     let (realm, common) = D::split(server);
     let turn = (common.ticks % turns as u64) as usize;
-    let peers_changed = realm.peers.refresh();
     realm.audit_guards(turn, turns);
     realm.discover(turn, turns);
     realm.gather_targets();

@@ -1,6 +1,10 @@
 //! Follows a guard's `extra_zones`, whose array and resources both change without telling the guard.
+//!
+//! A zone resource may have a script, so it is never read. It pushes its values to a table here, from any thread.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
@@ -9,19 +13,46 @@ use stealth_core::sight::{View, Zone};
 
 pub const MOST_ZONES: usize = 16;
 
+/// The settings of a `StealthVisionZone`.
+#[derive(Clone, Copy)]
+pub struct ZoneValues {
+    pub distance: f64,
+    pub angle: f64,
+    pub vertical_angle: f64,
+    pub sensitivity: f64,
+}
+
+impl ZoneValues {
+    pub const DEFAULT: ZoneValues = ZoneValues { distance: 10.0, angle: 180.0, vertical_angle: 0.0, sensitivity: 1.0 };
+}
+
+/// The resources that have had a value set.
+static VALUES: Mutex<BTreeMap<InstanceId, ZoneValues>> = Mutex::new(BTreeMap::new());
 static REVISION: AtomicU32 = AtomicU32::new(0);
 
-/// Tells guards that a zone resource has changed.
-pub fn touch() {
+fn table() -> MutexGuard<'static, BTreeMap<InstanceId, ZoneValues>> {
+    VALUES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Guards take the values over at the next tick.
+pub fn set(zone: InstanceId, values: ZoneValues) {
+    table().insert(zone, values);
     REVISION.fetch_add(1, Ordering::Relaxed);
 }
 
-/// The view with the zones of `extra` after its main one. Empty slots are passed over.
+pub fn remove(zone: InstanceId) {
+    table().remove(&zone);
+}
+
+/// The values of the zones that count. Empty slots are passed over.
+pub fn values_in(extra: &AnyArray) -> impl Iterator<Item = ZoneValues> {
+    members(extra).take(MOST_ZONES).flatten().map(|zone| table().get(&zone).copied().unwrap_or(ZoneValues::DEFAULT))
+}
+
+/// The view with the zones of `extra` after its main one.
 pub fn view_with(view: &View, extra: &AnyArray) -> View {
-    let resources = extra.iter_shared().take(MOST_ZONES).filter_map(|zone| zone.try_to::<Gd<Resource>>().ok());
-    let zones = resources.filter(|zone| zone.is_class("StealthVisionZone")).map(|zone| {
-        let read = |name: &str| zone.get(name).try_to::<f32>().unwrap_or_default();
-        Zone::new(read("distance"), read("angle"), read("vertical_angle"), read("sensitivity"))
+    let zones = values_in(extra).map(|ZoneValues { distance, angle, vertical_angle, sensitivity }| {
+        Zone::new(distance as f32, angle as f32, vertical_angle as f32, sensitivity as f32)
     });
     View::new(view.zones().iter().copied().take(1).chain(zones), view.close_distance())
 }

@@ -1,5 +1,6 @@
 //! The configuration warnings of behaviours, waypoints and states.
 
+use crate::engine::scripted::native_property;
 use godot::classes::{NavigationRegion2D, NavigationRegion3D, TileSet};
 use godot::prelude::*;
 use stealth_core::behavior::Space;
@@ -96,8 +97,9 @@ fn is_edited_root(node: &Gd<Node>) -> bool {
 
 /// Whether the node takes its transform from `carrier`.
 fn is_carried<D: Mover>(node: &Gd<Node>, carrier: &Gd<Node>) -> bool {
-    let follows_parent =
-        |node: &Gd<Node>| node.clone().try_cast::<D::Node>().is_ok() && !node.get("top_level").booleanize();
+    let follows_parent = |node: &Gd<Node>| {
+        node.clone().try_cast::<D::Node>().is_ok() && !native_property(node, "top_level").booleanize()
+    };
     tree::lineage(node).find(|node| node == carrier || !follows_parent(node)).as_ref() == Some(carrier)
 }
 
@@ -113,7 +115,7 @@ fn has_navigation<D: Mover>(root: &Gd<Node>, layers: u32) -> bool {
 /// The navigation layers on which the node offers something to walk on.
 fn layers_in_3d(node: &Gd<Node>) -> Option<u32> {
     if node.is_class("GridMap") {
-        return node.get("bake_navigation").booleanize().then_some(u32::MAX);
+        return native_property(node, "bake_navigation").booleanize().then_some(u32::MAX);
     }
     let region = node.clone().try_cast::<NavigationRegion3D>().ok()?;
     (region.get_navigation_mesh()?.get_polygon_count() > 0).then(|| region.get_navigation_layers())
@@ -121,7 +123,7 @@ fn layers_in_3d(node: &Gd<Node>) -> Option<u32> {
 
 fn layers_in_2d(node: &Gd<Node>) -> Option<u32> {
     if node.is_class("TileMapLayer") || node.is_class("TileMap") {
-        let tiles = node.get("tile_set").try_to::<Gd<TileSet>>().ok()?;
+        let tiles = native_property(node, "tile_set").try_to::<Gd<TileSet>>().ok()?;
         return (0..tiles.get_navigation_layers_count())
             .map(|layer| tiles.get_navigation_layer_layers(layer))
             .reduce(|a, b| a | b);

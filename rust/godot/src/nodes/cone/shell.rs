@@ -74,6 +74,7 @@ macro_rules! cone_class {
 
                 wardrobe: Wardrobe,
                 registration: Registration,
+                owners: OwnerCount,
                 preview: Option<Box<Preview<$dim>>>,
             }
             api {
@@ -213,6 +214,14 @@ macro_rules! cone_class {
             fn live(&mut self, life: Life) {
                 if tree::in_editor() {
                     return preview::live(&self.node(), life);
+                }
+                let (node, owners) = (self.node(), self.owners);
+                if life == Life::Entered {
+                    self.owners = OwnerCount::of(&node);
+                }
+                if self.registration.source != Id::NONE {
+                    let sightings = Sightings { are_open: requests::has_sightings::<$dim>, end: requests::end_sightings::<$dim> };
+                    self.unbound(|| sightings.follow(&node, life, owners));
                 }
                 let mut registration = std::mem::take(&mut self.registration);
                 registration.live::<$dim>(&self.node(), life, || self.specs());

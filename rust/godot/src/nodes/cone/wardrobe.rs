@@ -6,7 +6,7 @@ use godot::classes::{Material, ShaderMaterial};
 use godot::prelude::*;
 
 use crate::engine::convert::id_of;
-use crate::engine::tree;
+use crate::engine::{scripted, tree};
 use crate::server::cones::look::{Coat, Materials, Style};
 
 /// Idle, suspicious and detected.
@@ -47,7 +47,10 @@ impl Wardrobe {
 
     pub fn set(&mut self, detected: bool, material: Option<Gd<Material>>) {
         let own = self.built_in.get_mut().as_ref().map(|built_in| id_of(&built_in.materials[usize::from(detected)]));
-        self.custom[usize::from(detected)] = material.filter(|material| Some(id_of(material)) != own);
+        let material = material.filter(|material| Some(id_of(material)) != own);
+        if let Some(old) = std::mem::replace(&mut self.custom[usize::from(detected)], material) {
+            scripted::drop_later(old.to_variant());
+        }
     }
 
     pub fn materials(&self, style: Style, colors: [Color; 3]) -> Materials {

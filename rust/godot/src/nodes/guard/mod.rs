@@ -14,13 +14,15 @@ use super::argument::NodeArgument;
 use super::class::{Life, node_class};
 use super::limits::*;
 use super::meter::SuspicionMeter;
+use super::sightings::Sightings;
 use super::slot::NodeSlot;
 use super::warnings;
 use super::zone::ZoneList;
 use crate::engine::convert::{id_of, object_of, team_of};
 use crate::engine::{Dim2, Dim3, Geometry, tree};
 use crate::server::guards::{GuardSpec, Role};
-use crate::server::{self, Served, queries, zones};
+use crate::server::leaving::OwnerCount;
+use crate::server::{self, Served, publish, queries, zones};
 use shell::guard_class;
 
 guard_class! {
@@ -116,6 +118,11 @@ pub fn spec_of(node: &Gd<Node>) -> Option<GuardSpec> {
         spec.settings.view = zones::view_with(&spec.settings.view, extra);
     }
     Some(spec)
+}
+
+pub(super) fn set_enabled(guard: Id, enabled: bool) {
+    object_of::<StealthGuard>(guard).into_iter().for_each(|mut it| it.bind_mut().set_enabled(enabled));
+    object_of::<StealthGuard2D>(guard).into_iter().for_each(|mut it| it.bind_mut().set_enabled(enabled));
 }
 
 pub fn is_guard(node: &Gd<Node>) -> bool {

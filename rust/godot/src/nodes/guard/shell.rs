@@ -112,6 +112,7 @@ macro_rules! guard_class {
                 zones: OnceCell<ZoneList>,
                 early_reports: Option<Box<EarlyReports>>,
                 is_registered: bool,
+                owners: OwnerCount,
             }
             api {
                 /// Sound goes in a straight line, through anything. It costs no ray.
@@ -276,7 +277,8 @@ macro_rules! guard_class {
                         let text = "extra_zones may hold only StealthVisionZone resources. Leaving the others out.";
                         self.notes.add("strays", text.into());
                     }
-                    self.zones = list.into();
+                    let old = std::mem::replace(&mut self.zones, list.into()).into_inner();
+                    old.into_iter().for_each(|old| crate::engine::scripted::drop_later(old.0.to_variant()));
                     self.after_set();
                 }
             }
@@ -335,6 +337,12 @@ macro_rules! guard_class {
             fn live(&mut self, life: Life) {
                 self.is_registered |= life == Life::Entered;
                 if self.is_registered {
+                    let (node, owners) = (self.node(), self.owners);
+                    if life == Life::Entered {
+                        self.owners = OwnerCount::of(&node);
+                    }
+                    let sightings = Sightings { are_open: publish::has_sightings::<$dim>, end: publish::end_sightings::<$dim> };
+                    self.unbound(|| sightings.follow(&node, life, owners));
                     live::<$dim>(self.id(), life, || self.spec());
                     self.early_reports.take().into_iter().for_each(|reports| reports.tell_next_tick(self.id()));
                 }

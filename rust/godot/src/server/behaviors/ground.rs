@@ -53,6 +53,7 @@ fn follow<D: Mover>(server: &mut Server) {
             }
             if is_worlds {
                 space.world.carry_targets(motion);
+                realm.steppers.iter_mut().for_each(|stepper| stepper.carry(space.rid, motion));
             }
         }
         for actor in actors.values_mut().filter(|actor| actor.map == Some(rid) && actor.is_flat == D::IS_FLAT) {

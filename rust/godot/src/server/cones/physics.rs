@@ -7,9 +7,6 @@ use stealth_core::occluders::{Hit, Occluders, Ray};
 
 use crate::engine::{Dim, Owners, Ownership, Probe};
 
-/// A ray that meets more colliders than this which are no targets is taken to meet none.
-const MOST_PASSED: usize = 16;
-
 /// Casts rays that stop at targets alone, which the space's own rays all pass through.
 pub(super) struct TargetRays<D: Dim> {
     probe: Probe<D>,
@@ -39,7 +36,7 @@ impl<D: Dim> TargetRays<D> {
     }
 
     fn cast(&mut self, ray: &Ray, owners: &Owners) -> Option<Hit> {
-        for _ in 0..MOST_PASSED {
+        loop {
             let hit = self.probe.rays(&self.passed).cast(ray).filter(|hit| hit.collider != Id::NONE)?;
             let ownership = match owners.get(hit.collider).filter(|owned| owned.target != Id::NONE) {
                 Some(owned) if !owned.bodies.contains(&ray.filter.viewer) => return Some(hit),
@@ -47,9 +44,12 @@ impl<D: Dim> TargetRays<D> {
                 Some(owned) => Ownership { bodies: owned.bodies.clone(), ..Ownership::default() },
                 None => Ownership { target: hit.collider, ..Ownership::default() },
             };
+            // A collider that is met again could not be passed, so there is no getting further.
+            if self.passed.get(hit.collider) == Some(&ownership) {
+                return None;
+            }
             self.passed.set(hit.collider, ownership);
         }
-        None
     }
 }
 

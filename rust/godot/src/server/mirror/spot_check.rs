@@ -71,11 +71,11 @@ pub fn run<D: Served>(space: &mut Space<D>, discovery: &Discovery<D>, owners: &O
 
 fn warn(maker: Id, layer: u32) {
     let name = object_of::<Node>(maker).map_or("StealthServer".into(), |node| report::name_of(&node));
-    godot_warn!(
+    report::warning(format_args!(
         "{name}: a body on the mirrored layer {layer} was made directly on the physics server, so it cannot be \
          mirrored. Physics now answers for that whole layer, which is slower. Put the body on a layer that is not \
          mirrored."
-    );
+    ));
 }
 
 impl SpotCheck {

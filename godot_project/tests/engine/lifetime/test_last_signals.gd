@@ -1,0 +1,98 @@
+extends "res://tests/support/stage.gd"
+## Sightings end when their observer is freed, early enough for handlers to find their scene whole.
+
+var level
+var guard
+var hud
+var player
+## For each signal, its name, its target, and whether the level's last node was still there.
+var ended := []
+
+
+func variants():
+	return ["3d", "2d"]
+
+
+func before_each():
+	super()
+	player = add_character(Vector3(0, 0, -6))
+	level = make("Node")
+	guard = add_guard({}, EYE, level)
+	var cones = [place(make("FovMesh"), Vector3.ZERO, guard), place(make("FovMesh"), EYE, level)]
+	hud = place(make("Marker"), Vector3.ZERO, level)
+	guard.target_lost.connect(func(target, _position): note("lost", target))
+	for cone in cones:
+		cone.target_exited.connect(func(target): note("exited", target))
+	for node in cones + [guard, hud]:
+		node.owner = level
+
+
+func note(what, target):
+	ended.append([what, target, is_instance_valid(hud)])
+	if what == "lost":
+		check(not guard.can_see(player))
+
+
+func start(parent = self):
+	parent.add_child(level)
+	await ticks(5)
+
+
+func check_all_ended(is_whole := true):
+	await ticks(3)
+	ended.sort_custom(func(a, b): return a[0] < b[0])
+	check_eq(ended, [["exited", player, is_whole], ["exited", player, is_whole], ["lost", player, is_whole]])
+
+
+func test_a_guard_is_freed():
+	await start()
+	guard.free()
+	check_eq(ended, [["lost", player, true], ["exited", player, true]])
+
+
+func test_a_level_is_queued_for_deletion():
+	await start()
+	level.queue_free()
+	await check_all_ended()
+
+
+func test_a_level_is_removed_and_then_queued():
+	await start()
+	await get_tree().process_frame
+	remove_child(level)
+	level.queue_free()
+	await check_all_ended()
+
+
+func test_a_level_from_a_scene_file_is_freed_at_once():
+	await start()
+	level.free()
+	await check_all_ended()
+
+
+func test_a_level_made_by_a_script_is_freed_at_once():
+	level.find_children("*", "", true, false).map(func(node): node.owner = null)
+	await start()
+	level.free()
+	await check_all_ended(false)
+
+
+func test_the_scene_is_changed():
+	await start(get_tree().root)
+	get_tree().current_scene = level
+	var next = PackedScene.new()
+	var empty = Node.new()
+	next.pack(empty)
+	empty.free()
+	get_tree().change_scene_to_packed(next)
+	await check_all_ended()
+	get_tree().unload_current_scene()
+
+
+func test_a_guard_that_is_put_back_by_a_deferred_call_keeps_its_sight():
+	await start()
+	await get_tree().process_frame
+	level.remove_child(guard)
+	hud.add_child.call_deferred(guard)
+	await ticks(3)
+	check_eq(ended, [])
