@@ -13,7 +13,25 @@ const LONE_PARTS := ["StealthEvidence", "NoiseEmitter", "FovMesh", "StealthWaypo
 const GUARD_PARTS := ["SuspicionMeter", "StealthBehavior", "FovMesh", "NoiseEmitter", "StealthState"]
 const EXPECTED_MESSAGES := [
 	", but must be from ",
+	", but must be finite",
+	", but it must be finite",
+	", but it must be 0 or more",
+	", but needs numbers",
+	", so the states are out of order",
+	", so the state would flicker",
+	"Its parent is not a Node",
+	"Its guard already has a meter",
+	"its guard has no SuspicionMeter",
+	"it must be the only behavior",
+	"it is not in the tree, so its noise",
+	"source is null or freed",
+	"but only the first 16 count",
+	"state follows suspicion",
+	"there is no state",
+	"set_navigation_map was given no",
+	"the eye is on the floor",
 	"load_state changed nothing",
+	"load_state skipped nodes",
 	"root must be a node in the tree",
 ]
 
