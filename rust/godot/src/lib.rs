@@ -7,11 +7,13 @@ mod nodes;
 mod server;
 
 use godot::prelude::*;
+#[cfg(feature = "gdext-internals")]
 use godot::sys;
 
 struct StealthKit;
 
 /// The entry symbol of stealth_kit.gdextension.
+#[cfg(feature = "gdext-internals")]
 #[unsafe(no_mangle)]
 unsafe extern "C" fn stealth_kit_init(
     interface: sys::GDExtensionInterfaceGetProcAddress,
@@ -19,11 +21,12 @@ unsafe extern "C" fn stealth_kit_init(
     initialization: *mut sys::GDExtensionInitialization,
 ) -> sys::GDExtensionBool {
     // SAFETY: these are the engine's arguments to an entry point.
-    unsafe { gdext_rust_init(engine::sieve::wrap(interface), library, initialization) }
+    unsafe { gdext_rust_init(engine::notification_filter::wrap(interface), library, initialization) }
 }
 
 // SAFETY: this is the only extension in the library.
-#[gdextension]
+#[cfg_attr(feature = "gdext-internals", gdextension)]
+#[cfg_attr(not(feature = "gdext-internals"), gdextension(entry_symbol = stealth_kit_init))]
 unsafe impl ExtensionLibrary for StealthKit {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {

@@ -166,7 +166,7 @@ macro_rules! implement_dim {
             }
 
             fn hit_collider(ray: &Gd<$ray>) -> Id {
-                Direct::of(ray).get_collider().id()
+                Direct::of(ray).get_collider()
             }
 
             fn hit_surface(ray: &Gd<$ray>) -> (Vec3, Vec3) {

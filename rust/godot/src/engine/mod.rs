@@ -6,6 +6,8 @@ pub mod direct;
 mod geometry;
 pub mod lights;
 pub mod navigation;
+#[cfg(feature = "gdext-internals")]
+pub mod notification_filter;
 pub mod overlay;
 mod owners;
 mod rays;
@@ -13,7 +15,6 @@ pub mod regions;
 pub mod report;
 pub mod scripted;
 pub mod shapes;
-pub mod sieve;
 pub mod sweeps;
 pub mod tree;
 

@@ -15,7 +15,7 @@ const UNWANTED: [Node3DNotification; 3] =
     [Node3DNotification::PROCESS, Node3DNotification::PHYSICS_PROCESS, Node3DNotification::TRANSFORM_CHANGED];
 /// The classes whose names start so are there to hear of moves.
 const UNFILTERED: &str = "StealthRelay";
-/// What gdext registers classes with, for the 4.4 API. With another, the filter is simply left out.
+/// What gdext registers classes with, for the 4.4 API.
 const REGISTER_CLASS: &CStr = c"classdb_register_extension_class4";
 
 type LookUp = unsafe extern "C" fn(*const c_char) -> sys::GDExtensionInterfaceFunctionPtr;
@@ -31,7 +31,12 @@ macro_rules! filters {
     ($($slot:literal)*) => { &[$(filter::<$slot>),*] };
 }
 
-const FILTERS: &[Notify] = filters!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
+const FILTERS: &[Notify] =
+    filters!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+
+pub fn is_unwanted(what: i32) -> bool {
+    UNWANTED.map(i32::from).contains(&what)
+}
 
 /// The engine's interface, with the filter in it.
 pub fn wrap(interface: sys::GDExtensionInterfaceGetProcAddress) -> sys::GDExtensionInterfaceGetProcAddress {
@@ -78,7 +83,7 @@ unsafe extern "C" fn filter<const SLOT: usize>(
     what: i32,
     reversed: sys::GDExtensionBool,
 ) {
-    if let Some(notify) = NOTIFY[SLOT].get().filter(|_| !UNWANTED.map(i32::from).contains(&what)) {
+    if let Some(notify) = NOTIFY[SLOT].get().filter(|_| !is_unwanted(what)) {
         // SAFETY: it is the callback that gdext gave for this instance's class.
         unsafe { notify(instance, what, reversed) }
     }

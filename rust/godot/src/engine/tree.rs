@@ -3,7 +3,7 @@
 use godot::classes::Engine;
 use godot::prelude::*;
 
-use super::{ColliderKind, Dim, Direct};
+use super::{ColliderKind, Dim, direct};
 
 /// The node, then its ancestors.
 pub fn lineage(node: &Gd<Node>) -> impl Iterator<Item = Gd<Node>> + use<> {
@@ -31,7 +31,7 @@ pub fn body_above<D: Dim>(node: &Gd<Node>) -> Option<Gd<D::Node>> {
 
 /// The node, if it lives and is in the tree.
 pub fn in_tree<T: Inherits<Node> + super::dim::NodeClass>(node: &Gd<T>) -> Option<&Gd<T>> {
-    Direct::checked(node).is_some_and(|node| node.is_inside_tree()).then_some(node)
+    direct::is_in_tree(node).then_some(node)
 }
 
 pub fn scene_tree() -> Option<Gd<SceneTree>> {

@@ -18,6 +18,8 @@ pub enum Life {
 impl Life {
     pub fn of(what: i32, node: impl FnOnce() -> Gd<Node>) -> Option<Life> {
         use godot::classes::notify::NodeNotification as What;
+        #[cfg(feature = "gdext-internals")]
+        debug_assert!(!crate::engine::notification_filter::is_unwanted(what), "this class has no notification filter");
         match What::from(what) {
             What::ENTER_TREE => Some(Life::Entered),
             What::EXIT_TREE => Some(Life::Exited),

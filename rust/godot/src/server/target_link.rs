@@ -8,7 +8,7 @@ use stealth_core::{Id, Target, Vec3};
 use super::targets::Mark;
 use super::{Served, SpaceId};
 use crate::engine::convert::{id_of, object_of};
-use crate::engine::{ColliderKind, Direct, report, tree};
+use crate::engine::{ColliderKind, report, tree};
 
 /// Ties a core target to its nodes. It stays until the node is freed, so that guards keep their memory of it.
 pub struct TargetLink<D: Served> {
@@ -101,8 +101,8 @@ impl<D: Served> TargetLink<D> {
         target.origin = transform.translation.into();
         target.girth = None;
         target.points.clear();
-        let markers = self.markers.iter().filter_map(Direct::checked);
-        target.points.extend(markers.map(|marker| Vec3::from(D::affine(marker.global_transform()).translation)));
+        let markers = self.markers.iter().filter(|marker| marker.is_instance_valid());
+        target.points.extend(markers.map(D::position));
         target.collider = Id::NONE;
         if let Some(body) = self.body.as_ref().filter(|body| mark.evidence.is_some() && body.is_instance_valid()) {
             (target.collider, transform) = (id_of(body), D::transform(body));

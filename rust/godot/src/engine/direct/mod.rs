@@ -1,53 +1,24 @@
-//! The engine calls that a tick makes for every guard, ray and cone, without gdext's check around each.
+//! The engine calls that a tick makes for every guard, ray and cone.
 //!
-//! That check takes two global locks to prepare a message that it seldom needs, which costs more than these calls
-//! do. Everything else keeps it.
+//! gdext takes two global locks around each call, to prepare a message that it seldom needs, and that costs more than
+//! these calls do. With the `gdext-internals` feature they go round that; without, they are gdext's own.
 
-use std::sync::OnceLock;
+#[cfg_attr(feature = "gdext-internals", path = "raw.rs")]
+#[cfg_attr(not(feature = "gdext-internals"), path = "plain.rs")]
+mod backend;
 
-use godot::classes::{
-    CharacterBody2D, CharacterBody3D, CollisionObject2D, CollisionObject3D, PhysicsServer2D, PhysicsServer3D,
-    RayCast2D, RayCast3D, RenderingServer,
-};
+use backend::call;
+use godot::classes::*;
 use godot::prelude::*;
-use godot::sys::{self, GodotFfi};
 use stealth_core::Id;
 
-/// A method's address in the engine, which stays the same for the life of the process.
-struct Bind(OnceLock<usize>, &'static str, &'static str, i64);
+/// Each call checks that the object lives, and panics if not, as gdext's calls do.
+pub struct Direct<'a, T: GodotClass>(&'a Gd<T>);
 
-// The last number names a signature in the extension API. Godot keeps each one working in all later versions.
-static TRANSFORM_3D: Bind = Bind(OnceLock::new(), "Node3D", "get_global_transform", 3_229_777_777);
-static TRANSFORM_2D: Bind = Bind(OnceLock::new(), "CanvasItem", "get_global_transform", 3_814_499_831);
-static HAS_CONNECTIONS: Bind = Bind(OnceLock::new(), "Object", "has_connections", 2_619_796_661);
-
-impl Bind {
-    #[cold]
-    fn look_up(&self) -> usize {
-        let (class, method) = (StringName::from(self.1), StringName::from(self.2));
-        // SAFETY: the interface is loaded before any class runs, and both names outlive the call.
-        let bind =
-            unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), method.string_sys(), self.3) };
-        assert!(!bind.is_null(), "this Godot has no {class}.{method}");
-        bind as usize
-    }
-
-    /// # Safety
-    /// The object must live and be of the method's class. `arguments` and `R` must be those of its signature.
+impl<'a, T: GodotClass> Direct<'a, T> {
     #[inline]
-    unsafe fn call<T: GodotClass, R: Default>(&self, object: &Gd<T>, arguments: &[sys::GDExtensionConstTypePtr]) -> R {
-        let bind = *self.0.get_or_init(|| self.look_up()) as sys::GDExtensionMethodBindPtr;
-        let mut result = R::default();
-        // SAFETY: as the caller promises. These results are plain data, laid out as the engine's are.
-        unsafe {
-            sys::interface_fn!(object_method_bind_ptrcall)(
-                bind,
-                object.obj_sys(),
-                arguments.as_ptr(),
-                (&raw mut result).cast(),
-            );
-        }
-        result
+    pub fn of(object: &'a Gd<T>) -> Self {
+        Direct(object)
     }
 }
 
@@ -60,13 +31,14 @@ pub trait Placed: GodotClass {
     unsafe fn global_transform_unchecked(node: &Gd<Self>) -> Self::Transform;
 }
 
+// The last number of a call names a signature in the extension API. Godot keeps each working in all later versions.
+
 impl Placed for Node3D {
     type Transform = Transform3D;
 
     #[inline]
     unsafe fn global_transform_unchecked(node: &Gd<Node3D>) -> Transform3D {
-        // SAFETY: the node lives, and the method takes nothing and gives a Transform3D.
-        unsafe { TRANSFORM_3D.call(node, &[]) }
+        call!(node, Node3D::get_global_transform() -> Transform3D = 3229777777)
     }
 }
 
@@ -75,78 +47,58 @@ impl Placed for Node2D {
 
     #[inline]
     unsafe fn global_transform_unchecked(node: &Gd<Node2D>) -> Transform2D {
-        // SAFETY: the node lives, and the method takes nothing and gives a Transform2D.
-        unsafe { TRANSFORM_2D.call(node, &[]) }
-    }
-}
-
-/// Whether the object lives and something is connected to its signal.
-#[inline]
-pub fn has_listeners<T: Inherits<Object>>(object: &Gd<T>, signal: &StringName) -> bool {
-    // SAFETY: the object lives, and the method takes a StringName and gives a one-byte bool.
-    object.is_instance_valid() && unsafe { HAS_CONNECTIONS.call::<T, u8>(object, &[signal.sys()]) } != 0
-}
-
-/// An object that is known to live. Keep it only for a run of calls, with none of the user's code in between.
-pub struct Direct<'a, T: GodotClass>(&'a Gd<T>);
-
-impl<'a, T: GodotClass> Direct<'a, T> {
-    /// Panics if the object has been freed, as any call on it does.
-    #[inline]
-    pub fn of(object: &'a Gd<T>) -> Self {
-        assert!(object.is_instance_valid(), "a freed {} was used", T::class_id());
-        Direct(object)
-    }
-
-    /// `None` if the object has been freed.
-    #[inline]
-    pub fn checked(object: &'a Gd<T>) -> Option<Self> {
-        object.is_instance_valid().then_some(Direct(object))
+        call!(node, CanvasItem::get_global_transform() -> Transform2D = 3814499831)
     }
 }
 
 impl<T: Placed> Direct<'_, T> {
     #[inline]
     pub fn global_transform(&self) -> T::Transform {
+        check(self.0);
         // SAFETY: the node lives.
         unsafe { T::global_transform_unchecked(self.0) }
     }
 }
 
+/// Whether the object lives and something is connected to its signal.
+#[inline]
+pub fn has_listeners<T: Inherits<Object>>(object: &Gd<T>, signal: &StringName) -> bool {
+    object.is_instance_valid() && call!(object, Object::has_connections(signal) -> bool = 2619796661)
+}
+
+/// Whether the node lives and is in the tree.
+#[inline]
+pub fn is_in_tree<T: Inherits<Node>>(node: &Gd<T>) -> bool {
+    node.is_instance_valid() && call!(node, Node::is_inside_tree() -> bool = 36873697)
+}
+
+#[inline]
+fn check<T: GodotClass>(object: &Gd<T>) {
+    assert!(object.is_instance_valid(), "a freed {} was used", T::class_id());
+}
+
+/// What follows a semicolon is the default of a last argument.
 macro_rules! methods {
-    ($(<$any:ident: $base:ty>)? for $class:ty { $($owner:ident::$method:ident($($name:ident: $kind:ty),*) -> $result:ty = $hash:literal;)* }) => {
+    ($(<$any:ident: $base:ty>)? for $class:ty {
+        $($owner:ident::$method:ident($($name:ident: $kind:ty),* $(; $default:literal)?) -> $result:ty = $hash:literal;)*
+    }) => {
         impl$(<$any: Inherits<$base>>)? Direct<'_, $class> {
             $(
                 #[inline]
                 pub fn $method(&self, $($name: &$kind),*) -> $result {
-                    static BIND: Bind = Bind(OnceLock::new(), stringify!($owner), stringify!($method), $hash);
-                    // SAFETY: the object lives, and each signature below is the one that its number names.
-                    unsafe { BIND.call(self.0, &[$($name.sys()),*]) }
+                    check(self.0);
+                    call!(self.0, $owner::$method($($name),* $(; $default)?) -> $result = $hash)
                 }
             )*
         }
     };
 }
 
-/// An object that the engine has just returned.
-#[derive(Default)]
-#[repr(transparent)]
-pub struct Returned(sys::GDExtensionObjectPtr);
-
-impl Returned {
-    #[inline]
-    pub fn id(self) -> Id {
-        // SAFETY: the engine returns only live objects, or null.
-        if self.0.is_null() { Id::NONE } else { Id(unsafe { sys::interface_fn!(object_get_instance_id)(self.0) }) }
-    }
-}
-
 methods!(<T: Node> for T {
-    Node::is_inside_tree() -> bool = 36873697;
     Node::can_process() -> bool = 36873697;
     Node::get_multiplayer_authority() -> i64 = 3905245786;
-    Node::get_child_count(include_internal: bool) -> i64 = 894402480;
-    Node::get_child(index: i64, include_internal: bool) -> Returned = 541253412;
+    Node::get_child_count(; false) -> i64 = 894402480;
+    Node::get_child(index: i64; false) -> Id = 541253412;
 });
 
 methods!(for Node3D {
@@ -183,7 +135,7 @@ methods!(for RayCast3D {
     RayCast3D::set_target_position(offset: Vector3) -> () = 3460891852;
     RayCast3D::force_raycast_update() -> () = 3218959716;
     RayCast3D::is_colliding() -> bool = 36873697;
-    RayCast3D::get_collider() -> Returned = 1981248198;
+    RayCast3D::get_collider() -> Id = 1981248198;
     RayCast3D::get_collision_point() -> Vector3 = 3360562783;
     RayCast3D::get_collision_normal() -> Vector3 = 3360562783;
 });
@@ -193,7 +145,7 @@ methods!(for RayCast2D {
     RayCast2D::set_target_position(offset: Vector2) -> () = 743155724;
     RayCast2D::force_raycast_update() -> () = 3218959716;
     RayCast2D::is_colliding() -> bool = 36873697;
-    RayCast2D::get_collider() -> Returned = 1981248198;
+    RayCast2D::get_collider() -> Id = 1981248198;
     RayCast2D::get_collision_point() -> Vector2 = 3341600327;
     RayCast2D::get_collision_normal() -> Vector2 = 3341600327;
 });
@@ -213,7 +165,7 @@ methods!(for CollisionObject3D {
 });
 
 methods!(for PhysicsServer3D {
-    PhysicsServer3D::body_get_space(body: Rid) -> u64 = 3814569979;
+    PhysicsServer3D::body_get_space(body: Rid) -> Rid = 3814569979;
     PhysicsServer3D::body_get_shape_count(body: Rid) -> i64 = 2198884583;
 });
 
@@ -225,6 +177,6 @@ methods!(for CollisionObject2D {
 });
 
 methods!(for PhysicsServer2D {
-    PhysicsServer2D::body_get_space(body: Rid) -> u64 = 3814569979;
+    PhysicsServer2D::body_get_space(body: Rid) -> Rid = 3814569979;
     PhysicsServer2D::body_get_shape_count(body: Rid) -> i64 = 2198884583;
 });

@@ -56,7 +56,7 @@ impl<D: Mover> RouteNodes<D> {
     fn count_now(&self) -> usize {
         match self.route.as_ref().filter(|(route, _)| tree::in_tree(route).is_some()) {
             Some((route, true)) => D::curve_count(route).unwrap_or(0),
-            Some((route, false)) => Direct::of(route).get_child_count(&false) as usize,
+            Some((route, false)) => Direct::of(route).get_child_count() as usize,
             None => 0,
         }
     }
@@ -77,7 +77,7 @@ impl<D: Mover> NodeRoute<'_, D> {
     }
 
     fn child(&self, route: &Gd<Node>, index: usize) -> Option<Waypoint> {
-        let id = Direct::of(route).get_child(&(index as i64), &false).id();
+        let id = Direct::of(route).get_child(&(index as i64));
         let mut children = self.nodes.children.borrow_mut();
         children.resize(self.nodes.count, None);
         let child = children.get_mut(index)?;

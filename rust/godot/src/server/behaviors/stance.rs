@@ -25,10 +25,8 @@ pub(super) struct Stance<D: Mover> {
 impl<D: Mover> Stance<D> {
     pub fn of(link: &GuardLink<D>, actor: &mut Actor) -> Option<Stance<D>> {
         let eye = link.pose()?;
-        let own = link.body.as_ref().and_then(|body| Direct::checked(body).map(|direct| (body, direct)));
-        let (body, direct) =
-            own.filter(|(_, it)| it.is_inside_tree()).unwrap_or_else(|| (&link.node, Direct::of(&link.node)));
-        let (transform, can_process) = (D::affine(direct.global_transform()), direct.can_process());
+        let body = link.body.as_ref().and_then(tree::in_tree).unwrap_or(&link.node);
+        let (transform, can_process) = (D::transform(body), Direct::of(body).can_process());
         let (body, mut facing) = (share::<D>(&mut actor.handles.get::<D>()?.body, body), eye.forward);
         if link.eye.is_some() {
             // A head that sways must not steer the body, so the eye only tells which end of the guard is its front.
@@ -44,7 +42,7 @@ impl<D: Mover> Stance<D> {
 
     /// Whether it can still be moved, after code of the user's may have run.
     pub fn is_movable(&self) -> bool {
-        Direct::checked(&*self.body).is_some_and(|body| body.is_inside_tree() && body.can_process())
+        tree::in_tree(&*self.body).is_some_and(|body| Direct::of(body).can_process())
     }
 }
 

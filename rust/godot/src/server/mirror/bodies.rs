@@ -44,7 +44,7 @@ macro_rules! implement_bodies {
                     (physics.area_get_space(rid), physics.area_get_shape_count(rid))
                 } else {
                     let physics = Direct::of(&physics);
-                    (Rid::new(physics.body_get_space(&rid)), physics.body_get_shape_count(&rid) as i32)
+                    (physics.body_get_space(&rid), physics.body_get_shape_count(&rid) as i32)
                 }
             }
 
