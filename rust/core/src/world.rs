@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use slotmap::DenseSlotMap;
 
-use crate::guard::Cause;
+use crate::guard::{Cause, Stimulus};
 use crate::hearing::{Bus, Heard, Noise, Paths};
 use crate::occluders::Occluders;
 use crate::sight::{Explanation, Looks, Reason, Surroundings};
@@ -184,18 +184,7 @@ impl World {
     pub fn hear(&mut self, heard: &Heard) -> bool {
         let listener = self.guards.get_mut(heard.guard).filter(|guard| guard.is_active() && heard.intensity > 0.0);
         let Some(guard) = listener else { return false };
-        // A noise names nobody, but one from the target that it already suspects keeps the trail.
-        let target = guard.focus.and_then(|focus| focus.target).filter(|target| *target == heard.target);
-        let has_found = guard.focus.is_some_and(|focus| focus.cause == Cause::Evidence)
-            && self.findings.iter().any(|finding| finding.guard == heard.guard);
-        if self.bus.is_loudest(heard) && !has_found {
-            guard.attend(Cause::Noise, heard.position, target);
-            guard.last_noise = Some(heard.position);
-        }
-        let news = guard.repeats.admit(heard.source, heard.intensity, guard.settings.noise_repeat_time);
-        if let Some(meter) = &mut guard.meter {
-            meter.spike(f64::from(guard.settings.noise_suspicion) * f64::from(news));
-        }
+        guard.hear(heard);
         true
     }
 
@@ -252,8 +241,7 @@ impl World {
             let rivals = self.looks.glimpses().filter(|other| other.target == glimpse.target);
             let finder = rivals.min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap_or(glimpse).guard;
             if let Some(suspicion) = evidence.evidence.filter(|suspicion| *suspicion > 0.0) {
-                guards[finder].attend(Cause::Evidence, evidence.origin, None);
-                guards[finder].meter.iter_mut().for_each(|meter| meter.spike(suspicion));
+                guards[finder].perceive(Stimulus::at(Cause::Evidence, evidence.origin, None, suspicion));
             }
             self.findings.push(Finding { guard: ids[finder], evidence: evidence.id() });
         }

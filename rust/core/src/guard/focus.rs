@@ -16,12 +16,7 @@ pub enum Cause {
 
 impl Cause {
     pub fn name(self) -> &'static str {
-        match self {
-            Cause::Sight => "sight",
-            Cause::Noise => "noise",
-            Cause::Evidence => "evidence",
-            Cause::Report => "report",
-        }
+        self.rule().name
     }
 }
 

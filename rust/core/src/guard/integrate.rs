@@ -2,8 +2,8 @@
 
 use glam::Vec3Swizzles;
 
-use super::{Cause, Focus, Guard};
-use crate::suspicion::{Meter, State, Stimulus};
+use super::{Attention, Cause, Focus, Guard, Stimulus};
+use crate::suspicion::{self, Meter, State};
 use crate::{Id, Target};
 
 /// A caught target must get this much further away than the catch distance before it can be caught again.
@@ -16,10 +16,11 @@ impl Guard {
             let rate = self.follow_tracks(delta as f32);
             self.repeats.age(delta as f32);
             if let Some(meter) = &mut self.meter {
-                meter.tick(delta, Stimulus { rate, within_reach: false });
+                meter.tick(delta, suspicion::Stimulus { rate, within_reach: false });
                 self.catch(target);
             }
         }
+        self.attention = Attention::default();
         self.stirred = !self.memory.current.is_empty()
             || !self.repeats.is_empty()
             || !self.meter.as_ref().is_none_or(Meter::is_at_rest);
@@ -34,7 +35,7 @@ impl Guard {
 
     /// Ages broken sightings, focuses on the most suspicious target, and returns its rate.
     fn follow_tracks(&mut self, delta: f32) -> f64 {
-        let mut best = 0.0;
+        let (mut best, mut sighting) = (0.0, None);
         for track in &mut self.memory.current {
             if track.seen && !track.in_sight() {
                 track.seen = track.broken_for < self.settings.lose_delay;
@@ -48,10 +49,11 @@ impl Guard {
             if track.rate > best {
                 best = track.rate;
                 let (position, heading) = (track.position, track.heading);
-                self.focus = Some(Focus { target: Some(track.target), position, heading, cause: Cause::Sight });
+                sighting = Some(Focus { target: Some(track.target), position, heading, cause: Cause::Sight });
             }
         }
-        self.sees_focus = best > 0.0;
+        self.sees_focus =
+            sighting.is_some_and(|focus| self.perceive(Stimulus { focus, strength: best, suspicion: 0.0 }));
         f64::from(best)
     }
 

@@ -5,6 +5,7 @@ mod integrate;
 mod memory;
 mod schedule;
 mod settings;
+mod stimulus;
 
 use glam::Vec3;
 use smallvec::SmallVec;
@@ -19,6 +20,8 @@ use memory::Memory;
 pub use memory::Track;
 use schedule::Schedule;
 pub use settings::GuardSettings;
+use stimulus::Attention;
+pub(crate) use stimulus::Stimulus;
 
 /// Whether a guard takes part in ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -58,6 +61,7 @@ pub struct Guard {
     pub(crate) memory: Memory,
     pub(crate) focus: Option<Focus>,
     pub(crate) stimuli: u32,
+    attention: Attention,
     pub(crate) last_noise: Option<Vec3>,
     pub(crate) repeats: Repeats,
     pub(crate) caught: Id,
@@ -90,6 +94,7 @@ impl Guard {
             memory: Memory::default(),
             focus: None,
             stimuli: 0,
+            attention: Attention::default(),
             last_noise: None,
             repeats: Repeats::default(),
             caught: Id::NONE,
@@ -268,8 +273,7 @@ impl Guard {
     /// Tells it something, which adds `suspicion`. A guard that is off takes no notice.
     pub fn report(&mut self, position: Vec3, suspicion: f64, target: Option<Id>) {
         if self.status != Status::Off {
-            self.attend(Cause::Report, position, target);
-            self.meter.iter_mut().for_each(|meter| meter.add(suspicion));
+            self.perceive(Stimulus::at(Cause::Report, position, target, suspicion));
         }
     }
 
@@ -278,7 +282,7 @@ impl Guard {
         self.forget(|_| true);
         self.meter.iter_mut().for_each(Meter::reset);
         self.schedule.hurry();
-        self.focus = None;
+        (self.focus, self.attention) = Default::default();
         self.last_noise = None;
         self.repeats = Repeats::default();
         self.resume_after = Id::NONE;
@@ -311,14 +315,5 @@ impl Guard {
         self.stirred = true;
         self.memory.current.iter_mut().filter(|track| lost(track.target)).for_each(Track::lose);
         self.sees_focus &= !self.focus.and_then(|focus| focus.target).is_some_and(lost);
-    }
-
-    /// Turns its attention to something unseen. A suspicious target in sight keeps it.
-    pub(crate) fn attend(&mut self, cause: Cause, position: Vec3, target: Option<Id>) {
-        self.stirred = true;
-        self.stimuli = self.stimuli.wrapping_add(1);
-        if !self.sees_focus {
-            self.focus = Some(Focus { target, position, heading: Vec3::ZERO, cause });
-        }
     }
 }

@@ -68,8 +68,6 @@ pub(crate) struct Bus {
     corners: Vec<Vec3>,
     /// How many of `noises` were made before each guard was reset.
     outdated: FxHashMap<GuardId, usize>,
-    /// What each guard has heard best in this tick.
-    loudest: FxHashMap<GuardId, f32>,
 }
 
 impl Bus {
@@ -83,13 +81,6 @@ impl Bus {
         if !self.noises.is_empty() {
             self.outdated.insert(guard, self.noises.len());
         }
-    }
-
-    /// Whether its guard has heard nothing louder in this tick.
-    pub fn is_loudest(&mut self, heard: &Heard) -> bool {
-        let loudest = self.loudest.entry(heard.guard).or_default();
-        *loudest = loudest.max(heard.intensity);
-        *loudest == heard.intensity
     }
 
     pub fn deliver(
@@ -110,7 +101,6 @@ impl Bus {
             self.waiting.retain(|arrival| guards.contains_key(arrival.heard.guard));
         }
         let already_waiting = self.waiting.len();
-        self.loudest.clear();
         for (number, noise) in self.noises.drain(..).enumerate() {
             let radius = noise.radius * scale.hearing;
             for &(_, id) in self.ears.iter().filter(|(ear, _)| ear.distance_squared(noise.position) < radius * radius) {

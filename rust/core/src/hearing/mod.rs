@@ -8,7 +8,8 @@ mod way_round;
 use glam::Vec3;
 use smallvec::SmallVec;
 
-use crate::{GuardId, Id, Team};
+use crate::guard::{Cause, Stimulus};
+use crate::{Guard, GuardId, Id, Team};
 pub(crate) use bus::Bus;
 pub(crate) use repeats::{Recent, Repeats};
 pub use way_round::{NoPaths, Paths};
@@ -65,4 +66,17 @@ pub struct Heard {
     pub tag: u32,
     pub source: Id,
     pub(crate) target: Id,
+}
+
+impl Guard {
+    pub(crate) fn hear(&mut self, heard: &Heard) {
+        // A noise names nobody, but one from the target that it already suspects keeps the trail.
+        let target = self.focus.and_then(|focus| focus.target).filter(|target| *target == heard.target);
+        let news = self.repeats.admit(heard.source, heard.intensity, self.settings.noise_repeat_time);
+        let suspicion = f64::from(self.settings.noise_suspicion) * f64::from(news);
+        let noise = Stimulus::at(Cause::Noise, heard.position, target, suspicion);
+        if self.perceive(Stimulus { strength: heard.intensity, ..noise }) {
+            self.last_noise = Some(heard.position);
+        }
+    }
 }
