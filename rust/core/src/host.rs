@@ -7,6 +7,10 @@ pub use crate::ground_motion::GroundMotion;
 pub use crate::hearing::stride::{Carriers, Strides};
 pub use crate::navmesh::{Hint, NavMesh, Surface};
 
+pub mod defaults {
+    pub use crate::defaults::*;
+}
+
 use glam::Vec3;
 
 use crate::behavior::{Behavior, BehaviorKey, Crowd, Rehearsal, Situation, Step};

@@ -19,6 +19,7 @@ pub mod save;
 pub mod sight;
 pub mod suspicion;
 
+mod defaults;
 mod ground_motion;
 mod ids;
 mod navmesh;

@@ -1,5 +1,7 @@
 use glam::Vec3;
 
+use crate::defaults;
+
 /// The kind of world that a guard walks in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Space {
@@ -85,18 +87,18 @@ impl Settings {
             unit,
             route_mode: RouteMode::Loop,
             post_mode: PostMode::Scan,
-            scan_angle: 180.0,
-            wander_distance: 10.0 * unit,
-            walk_speed: 2.0 * unit,
-            run_speed: 4.5 * unit,
-            turn_speed: 180.0,
-            stop_distance: 0.5 * unit,
+            scan_angle: defaults::SCAN_ANGLE as f32,
+            wander_distance: defaults::WANDER_DISTANCE as f32 * unit,
+            walk_speed: defaults::WALK_SPEED as f32 * unit,
+            run_speed: defaults::RUN_SPEED as f32 * unit,
+            turn_speed: defaults::TURN_SPEED as f32,
+            stop_distance: defaults::STOP_DISTANCE as f32 * unit,
             auto_transitions: true,
-            investigate_time: 3.0,
-            search_time: 20.0,
+            investigate_time: defaults::INVESTIGATE_TIME as f32,
+            search_time: defaults::SEARCH_TIME as f32,
             squad: String::new(),
-            call_distance: 20.0 * unit,
-            call_delay: 1.0,
+            call_distance: defaults::CALL_DISTANCE as f32 * unit,
+            call_delay: defaults::CALL_DELAY as f32,
             random_seed: 0,
         }
     }

@@ -1,7 +1,7 @@
 use crate::hearing::HearingMode;
 use crate::occluders::Filter;
 use crate::sight::View;
-use crate::{Id, Team};
+use crate::{Id, Team, defaults};
 
 /// What a guard senses and how keenly. Distances are world units and times are seconds.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,24 +47,24 @@ impl Default for GuardSettings {
     fn default() -> Self {
         GuardSettings {
             view: View::default(),
-            target_mask: 2,
-            obstacle_mask: 1,
+            target_mask: defaults::TARGET_MASK,
+            obstacle_mask: defaults::OBSTACLE_MASK,
             low_cover_mask: 0,
             areas_block: false,
             body: Id::NONE,
             team: Team::default(),
-            update_interval: 0.0,
-            lose_delay: 0.0,
-            detection_rate: 50.0,
-            distance_falloff: 2.0,
-            angle_falloff: 2.0,
-            crouch_multiplier: 0.4,
-            searching_multiplier: 1.5,
-            proximity_rate: 100.0,
-            catch_distance: 1.2,
-            hearing_distance: 20.0,
-            noise_suspicion: 80.0,
-            noise_repeat_time: 0.75,
+            update_interval: defaults::UPDATE_INTERVAL as f32,
+            lose_delay: defaults::LOSE_DELAY as f32,
+            detection_rate: defaults::DETECTION_RATE as f32,
+            distance_falloff: defaults::DISTANCE_FALLOFF as f32,
+            angle_falloff: defaults::ANGLE_FALLOFF as f32,
+            crouch_multiplier: defaults::CROUCH_MULTIPLIER as f32,
+            searching_multiplier: defaults::SEARCHING_MULTIPLIER as f32,
+            proximity_rate: defaults::PROXIMITY_RATE as f32,
+            catch_distance: defaults::CATCH_DISTANCE as f32,
+            hearing_distance: defaults::HEARING_DISTANCE as f32,
+            noise_suspicion: defaults::NOISE_SUSPICION as f32,
+            noise_repeat_time: defaults::NOISE_REPEAT_TIME as f32,
             hearing_mode: HearingMode::Muffled,
             finds_evidence: true,
         }

@@ -16,7 +16,8 @@ pub struct View {
 
 impl Default for View {
     fn default() -> Self {
-        View::new([Zone::new(15.0, 90.0, 0.0, 1.0)], 2.0)
+        use crate::defaults::{CLOSE_DISTANCE, VIEW_ANGLE, VIEW_DISTANCE};
+        View::new([Zone::new(VIEW_DISTANCE as f32, VIEW_ANGLE as f32, 0.0, 1.0)], CLOSE_DISTANCE as f32)
     }
 }
 

@@ -2,6 +2,8 @@
 
 use godot::prelude::*;
 
+use crate::engine::Geometry;
+
 /// A point in a node's life, from the notifications that all node classes share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {
@@ -38,7 +40,13 @@ impl Life {
 ///
 /// A field written `name: Type = default => setter(LIMIT)` gets a setter that clamps it and then calls `changed`;
 /// `=> setter` does not clamp; with no arrow the field is left as it is written. `api` is the class's `#[godot_api]`
-/// block and `virtuals` its engine callbacks. The class must have these methods, of which only `warnings` runs in
+/// block and `virtuals` its engine callbacks.
+///
+/// `properties` names a plain struct, which `self.properties()` fills with every field that has an arrow and with those
+/// in the braces. Its `dead_code` lint is denied, so a setting that is not passed on does not compile. Code in a macro is
+/// out of rustfmt's reach, so a body here is a line or two that calls a generic function.
+///
+/// The class must have these methods, of which only `warnings` runs in
 /// the editor:
 ///
 /// - `fn changed(&mut self)`: a setting has changed, perhaps outside the tree or on a loading thread.
@@ -56,6 +64,7 @@ macro_rules! node_class {
                 $field:ident: $kind:ident $(<$inner:ty>)? $(= $default:expr)? $(=> $setter:ident $(($limit:expr))?)?,
             )*
         }
+        $(properties $properties:ident $(|$this:ident| { $($extra:ident: $value:expr),* $(,)? })?;)?
         api { $($api:tt)* }
         $(virtuals { $($virtuals:tt)* })?
     ) => {
@@ -74,6 +83,10 @@ macro_rules! node_class {
         }
 
         $crate::nodes::class::node_class!(@api $class [$($api)*] $($([$field $kind $setter $($limit)?])?)*);
+
+        $crate::nodes::class::node_class!(
+            @properties $class [$($properties $($this $($extra: $value),*)?)?] $($($field $setter)?)*
+        );
 
         #[godot_api]
         impl godot::classes::$interface for $class {
@@ -133,6 +146,18 @@ macro_rules! node_class {
         }
     };
 
+    (@properties $class:ident [] $($rest:ident)*) => {};
+
+    (@properties $class:ident [$properties:ident $($this:ident $($extra:ident: $value:expr),*)?] $($field:ident $setter:ident)*) => {
+        impl $class {
+            #[allow(clippy::needless_update, reason = "some properties are of one dimension only")]
+            fn properties(&self) -> $properties {
+                $(let $this = self;)?
+                $properties { $($field: Clone::clone(&self.$field),)* $($($extra: $value,)*)? ..Default::default() }
+            }
+        }
+    };
+
     (@api $class:ident [$($api:tt)*] $([$field:ident $kind:ident $setter:ident $($limit:expr)?])*) => {
         #[godot_api]
         impl $class {
@@ -158,6 +183,11 @@ macro_rules! node_class {
 }
 
 pub(crate) use node_class;
+
+/// A length in the dimension's units.
+pub fn metres<D: Geometry>(length: f64) -> f64 {
+    length * f64::from(D::METRE)
+}
 
 pub fn redraw_gizmos(node: Gd<Node>) {
     if let Ok(mut node) = node.try_cast::<Node3D>() {

@@ -2,12 +2,26 @@
 
 use godot::classes::{Area2D, Area3D};
 use godot::prelude::*;
+use stealth_core::Id;
 use stealth_core::cover::Cover;
 
 use super::class::{Life, node_class};
 use super::limits::SHARE;
 use crate::engine::{Dim2, Dim3};
 use crate::server::{self, Served};
+
+#[derive(Default)]
+#[deny(dead_code)]
+struct CoverProperties {
+    visibility: f64,
+    crouch_only: bool,
+}
+
+/// `None` removes it.
+fn set_cover<D: Served>(node: Id, properties: Option<CoverProperties>) {
+    let cover = properties.map(|it| Cover { visibility: it.visibility as f32, crouch_only: it.crouch_only });
+    server::post(move |server| D::realm(server).set_cover(node, cover));
+}
 
 macro_rules! cover_class {
     ($(#[$($attribute:tt)*])* $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident) => {
@@ -24,14 +38,14 @@ macro_rules! cover_class {
                 crouch_only: bool = false => set_crouch_only,
                 in_tree: bool,
             }
+            properties CoverProperties;
             api {}
         }
 
         impl $class {
             fn changed(&mut self) {
                 if self.in_tree {
-                    let (id, cover) = (self.id(), Cover { visibility: self.visibility as f32, crouch_only: self.crouch_only });
-                    server::post(move |server| $dim::realm(server).set_cover(id, Some(cover)));
+                    set_cover::<$dim>(self.id(), Some(self.properties()));
                 }
             }
 
@@ -41,8 +55,7 @@ macro_rules! cover_class {
                     self.changed();
                 } else if life == Life::Exited {
                     self.in_tree = false;
-                    let id = self.id();
-                    server::post(move |server| $dim::realm(server).set_cover(id, None));
+                    set_cover::<$dim>(self.id(), None);
                 }
             }
 

@@ -10,6 +10,25 @@ use crate::engine::convert::object_of;
 use crate::engine::{Dim2, Dim3};
 use crate::server::targets::Mark;
 
+#[derive(Default)]
+#[deny(dead_code)]
+struct EvidenceProperties {
+    active: bool,
+    suspicion: f64,
+    #[expect(dead_code, reason = "only the game reads it")]
+    tag: StringName,
+    use_light: bool,
+    light_override: f64,
+}
+
+impl EvidenceProperties {
+    fn mark(&self, node: Id) -> Mark {
+        let light_override = (self.light_override >= 0.0).then_some(self.light_override as f32);
+        let (evidence, active, use_light) = (Some(self.suspicion), self.active, self.use_light);
+        Mark { evidence, active, use_light, light_override, ..Mark::new(node) }
+    }
+}
+
 macro_rules! evidence_class {
     ($(#[$($attribute:tt)*])* $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident) => {
         node_class! {
@@ -36,6 +55,7 @@ macro_rules! evidence_class {
                 light_override: f64 = -1.0 => set_light_override(LIGHT_OVERRIDE),
                 marking: Marking,
             }
+            properties EvidenceProperties;
             api {
                 /// A guard has seen it. Of several in one tick, the nearest finds it.
                 #[signal]
@@ -45,10 +65,7 @@ macro_rules! evidence_class {
 
         impl $class {
             fn changed(&mut self) {
-                let (active, use_light) = (self.active, self.use_light);
-                let light_override = (self.light_override >= 0.0).then_some(self.light_override as f32);
-                let evidence = Some(self.suspicion);
-                self.marking.set::<$dim>(Mark { evidence, active, use_light, light_override, ..Mark::new(self.id()) });
+                self.marking.set::<$dim>(self.properties().mark(self.id()));
             }
 
             fn live(&mut self, life: Life) {

@@ -45,39 +45,40 @@ node_class! {
         /// `ALERT` begins at or above this.
         #[export_group(name = "Thresholds")]
         #[export(range = (0.0, 100.0, 0.1))]
-        alert_threshold: f64 = 25.0 => set_alert_threshold(SUSPICION),
+        alert_threshold: f64 = MeterSettings::default().rise[0] => set_alert_threshold(SUSPICION),
         /// `ALERT` ends below this.
         #[export(range = (0.0, 100.0, 0.1))]
-        alert_revert_threshold: f64 = 15.0 => set_alert_revert_threshold(SUSPICION),
+        alert_revert_threshold: f64 = MeterSettings::default().revert[0] => set_alert_revert_threshold(SUSPICION),
         /// `SEARCHING` begins at or above this.
         #[export(range = (0.0, 100.0, 0.1))]
-        searching_threshold: f64 = 60.0 => set_searching_threshold(SUSPICION),
+        searching_threshold: f64 = MeterSettings::default().rise[1] => set_searching_threshold(SUSPICION),
         /// `SEARCHING` ends below this.
         #[export(range = (0.0, 100.0, 0.1))]
-        searching_revert_threshold: f64 = 50.0 => set_searching_revert_threshold(SUSPICION),
+        searching_revert_threshold: f64 = MeterSettings::default().revert[1] => set_searching_revert_threshold(SUSPICION),
         /// `CHASE` begins at or above this.
         #[export(range = (0.0, 100.0, 0.1))]
-        chase_threshold: f64 = 85.0 => set_chase_threshold(SUSPICION),
+        chase_threshold: f64 = MeterSettings::default().rise[2] => set_chase_threshold(SUSPICION),
         /// `CHASE` ends below this. Noise and evidence raise suspicion at most to it.
         #[export(range = (0.0, 100.0, 0.1))]
-        chase_revert_threshold: f64 = 75.0 => set_chase_revert_threshold(SUSPICION),
+        chase_revert_threshold: f64 = MeterSettings::default().revert[2] => set_chase_revert_threshold(SUSPICION),
 
         /// Suspicion lost per second.
         #[export_group(name = "Decay")]
         #[export(range = (0.0, 100.0, 0.1, or_greater, suffix = "/s"))]
-        decay_rate: f64 = 10.0 => set_decay_rate(RATE),
+        decay_rate: f64 = MeterSettings::default().decay_rate => set_decay_rate(RATE),
         /// Seconds from the last rise of any kind until decay begins.
         #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "s"))]
-        decay_delay: f64 = 2.0 => set_decay_delay(SECONDS),
+        decay_delay: f64 = MeterSettings::default().decay_delay => set_decay_delay(SECONDS),
         /// Suspicion is lifted to this and never falls below it: an alarm phase.
         #[export(range = (0.0, 100.0, 0.1))]
-        suspicion_floor: f64 = 0.0 => set_suspicion_floor(SUSPICION),
+        suspicion_floor: f64 = MeterSettings::default().floor => set_suspicion_floor(SUSPICION),
 
         // While it has a guard, the server holds the meter instead.
         own: Option<Box<Meter>>,
         guard: Id,
         has_chore: Cell<bool>,
     }
+    properties MeterProperties;
     api {
         /// Nothing is amiss.
         #[constant]
@@ -130,7 +131,7 @@ node_class! {
         /// `delta` seconds. `audio_spike` is added as a noise is. With no rise it decays.
         #[func(gd_self)]
         fn tick(
-            mut this: Gd<Self>,
+            this: Gd<Self>,
             delta: f64,
             visual_rate: f64,
             audio_spike: f64,
@@ -138,16 +139,8 @@ node_class! {
             proximity_rate: f64,
             in_catch_distance: bool,
         ) {
-            let [delta, visual_rate, audio_spike, proximity_rate] = [
-                ("tick's delta", delta),
-                ("tick's visual_rate", visual_rate),
-                ("tick's audio_spike", audio_spike),
-                ("tick's proximity_rate", proximity_rate),
-            ]
-            .map(|(name, value)| this.bind_mut().notes.admit(RATE, name, value, 0.0));
-            let rate = proximity_rate.max(if has_line_of_sight { visual_rate } else { 0.0 });
-            let stimulus = Stimulus { rate, within_reach: has_line_of_sight && in_catch_distance };
-            Self::change(this, |meter| meter.tick_with_spike(delta, stimulus, audio_spike));
+            let rates = [delta, visual_rate, audio_spike, proximity_rate];
+            Self::feed(this, rates, has_line_of_sight, in_catch_distance);
         }
 
         #[func]
@@ -169,21 +162,26 @@ node_class! {
 
         #[func]
         fn set_state(&mut self, value: i64) {
-            let value = self.notes.admit(Limit(0, 3), "state", value, 0);
-            let node = self.node();
-            if !self.unbound(|| server::has_authority(&node)) {
-                self.assign(|meter| meter.set_state(State::ALL[value as usize]));
-            } else if value != self.get_state() {
-                let text = "state follows suspicion, and can be set only on a peer that is not the multiplayer authority. \
-                            Set suspicion instead.";
-                self.notes.add("authority", text.into());
-            }
-            self.give_notes();
+            self.assign_state(value);
         }
     }
 }
 
-impl SuspicionMeter {
+#[derive(Default)]
+#[deny(dead_code)]
+struct MeterProperties {
+    alert_threshold: f64,
+    alert_revert_threshold: f64,
+    searching_threshold: f64,
+    searching_revert_threshold: f64,
+    chase_threshold: f64,
+    chase_revert_threshold: f64,
+    decay_rate: f64,
+    decay_delay: f64,
+    suspicion_floor: f64,
+}
+
+impl MeterProperties {
     fn settings(&self) -> MeterSettings {
         let mut settings = MeterSettings::default();
         settings.rise = [self.alert_threshold, self.searching_threshold, self.chase_threshold];
@@ -192,7 +190,9 @@ impl SuspicionMeter {
         settings.floor = self.suspicion_floor;
         settings
     }
+}
 
+impl SuspicionMeter {
     fn read<R>(&self, read: impl Fn(&Meter) -> R) -> R {
         let held = |guard: Id| server::with(|server| server.guard_mut(guard)?.meter().map(&read))?;
         self.guard.some().and_then(held).unwrap_or_else(|| read(self.own.as_deref().unwrap_or(&Meter::default())))
@@ -207,7 +207,8 @@ impl SuspicionMeter {
     fn assign(&mut self, write: impl Fn(&mut Meter)) {
         self.write(write);
         self.give_notes();
-        let is_due = (self.guard == Id::NONE && self.read(Meter::has_notice)) || self.settings().disorder().is_some();
+        let is_due = (self.guard == Id::NONE && self.read(Meter::has_notice))
+            || self.properties().settings().disorder().is_some();
         // Outside the tree it may be on a loading thread. Entering the tree brings it back here.
         let can_wait = godot::sys::is_main_thread() && !tree::in_editor();
         if is_due && can_wait && !self.has_chore.replace(true) {
@@ -218,6 +219,27 @@ impl SuspicionMeter {
                 }
             });
         }
+    }
+
+    fn assign_state(&mut self, value: i64) {
+        let (value, node) = (self.notes.admit(Limit(0, 3), "state", value, 0), self.node());
+        if !self.unbound(|| server::has_authority(&node)) {
+            self.assign(|meter| meter.set_state(State::ALL[value as usize]));
+        } else if value != self.get_state() {
+            let text = "state follows suspicion, and can be set only on a peer that is not the multiplayer authority. \
+                        Set suspicion instead.";
+            self.notes.add("authority", text.into());
+        }
+        self.give_notes();
+    }
+
+    fn feed(mut this: Gd<Self>, values: [f64; 4], has_line_of_sight: bool, in_catch_distance: bool) {
+        let names = ["tick's delta", "tick's visual_rate", "tick's audio_spike", "tick's proximity_rate"];
+        let [delta, visual_rate, audio_spike, proximity_rate] =
+            std::array::from_fn(|at| this.bind_mut().notes.admit(RATE, names[at], values[at], 0.0));
+        let rate = proximity_rate.max(if has_line_of_sight { visual_rate } else { 0.0 });
+        let stimulus = Stimulus { rate, within_reach: has_line_of_sight && in_catch_distance };
+        Self::change(this, |meter| meter.tick_with_spike(delta, stimulus, audio_spike));
     }
 
     /// Changes the meter and emits.
@@ -244,7 +266,7 @@ impl SuspicionMeter {
     }
 
     fn changed(&mut self) {
-        let settings = self.settings();
+        let settings = self.properties().settings();
         self.assign(|meter| meter.configure(settings));
     }
 
@@ -283,7 +305,7 @@ impl SuspicionMeter {
     }
 
     fn disorder(&self) -> Option<String> {
-        let settings = self.settings();
+        let settings = self.properties().settings();
         Some(match settings.disorder()? {
             Disorder::RiseAboveNext(at) => format!(
                 "{}_threshold ({}) is above {}_threshold ({3}), so the states are out of order. Using {3}; lower it.",

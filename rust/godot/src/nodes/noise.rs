@@ -9,7 +9,7 @@ use super::argument::NodeArgument;
 use super::class::{Life, node_class};
 use super::limits::{DISTANCE, FACTOR};
 use crate::engine::convert::object_of;
-use crate::engine::{Dim, Dim2, Dim3, Geometry, report, tree};
+use crate::engine::{Dim2, Dim3, report, tree};
 use crate::server::publish::{self, Emission};
 use crate::server::{self, Served};
 
@@ -39,6 +39,55 @@ fn emit<D: Served>(source: &Gd<Node>, position: D::Vector, radius: f64, intensit
     true
 }
 
+#[derive(Default)]
+#[deny(dead_code)]
+struct EmitterProperties {
+    radius: f64,
+    intensity: f64,
+    tag: StringName,
+    step_distance: f64,
+}
+
+/// Sounds an emitter, which must not be bound.
+fn sound<D: Served>(node: Gd<D::Node>, EmitterProperties { radius, intensity, tag, .. }: EmitterProperties) {
+    let position = D::from_core(tree::in_tree(&node).map(D::position).unwrap_or_default());
+    if emit::<D>(&node.clone().upcast(), position, radius, intensity, &tag) {
+        let mut signal =
+            server::with(|server| Emission::new(&node, &server.names.noise_emitted, SmallVec::new)).flatten();
+        publish::drain(|| signal.take());
+    }
+}
+
+fn emit_at<D: Served>(source: NodeArgument, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) {
+    match source.0 {
+        Some(source) => _ = emit::<D>(&source, position, radius, intensity, tag),
+        None => report::warning(format_args!(
+            "NoiseEmitter{}.emit_at: source is null or freed. Pass any node of the world to sound in.",
+            if D::IS_FLAT { "2D" } else { "" }
+        )),
+    }
+}
+
+/// The stride that the server has been told of.
+#[derive(Default)]
+struct Stride(f32);
+
+impl Stride {
+    fn set<D: Served>(&mut self, node: Id, stride: f32) {
+        if std::mem::replace(&mut self.0, stride) != stride {
+            server::post(move |server| {
+                server.wake();
+                D::realm(server).set_stride(node, stride);
+            });
+        }
+    }
+
+    fn remove<D: Served>(&mut self, node: Id) {
+        self.0 = 0.0;
+        server::post(move |server| D::realm(server).remove_stepper(node));
+    }
+}
+
 macro_rules! emitter_class {
     (
         $(#[$($attribute:tt)*])*
@@ -61,8 +110,9 @@ macro_rules! emitter_class {
                 /// Above 0, it sounds once for each such distance that it travels: footsteps.
                 #[export(range = (0.0, $far, 0.01, or_greater, suffix = $unit))]
                 step_distance: f64 = 0.0 => set_step_distance(DISTANCE),
-                stride: f32,
+                stride: Stride,
             }
+            properties EmitterProperties;
             api {
                 /// It has sounded, whether or not anyone heard.
                 #[signal]
@@ -71,17 +121,8 @@ macro_rules! emitter_class {
                 /// Sounds once, where it is. Guards hear it by the next tick, even if it is freed at once.
                 #[func(gd_self)]
                 fn emit_noise(this: Gd<Self>) {
-                    let (radius, intensity, tag) = {
-                        let emitter = this.bind();
-                        (emitter.radius, emitter.intensity, emitter.tag.clone())
-                    };
-                    let node = this.upcast::<$base>();
-                    let position = $dim::from_core(tree::in_tree(&node).map($dim::position).unwrap_or_default());
-                    if emit::<$dim>(&node.clone().upcast(), position, radius, intensity, &tag) {
-                        let signal = server::with(|server| Emission::new(&node, &server.names.noise_emitted, SmallVec::new));
-                        let mut signal = signal.flatten();
-                        publish::drain(|| signal.take());
-                    }
+                    let properties = this.bind().properties();
+                    sound::<$dim>(this.upcast(), properties);
                 }
 
                 /// Sounds a noise with no emitter node, in the world of `source`. Guards ignore it if `source` is
@@ -94,39 +135,24 @@ macro_rules! emitter_class {
                     #[opt(default = 1.0)] intensity: f64,
                     #[opt(default = "")] tag: StringName,
                 ) {
-                    match source.0 {
-                        Some(source) => _ = emit::<$dim>(&source, position, radius, intensity, &tag),
-                        None => report::warning(format_args!("{}.emit_at: source is null or freed. Pass any node of the world to sound in.", Self::class_id())),
-                    }
+                    emit_at::<$dim>(source, position, radius, intensity, &tag);
                 }
             }
         }
 
         impl $class {
-            fn set_stride(&mut self, stride: f32) {
-                if std::mem::replace(&mut self.stride, stride) != stride {
-                    let id = self.id();
-                    server::post(move |server| {
-                        server.wake();
-                        $dim::realm(server).set_stride(id, stride);
-                    });
-                }
-            }
-
             fn changed(&mut self) {
                 if self.base().is_inside_tree() {
-                    self.set_stride(self.step_distance as f32);
+                    let (id, stride) = (self.id(), self.properties().step_distance);
+                    self.stride.set::<$dim>(id, stride as f32);
                 }
             }
 
             fn live(&mut self, life: Life) {
+                let id = self.id();
                 match life {
                     Life::Entered => self.changed(),
-                    Life::Exited => {
-                        self.stride = 0.0;
-                        let id = self.id();
-                        server::post(move |server| $dim::realm(server).remove_stepper(id));
-                    }
+                    Life::Exited => self.stride.remove::<$dim>(id),
                     _ => {}
                 }
             }

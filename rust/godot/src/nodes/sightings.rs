@@ -7,23 +7,28 @@ use super::class::Life;
 use crate::engine::convert::id_of;
 use crate::server::leaving::{self, OwnerCount};
 
-/// A guard's or a cone's signals, by its node.
-#[derive(Clone, Copy)]
-pub struct Sightings {
-    pub are_open: fn(Id) -> bool,
-    pub end: fn(Id),
-}
+/// Follows the life of a guard or a cone.
+#[derive(Default)]
+pub struct Sightings(OwnerCount);
 
 impl Sightings {
-    /// It emits, so the node must not be bound.
-    pub fn follow(self, node: &Gd<Node>, life: Life, at_entry: OwnerCount) {
-        let id = id_of(node);
-        if !matches!(life, Life::Exited | Life::Freed) || !(self.are_open)(id) || !leaving::is_game_running() {
-            return;
+    /// What it returns emits signals, so call that with the node unbound.
+    pub fn follow(
+        &mut self,
+        node: Gd<Node>,
+        life: Life,
+        are_open: fn(Id) -> bool,
+        end: fn(Id),
+    ) -> impl FnOnce() + use<> {
+        if life == Life::Entered {
+            self.0 = OwnerCount::of(&node);
         }
-        match life {
-            Life::Exited => leaving::if_for_good(node, at_entry, move || (self.end)(id)),
-            _ => (self.end)(id),
+        let (id, at_entry) = (id_of(&node), self.0);
+        let must_end = move || are_open(id) && leaving::is_game_running();
+        move || match life {
+            Life::Exited if must_end() => leaving::if_for_good(&node, at_entry, move || end(id)),
+            Life::Freed if must_end() => end(id),
+            _ => {}
         }
     }
 }

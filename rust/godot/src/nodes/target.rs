@@ -4,7 +4,7 @@ use godot::prelude::*;
 use stealth_core::Id;
 
 use super::class::{Life, node_class};
-use super::limits::{FACTOR, Limit};
+use super::limits::{FACTOR, Limit, Notes};
 use super::warnings;
 use crate::engine::convert::{id_of, team_of};
 use crate::engine::{Dim2, Dim3, report};
@@ -36,10 +36,51 @@ impl Marking {
             server::post(move |server| D::realm(server).remove_mark(subject, node));
         }
     }
+}
 
-    pub fn light_level<D: Served>(&self) -> Option<f64> {
-        server::with(|server| Some(D::realm(server).target(self.subject)?.light.into()))?
+#[derive(Default)]
+#[deny(dead_code)]
+struct TargetProperties {
+    crouching: bool,
+    invisible: bool,
+    visibility: f64,
+    team: StringName,
+    use_light: bool,
+    light_override: f64,
+}
+
+impl TargetProperties {
+    fn mark(&self, node: Id) -> Mark {
+        Mark {
+            team: team_of(&self.team),
+            crouching: self.crouching,
+            invisible: self.invisible,
+            visibility: self.visibility as f32,
+            use_light: self.use_light,
+            light_override: (self.use_light && self.light_override >= 0.0).then_some(self.light_override as f32),
+            ..Mark::new(node)
+        }
     }
+}
+
+fn light_level<D: Served>(mark: Mark, marking: &Marking) -> f64 {
+    let computed = || server::with(|server| Some(D::realm(server).target(marking.subject)?.light))?;
+    mark.light_override.or_else(|| mark.use_light.then(computed)?).unwrap_or(1.0).into()
+}
+
+/// The guards that see the target, and the highest suspicion of it.
+fn watchers<D: Served>(target: Id, observer: impl FnMut(&Gd<D::Node>)) -> f64 {
+    server::with(|server| D::realm(server).watchers(target, observer)).unwrap_or(0.0)
+}
+
+/// The parent that a target marks. `None`, with a message in a debug run, if that cannot be seen.
+fn subject_of<D: Served>(node: &Gd<Node>, notes: &mut Notes) -> Option<Id> {
+    let parent = node.get_parent()?;
+    let Some(text) = warnings::needs_spatial_parent::<D>(node) else { return Some(id_of(&parent)) };
+    if report::is_debug_run() {
+        notes.add("parent", text);
+    }
+    None
 }
 
 macro_rules! target_class {
@@ -72,62 +113,42 @@ macro_rules! target_class {
                 light_override: f64 = -1.0 => set_light_override(LIGHT_OVERRIDE),
                 marking: Marking,
             }
+            properties TargetProperties;
             api {
                 /// How well lit it is, from 0 to 1, as of the last tick. Always 1 without `use_light`.
                 #[func]
                 fn get_light_level(&self) -> f64 {
-                    let known = self.mark().light_override.map(f64::from).or((!self.use_light).then_some(1.0));
-                    known.or_else(|| self.marking.light_level::<$dim>()).unwrap_or(1.0)
+                    light_level::<$dim>(self.properties().mark(self.id()), &self.marking)
                 }
 
                 /// The highest suspicion, 0 to 100, among the guards that see it or have it as their focus.
                 #[func]
                 fn get_highest_suspicion(&self) -> f64 {
-                    server::with(|server| $dim::realm(server).watchers(self.marking.subject, |_| {})).unwrap_or(0.0)
+                    watchers::<$dim>(self.marking.subject, |_| {})
                 }
 
                 /// The guards that see it.
                 #[func]
                 fn get_observers(&self) -> Array<Gd<$base>> {
                     let mut guards = Array::new();
-                    server::with(|server| $dim::realm(server).watchers(self.marking.subject, |guard| guards.push(guard)));
+                    watchers::<$dim>(self.marking.subject, |guard| guards.push(guard));
                     guards
                 }
             }
         }
 
         impl $class {
-            fn mark(&self) -> Mark {
-                Mark {
-                    team: team_of(&self.team),
-                    crouching: self.crouching,
-                    invisible: self.invisible,
-                    visibility: self.visibility as f32,
-                    use_light: self.use_light,
-                    light_override: (self.use_light && self.light_override >= 0.0).then_some(self.light_override as f32),
-                    ..Mark::new(self.id())
-                }
-            }
-
             fn changed(&mut self) {
-                self.marking.set::<$dim>(self.mark());
+                self.marking.set::<$dim>(self.properties().mark(self.id()));
             }
 
             fn live(&mut self, life: Life) {
-                match (life, self.base().get_parent()) {
-                    (Life::Entered, Some(parent)) => match warnings::needs_spatial_parent::<$dim>(&self.node()) {
-                        Some(text) if report::is_debug_run() => self.notes.add("parent", text),
-                        Some(_) => {}
-                        None => {
-                            self.marking.subject = id_of(&parent);
-                            self.changed();
-                        }
-                    },
-                    (Life::Exited, _) => {
-                        let id = self.id();
-                        self.marking.clear::<$dim>(id);
-                    }
-                    _ => {}
+                let (node, id) = (self.node(), self.id());
+                if life == Life::Entered {
+                    self.marking.subject = subject_of::<$dim>(&node, &mut self.notes).unwrap_or_default();
+                    self.changed();
+                } else if life == Life::Exited {
+                    self.marking.clear::<$dim>(id);
                 }
             }
 

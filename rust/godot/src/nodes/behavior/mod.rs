@@ -1,18 +1,20 @@
 //! `StealthBehavior` and `StealthBehavior2D`, with their waypoints and scripted states.
 
+mod class;
+mod methods;
+mod properties;
 mod setup;
-mod shell;
 #[allow(dead_code, reason = "it has no settings, and so no use for what `node_class!` gives setters")]
 mod state;
 mod waypoint;
 
 use godot::prelude::*;
-use stealth_core::behavior::{PostMode, Route, RouteMode, Settings, Space, Waypoint};
-use stealth_core::host::WalkSettings;
-use stealth_core::{Id, Vec3};
+use stealth_core::Id;
+use stealth_core::behavior::{Route, Waypoint};
+use stealth_core::host::defaults;
 
 use super::argument::NodeArgument;
-use super::class::{Life, node_class};
+use super::class::{Life, metres, node_class};
 use super::limits::*;
 use super::slot::NodeSlot;
 use crate::engine::convert::{id_of, object_of};
@@ -20,8 +22,9 @@ use crate::engine::navigation::Navigator;
 use crate::engine::{Dim2, Dim3, Geometry};
 use crate::server;
 use crate::server::behaviors::route::RouteNodes;
-use crate::server::behaviors::{Mover, Spec, TurnMode, commands};
-use shell::behavior_class;
+use crate::server::behaviors::{Mover, Spec, commands};
+use class::behavior_class;
+use properties::BehaviorProperties;
 
 behavior_class! {
     /// Makes a guard patrol, investigate, search and chase.
@@ -37,8 +40,7 @@ behavior_class! {
     ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
     /// ```
     StealthBehavior: Dim3, Vector3, PackedVector3Array, flags_3d_navigation,
-    unit "m", speed "m/s", up to 100.0, walk 2.0, run 4.5, stop 0.5, wander 10.0, call 20.0, turn 0,
-    acceleration 10.0 "m/s²",
+    unit "m", speed "m/s", up to 100.0, turn 0, acceleration "m/s²",
     movement_fields {
         /// The highest step that a [CharacterBody3D] climbs. A navigation mesh leads over steps of up to its
         /// `agent_max_climb` plus its `cell_height`. 0 climbs slopes only.
@@ -61,33 +63,12 @@ behavior_class! {
     ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
     /// ```
     StealthBehavior2D: Dim2, Vector2, PackedVector2Array, flags_2d_navigation,
-    unit "px", speed "px/s", up to 3200.0, walk 64.0, run 144.0, stop 16.0, wander 320.0, call 640.0, turn 1,
-    acceleration 320.0 "px/s²",
+    unit "px", speed "px/s", up to 3200.0, turn 1, acceleration "px/s²",
     movement_fields {
         /// For games seen from the side. The guard falls, walks along the floor as far as a wall or a drop with no
         /// navigation mesh, and turns by flipping the `scale.x` of the node that `turn_mode` names.
         #[export]
         side_on: bool = false => set_side_on,
-    }
-}
-
-impl StealthBehavior {
-    fn space(&self) -> Space {
-        Space::Solid
-    }
-
-    fn highest_step(&self) -> f32 {
-        self.step_height as f32
-    }
-}
-
-impl StealthBehavior2D {
-    fn space(&self) -> Space {
-        if self.side_on { Space::Side } else { Space::Flat }
-    }
-
-    fn highest_step(&self) -> f32 {
-        0.0
     }
 }
 

@@ -2,6 +2,7 @@
 
 use godot::classes::{Marker2D, Marker3D};
 use godot::prelude::*;
+use stealth_core::Id;
 
 use crate::engine::convert::id_of;
 use crate::engine::{Dim2, Dim3, tree};
@@ -9,6 +10,27 @@ use crate::nodes::class::{Life, node_class};
 use crate::nodes::limits::SECONDS;
 use crate::server;
 use crate::server::behaviors::route::{Stop, Stops};
+
+#[derive(Default)]
+#[deny(dead_code)]
+struct WaypointProperties {
+    wait_time: f64,
+    use_facing: bool,
+}
+
+impl WaypointProperties {
+    fn stop(&self) -> Stop {
+        Stop { wait: self.wait_time as f32, looks: self.use_facing }
+    }
+}
+
+fn live(node: Id, life: Life, stop: Stop) {
+    match life {
+        Life::Entered => server::post(move |server| _ = server.behaviors.waypoints.insert(node, stop)),
+        Life::Exited => server::post(move |server| _ = server.behaviors.waypoints.remove(&node)),
+        Life::Processing(_) | Life::Unparented | Life::Freed => {}
+    }
+}
 
 macro_rules! waypoint_class {
     ($(#[$($attribute:tt)*])* $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident) => {
@@ -23,14 +45,11 @@ macro_rules! waypoint_class {
                 #[export]
                 use_facing: bool = true => set_use_facing,
             }
+            properties WaypointProperties;
             api {}
         }
 
         impl $class {
-            fn as_stop(&self) -> Stop {
-                Stop { wait: self.wait_time as f32, looks: self.use_facing }
-            }
-
             fn changed(&mut self) {
                 if self.base().is_inside_tree() {
                     self.live(Life::Entered);
@@ -38,12 +57,7 @@ macro_rules! waypoint_class {
             }
 
             fn live(&mut self, life: Life) {
-                let (id, stop) = (self.id(), self.as_stop());
-                match life {
-                    Life::Entered => server::post(move |server| _ = server.behaviors.waypoints.insert(id, stop)),
-                    Life::Exited => server::post(move |server| _ = server.behaviors.waypoints.remove(&id)),
-                    Life::Processing(_) | Life::Unparented | Life::Freed => {}
-                }
+                live(self.id(), life, self.properties().stop());
             }
 
             fn warnings(&self) -> Vec<String> {
@@ -89,8 +103,9 @@ waypoint_class! {
 /// The stops among a node's children, read from the nodes: in the editor the server knows of none.
 pub(super) fn stops_under(route: &Gd<Node>) -> Stops {
     let read = |node: Gd<Node>| {
-        let in_3d = node.clone().try_cast::<StealthWaypoint>().map(|waypoint| waypoint.bind().as_stop());
-        let stop = in_3d.or_else(|node| node.try_cast::<StealthWaypoint2D>().map(|waypoint| waypoint.bind().as_stop()));
+        let in_3d = node.clone().try_cast::<StealthWaypoint>().map(|waypoint| waypoint.bind().properties().stop());
+        let stop = in_3d
+            .or_else(|node| node.try_cast::<StealthWaypoint2D>().map(|waypoint| waypoint.bind().properties().stop()));
         Some((id_of(&node), stop.ok()?))
     };
     tree::children(route).filter_map(read).collect()

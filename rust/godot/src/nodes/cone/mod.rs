@@ -1,32 +1,32 @@
 //! `FovMesh3D` and `FovMesh2D`.
 
+mod class;
 mod editor_rays;
 mod preview;
-mod shell;
+mod properties;
+mod registration;
 mod wardrobe;
 mod warnings;
 
 use godot::classes::{Material, MeshInstance2D, MeshInstance3D};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use godot::register::info::PropertyInfo;
 use stealth_core::Id;
-use stealth_core::cone::{Floor, Shape};
-use stealth_core::guard::GuardSettings;
-use stealth_core::sight::{View, Zone};
+use stealth_core::cone::Settings;
+use stealth_core::host::defaults;
 
-use super::class::{Life, node_class};
+use super::class::{Life, metres, node_class};
 use super::guard;
 use super::limits::*;
 use super::sightings::Sightings;
 use crate::engine::convert::id_of;
 use crate::engine::{Dim, Dim2, Dim3, Geometry, tree};
-use crate::server::cones::look::Style;
-use crate::server::cones::{ConeSpec, Mode, Shown, Solid, requests};
-use crate::server::guards::{GuardSpec, Role};
-use crate::server::leaving::OwnerCount;
-use crate::server::{self};
+use crate::server::cones::{ConeSpec, requests};
+use crate::server::guards::GuardSpec;
+use class::cone_class;
 use preview::Preview;
-use shell::cone_class;
+use properties::ConeProperties;
+use registration::Registration;
 use wardrobe::Wardrobe;
 
 cone_class! {
@@ -41,7 +41,7 @@ cone_class! {
     ///     $FovMesh3D.target_entered.connect(func(target: Node3D) -> void: print(target.name, " is in view"))
     /// ```
     FovMesh3D: Dim3, MeshInstance3D, IMeshInstance3D, Node3DNotification, Node3D, PackedVector3Array,
-    flags_3d_physics, "material_override", unit "m", up to 100.0 by 0.1, view 15.0,
+    flags_3d_physics, "material_override", unit "m", up to 100.0 by 0.1,
     fields {
         /// One of the `SHAPE_` constants.
         #[export(enum = (Fan, Cone))]
@@ -84,7 +84,7 @@ cone_class! {
     ///     $FovMesh2D.target_entered.connect(func(target: Node2D) -> void: print(target.name, " is in view"))
     /// ```
     FovMesh2D: Dim2, MeshInstance2D, IMeshInstance2D, CanvasItemNotification, Node2D, PackedVector2Array,
-    flags_2d_physics, "material", unit "px", up to 3200.0 by 1.0, view 480.0,
+    flags_2d_physics, "material", unit "px", up to 3200.0 by 1.0,
     fields {
         /// Stripes the part behind the guard's `low_cover_mask`, where only a standing target is seen. It takes a
         /// second outline if that mask is not empty.
@@ -94,80 +94,7 @@ cone_class! {
     constants {}
 }
 
-impl FovMesh3D {
-    fn solid(&self) -> Solid {
-        Solid {
-            shape: if self.shape == Self::SHAPE_CONE { Shape::Volume } else { Shape::Fan },
-            floor: if self.follow_floor { Floor::Follow } else { Floor::Flat },
-            floor_mask: self.floor_mask as u32,
-            crouch_height: self.crouch_height as f32,
-        }
-    }
-
-    fn style(&self) -> Style {
-        if self.shape == Self::SHAPE_CONE { Style::Volume } else { Style::Fan }
-    }
-}
-
-impl FovMesh2D {
-    fn solid(&self) -> Solid {
-        Solid::NONE
-    }
-
-    fn style(&self) -> Style {
-        Style::Flat
-    }
-}
-
 /// The nearest guard above a cone, of its own dimension.
 fn guard_above<D: Dim>(cone: &Gd<Node>) -> Option<Gd<Node>> {
     tree::lineage(cone).skip(1).find(|node| guard::is_guard(node) && node.clone().try_cast::<D::Node>().is_ok())
-}
-
-/// What the server has been told about a cone.
-#[derive(Default)]
-struct Registration {
-    /// The node whose guard it shows: its own if it is alone, and none before it first enters the tree.
-    source: Id,
-    runs: bool,
-}
-
-impl Registration {
-    fn live<D: Shown>(&mut self, node: &Gd<Node>, life: Life, specs: impl FnOnce() -> (ConeSpec, GuardSpec)) {
-        let id = id_of(node);
-        match life {
-            Life::Entered => {
-                let (spec, sensor) = specs();
-                let (source, mode) = (guard_above::<D>(node).map_or(id, |guard| id_of(&guard)), spec.mode);
-                (self.source, self.runs) = (source, node.can_process());
-                guard::live::<D>(id, if source == id { life } else { Life::Freed }, || sensor);
-                requests::change::<D>(move |gallery| gallery.enter(id, source, spec));
-                self.pace_sensor::<D>(id, mode);
-            }
-            Life::Processing(runs) => {
-                self.runs = runs;
-                requests::change::<D>(move |gallery| gallery.set_processing(id, runs));
-                self.pace_sensor::<D>(id, specs().0.mode);
-            }
-            Life::Exited | Life::Freed if self.source != Id::NONE => {
-                guard::live::<D>(id, life, || specs().1);
-                requests::change::<D>(
-                    move |gallery| if life == Life::Freed { gallery.remove(id) } else { gallery.exit(id) },
-                );
-            }
-            _ => {}
-        }
-    }
-
-    fn configure<D: Shown>(&self, id: Id, (spec, sensor): (ConeSpec, GuardSpec)) {
-        server::post(move |server| D::realm(server).configure_guard(id, sensor));
-        self.pace_sensor::<D>(id, spec.mode);
-        requests::change::<D>(move |gallery| gallery.configure(id, spec));
-    }
-
-    /// A manual cone's sensor stays paused, and so keeps seeing what it saw at the last `refresh`.
-    fn pace_sensor<D: Shown>(&self, id: Id, mode: Mode) {
-        let runs = self.runs && mode != Mode::Manual;
-        server::post(move |server| D::realm(server).set_guard_processing(id, runs));
-    }
 }

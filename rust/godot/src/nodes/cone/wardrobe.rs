@@ -4,6 +4,7 @@ use std::cell::RefCell;
 
 use godot::classes::{Material, ShaderMaterial};
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::engine::convert::id_of;
 use crate::engine::{scripted, tree};
@@ -30,8 +31,20 @@ pub struct Wardrobe {
 impl Wardrobe {
     /// Whether the property reads as the built-in material, which is made when the cone first enters the tree. In the
     /// editor it is empty, since edits would be lost.
-    pub fn lends_built_in(&self, detected: bool) -> bool {
+    fn lends_built_in(&self, detected: bool) -> bool {
         self.custom[usize::from(detected)].is_none() && !tree::in_editor()
+    }
+
+    /// Keeps what the cone makes for itself out of saved scenes. `in_use` names the engine's material property.
+    pub fn validate(&self, property: &mut PropertyInfo, in_use: &str) {
+        let name = &property.property_name;
+        if *name == "mesh" || *name == in_use {
+            property.usage = PropertyUsageFlags::NONE;
+        } else if (*name == "idle_material" && self.lends_built_in(false))
+            || (*name == "detected_material" && self.lends_built_in(true))
+        {
+            property.usage = PropertyUsageFlags::EDITOR;
+        }
     }
 
     pub fn get(&self, detected: bool) -> Option<Gd<Material>> {

@@ -4,8 +4,7 @@ macro_rules! behavior_class {
     (
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $vector:ident, $vectors:ident, $layers:ident,
-        unit $unit:tt, speed $speed:tt, up to $far:tt, walk $walk:tt, run $run:tt, stop $stop:tt, wander $wander:tt,
-        call $call:tt, turn $turn:tt, acceleration $acceleration:tt $acceleration_unit:tt,
+        unit $unit:tt, speed $speed:tt, up to $far:tt, turn $turn:tt, acceleration $acceleration_unit:tt,
         movement_fields { $($movement_fields:tt)* }
     ) => {
         node_class! {
@@ -38,10 +37,10 @@ macro_rules! behavior_class {
                 post: PhantomVar<$vector>,
                 /// Degrees from edge to edge, 0 to 360, within which it scans around the way that it faced at first.
                 #[export(range = (0.0, 360.0, 0.1, degrees))]
-                scan_angle: f64 = 180.0 => set_scan_angle(ANGLE),
+                scan_angle: f64 = defaults::SCAN_ANGLE => set_scan_angle(ANGLE),
                 /// How far from its post it picks places to wander to.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $unit))]
-                wander_distance: f64 = $wander => set_wander_distance(DISTANCE),
+                wander_distance: f64 = metres::<$dim>(defaults::WANDER_DISTANCE) => set_wander_distance(DISTANCE),
                 /// The same seed gives the same scanning and wandering. 0 takes one from where the guard starts, so
                 /// that neighbours do not move in step. It is read on the first tick, and after a reset.
                 #[export]
@@ -54,27 +53,27 @@ macro_rules! behavior_class {
                 move_mode: i64 = 0 => set_move_mode(Limit(0, 1)),
                 /// Its speed in every state but `chase`.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
-                walk_speed: f64 = $walk => set_walk_speed(RATE),
+                walk_speed: f64 = metres::<$dim>(defaults::WALK_SPEED) => set_walk_speed(RATE),
                 /// Its speed in `chase`.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
-                run_speed: f64 = $run => set_run_speed(RATE),
+                run_speed: f64 = metres::<$dim>(defaults::RUN_SPEED) => set_run_speed(RATE),
                 /// Its speed in `search`. 0 is `walk_speed`.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
                 search_speed: f64 = 0.0 => set_search_speed(RATE),
                 /// How fast it speeds up and slows down. A lower value looks heavier, and takes corners more slowly. 0 is
                 /// instant.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $acceleration_unit))]
-                acceleration: f64 = $acceleration => set_acceleration(RATE),
+                acceleration: f64 = metres::<$dim>(10.0) => set_acceleration(RATE),
                 /// It slows for sharp turns, and does not walk away from where it faces unless `turn_toward` tells it
                 /// where to look. False sets off at once and turns on the way.
                 #[export]
                 turn_before_moving: bool = true => set_turn_before_moving,
                 /// Degrees per second. A slow guard is easier to slip past.
                 #[export(range = (0.0, 1080.0, 1.0, or_greater, suffix = "°/s"))]
-                turn_speed: f64 = 180.0 => set_turn_speed(RATE),
+                turn_speed: f64 = defaults::TURN_SPEED => set_turn_speed(RATE),
                 /// How near to a destination, along the ground, counts as having arrived.
                 #[export(range = (0.0, $far, 0.01, or_greater, suffix = $unit))]
-                stop_distance: f64 = $stop => set_stop_distance(DISTANCE),
+                stop_distance: f64 = metres::<$dim>(defaults::STOP_DISTANCE) => set_stop_distance(DISTANCE),
                 /// False moves and turns nothing: apply `get_desired_velocity` and `get_desired_facing` yourself, as
                 /// for root motion.
                 #[export]
@@ -100,11 +99,11 @@ macro_rules! behavior_class {
                 /// Seconds that `alert` lasts once the guard is at the spot, or has lost sight of a glimpse.
                 #[export_group(name = "Reactions")]
                 #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "s"))]
-                investigate_time: f64 = 3.0 => set_investigate_time(SECONDS),
+                investigate_time: f64 = defaults::INVESTIGATE_TIME => set_investigate_time(SECONDS),
                 /// Seconds that `search` lasts, from its latest stimulus and with the walk there. It ends sooner with
                 /// nothing left to check, and never before the guard has been to the place or found it out of reach.
                 #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
-                search_time: f64 = 20.0 => set_search_time(SECONDS),
+                search_time: f64 = defaults::SEARCH_TIME => set_search_time(SECONDS),
 
                 /// Guards of one squad call each other to chases and evidence, and search together. Empty calls nobody.
                 #[export_group(name = "Squad")]
@@ -112,13 +111,18 @@ macro_rules! behavior_class {
                 squad: StringName => set_squad,
                 /// How far its call carries, through walls too. Those who hear it do not pass it on.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $unit))]
-                call_distance: f64 = $call => set_call_distance(DISTANCE),
+                call_distance: f64 = metres::<$dim>(defaults::CALL_DISTANCE) => set_call_distance(DISTANCE),
                 /// Seconds from `call_started` to `squad_called`: the player's chance to stop the guard.
                 #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]
-                call_delay: f64 = 1.0 => set_call_delay(SECONDS),
+                call_delay: f64 = defaults::CALL_DELAY => set_call_delay(SECONDS),
                 navigation_map: Option<Rid>,
                 is_registered: bool,
             }
+            properties BehaviorProperties |this| {
+                route: this.route.id(),
+                avoidance_layers: this.avoidance_layers,
+                navigation_map: this.navigation_map,
+            };
             api {
                 /// Moves a character with `move_and_slide`.
                 #[constant]
@@ -203,15 +207,13 @@ macro_rules! behavior_class {
                 /// new place as its post.
                 #[func]
                 fn set_destination(&self, position: $vector) {
-                    let position = commands::place::<$dim>(self.id(), "set_destination", position);
-                    position.and_then(|position| commands::order(self.id(), |it| it.set_destination(position)));
+                    methods::set_destination::<$dim>(self.id(), position);
                 }
 
                 /// Moves at this speed, in place of `walk_speed` and `run_speed`, until the state changes.
                 #[func]
                 fn set_speed(&self, speed: f64) {
-                    let speed = commands::speed(self.id(), "set_speed", speed);
-                    speed.and_then(|speed| commands::order(self.id(), |behavior| behavior.set_speed(speed)));
+                    methods::set_speed(self.id(), speed);
                 }
 
                 /// Stands still until `set_destination`, `resume`, a change of state or a stimulus that the meter heeds.
@@ -229,48 +231,38 @@ macro_rules! behavior_class {
                 /// Whether its latest trip has ended in arrival. False after `stop`, and when the way was blocked.
                 #[func]
                 fn is_at_destination(&self) -> bool {
-                    let Some((here, _)) = commands::stance::<$dim>(self.id()) else { return false };
-                    commands::read(self.id(), |behavior| behavior.is_at_destination(here)).unwrap_or(false)
+                    methods::is_at_destination::<$dim>(self.id()).unwrap_or(false)
                 }
 
                 /// Whether the body is within `distance` of the position along the ground, and on the same storey.
                 #[func]
                 fn is_near(&self, position: $vector, distance: f64) -> bool {
-                    let Some((here, _)) = commands::stance::<$dim>(self.id()) else { return false };
-                    let there = self.space().inward($dim::to_core(position));
-                    commands::read(self.id(), |behavior| behavior.is_near(here, there, distance as f32)).unwrap_or(false)
+                    methods::is_near::<$dim>(self.id(), position, distance).unwrap_or(false)
                 }
 
                 /// The velocity that it wants for the body, avoidance included, as of the last tick. It is along the
                 /// ground, except across a navigation link.
                 #[func]
                 fn get_desired_velocity(&self) -> $vector {
-                    let step = commands::read(self.id(), |behavior| behavior.step()).unwrap_or_default();
-                    let velocity = if step.on_link { step.velocity } else { step.velocity.with_y(0.0) };
-                    $dim::from_core(self.space().outward(velocity))
+                    methods::desired_velocity::<$dim>(self.id())
                 }
 
                 /// The direction that it wants to face: a unit vector along the ground that turns at `turn_speed`.
                 #[func]
                 fn get_desired_facing(&self) -> $vector {
-                    let step = commands::read(self.id(), |behavior| behavior.step()).unwrap_or_default();
-                    let now = || commands::stance::<$dim>(self.id())?.1.with_y(0.0).try_normalize();
-                    let ahead = if $dim::IS_FLAT { Vec3::X } else { Vec3::NEG_Z };
-                    $dim::from_core(self.space().outward(step.facing.try_normalize().or_else(now).unwrap_or(ahead)))
+                    methods::desired_facing::<$dim>(self.id())
                 }
 
                 /// Where its latest trip leads or led. `INF` while it has been stopped.
                 #[func]
                 fn get_destination(&self) -> $vector {
-                    let destination = commands::read(self.id(), |it| Some(commands::vector::<$dim>(it, it.destination()?)));
-                    destination.flatten().unwrap_or($dim::NOWHERE)
+                    methods::destination::<$dim>(self.id())
                 }
 
                 /// The corners that it has yet to walk.
                 #[func]
                 fn get_navigation_path(&self) -> $vectors {
-                    let corners = commands::read(self.id(), |it| it.path().map(|at| commands::vector::<$dim>(it, at)).collect());
-                    corners.unwrap_or_default()
+                    methods::path::<$dim>(self.id()).into_iter().collect()
                 }
 
                 /// What blocked its way last: a collider, or another guard's body. Null if nothing has, if no path led
@@ -301,19 +293,12 @@ macro_rules! behavior_class {
 
                 #[func]
                 fn get_post(&self) -> $vector {
-                    let post = commands::read(self.id(), |it| Some(commands::vector::<$dim>(it, it.post()?))).flatten();
-                    let here = || Some(self.space().outward(commands::stance::<$dim>(self.id())?.0));
-                    post.unwrap_or_else(|| $dim::from_core(here().unwrap_or_default()))
+                    methods::post::<$dim>(self.id())
                 }
 
                 #[func]
                 fn set_post(&mut self, value: $vector) {
-                    if !crate::engine::tree::in_editor() {
-                        let (id, spec) = (self.id(), self.spec());
-                        server::post(move |server| server.behaviors.configure(id, $dim::IS_FLAT, spec));
-                        let post = commands::place::<$dim>(id, "post", value);
-                        post.and_then(|post| commands::order(id, |behavior| behavior.set_post(post)));
-                    }
+                    methods::set_post::<$dim>(self.id(), self.spec(), value);
                 }
 
                 #[func]
@@ -325,9 +310,7 @@ macro_rules! behavior_class {
                 fn set_state(&mut self, value: StringName) {
                     if !crate::engine::tree::in_editor() && self.get_state() != value {
                         let id = self.id();
-                        // Lets handlers call back into this node.
-                        let _released = self.base_mut();
-                        commands::change_state(id, &value);
+                        self.unbound(|| commands::change_state(id, &value));
                     }
                 }
 
@@ -347,47 +330,12 @@ macro_rules! behavior_class {
 
         impl $class {
             fn spec(&self) -> Spec {
-                let settings = Settings {
-                    space: self.space(),
-                    unit: $dim::METRE,
-                    route_mode: if self.route_mode == Self::ROUTE_LOOP { RouteMode::Loop } else { RouteMode::PingPong },
-                    post_mode: [PostMode::Scan, PostMode::Wander, PostMode::Still][self.post_mode as usize],
-                    scan_angle: self.scan_angle as f32,
-                    wander_distance: self.wander_distance as f32,
-                    walk_speed: self.walk_speed as f32,
-                    run_speed: self.run_speed as f32,
-                    turn_speed: self.turn_speed as f32,
-                    stop_distance: self.stop_distance as f32,
-                    auto_transitions: self.auto_transitions,
-                    investigate_time: self.investigate_time as f32,
-                    search_time: self.search_time as f32,
-                    squad: self.squad.to_string(),
-                    call_distance: self.call_distance as f32,
-                    call_delay: self.call_delay as f32,
-                    random_seed: self.random_seed as u64,
-                };
-                let mut walking = WalkSettings::default();
-                (walking.acceleration, walking.search_speed) = (self.acceleration as f32, self.search_speed as f32);
-                walking.turn_before_moving = self.turn_before_moving;
-                walking.avoidance_layers = self.avoidance_layers as u32;
-                Spec {
-                    settings,
-                    route: self.route.id(),
-                    drive_body: self.drive_body,
-                    turn_mode: [TurnMode::Body, TurnMode::Guard, TurnMode::None][self.turn_mode as usize],
-                    navigation_layers: self.navigation_layers as u32,
-                    walking,
-                    is_carried: self.move_mode == Self::MOVE_NAVIGATION,
-                    map: self.navigation_map,
-                    body_radius: self.body_radius as f32,
-                    step_height: self.highest_step(),
-                }
+                self.properties().into_spec::<$dim>()
             }
 
             fn changed(&mut self) {
                 if self.is_registered {
-                    let (id, spec) = (self.id(), self.spec());
-                    server::post(move |server| server.behaviors.configure(id, $dim::IS_FLAT, spec));
+                    methods::configure::<$dim>(self.id(), self.spec());
                 }
             }
 

@@ -4,7 +4,7 @@ macro_rules! cone_class {
     (
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident, $target:ident, $points:ident,
-        $layers:ident, $material_in_use:literal, unit $unit:tt, up to $far:tt by $step:tt, view $view:tt,
+        $layers:ident, $material_in_use:literal, unit $unit:tt, up to $far:tt by $step:tt,
         fields { $($fields:tt)* }
         constants { $($constants:tt)* }
     ) => {
@@ -15,16 +15,16 @@ macro_rules! cone_class {
                 /// How far it reaches when it is not under a guard. It ignores node scale.
                 #[export_group(name = "Without a Guard")]
                 #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
-                view_distance: f64 = $view => set_view_distance(DISTANCE),
+                view_distance: f64 = metres::<$dim>(defaults::VIEW_DISTANCE) => set_view_distance(DISTANCE),
                 /// Degrees from edge to edge, 0 to 360, when it is not under a guard.
                 #[export(range = (0.0, 360.0, 0.1, degrees))]
-                view_angle: f64 = 90.0 => set_view_angle(ANGLE),
+                view_angle: f64 = defaults::VIEW_ANGLE => set_view_angle(ANGLE),
                 /// Bodies and areas on these layers are its targets, when it is not under a guard.
                 #[export($layers)]
-                target_mask: i64 = 2 => set_target_mask(MASK),
+                target_mask: i64 = defaults::TARGET_MASK.into() => set_target_mask(MASK),
                 /// The layers that cut it, when it is not under a guard.
                 #[export($layers)]
-                obstacle_mask: i64 = 1 => set_obstacle_mask(MASK),
+                obstacle_mask: i64 = defaults::OBSTACLE_MASK.into() => set_obstacle_mask(MASK),
                 /// Whether areas on `obstacle_mask` cut it too, as smoke does, when it is not under a guard.
                 #[export]
                 areas_block_sight: bool = false => set_areas_block_sight,
@@ -33,7 +33,7 @@ macro_rules! cone_class {
                 /// zone or each 90 degrees of it. An obstacle thinner than their spacing can be missed.
                 #[export_group(name = "Outline")]
                 #[export(range = (2.0, 256.0, 1.0, or_greater))]
-                resolution: i64 = 32 => set_resolution(Limit(2, 1024)),
+                resolution: i64 = Settings::default().resolution.into() => set_resolution(Limit(2, 1024)),
                 /// Finds the corners that shadows rest on: with a few more rays, or on mirrored layers exactly and
                 /// with none. Off, it casts exactly `resolution` rays, and shadows step as it turns.
                 #[export]
@@ -74,9 +74,10 @@ macro_rules! cone_class {
 
                 wardrobe: Wardrobe,
                 registration: Registration,
-                owners: OwnerCount,
+                sightings: Sightings,
                 preview: Option<Box<Preview<$dim>>>,
             }
+            properties ConeProperties;
             api {
                 /// Updates in every physics tick.
                 #[constant]
@@ -153,54 +154,15 @@ macro_rules! cone_class {
             }
             virtuals {
                 fn on_validate_property(&self, property: &mut PropertyInfo) {
-                    let name = &property.property_name;
-                    if *name == "mesh" || *name == $material_in_use {
-                        property.usage = PropertyUsageFlags::NONE;
-                    } else if (*name == "idle_material" && self.wardrobe.lends_built_in(false))
-                        || (*name == "detected_material" && self.wardrobe.lends_built_in(true))
-                    {
-                        property.usage = PropertyUsageFlags::EDITOR;
-                    }
+                    self.wardrobe.validate(property, $material_in_use);
                 }
             }
         }
 
         impl $class {
-            fn colors(&self) -> [Color; 3] {
-                [self.idle_color, self.suspicious_color, self.detected_color]
-            }
-
             /// Its own settings, and those of the sensor that it is when alone.
             fn specs(&self) -> (ConeSpec, GuardSpec) {
-                let mode = match self.update_mode {
-                    Self::UPDATE_PROCESS => Mode::Process,
-                    Self::UPDATE_INTERVAL => Mode::Interval(self.update_interval as f32),
-                    Self::UPDATE_MANUAL => Mode::Manual,
-                    _ => Mode::Physics,
-                };
-                let spec = ConeSpec {
-                    mode,
-                    resolution: self.resolution as u32,
-                    adaptive: self.adaptive,
-                    cut_at_targets: self.cut_at_targets,
-                    shows_low_cover: self.show_low_cover,
-                    solid: self.solid(),
-                    materials: self.wardrobe.materials(self.style(), self.colors()),
-                };
-                (spec, self.sensor(mode))
-            }
-
-            fn sensor(&self, mode: Mode) -> GuardSpec {
-                let mut settings = GuardSettings::default();
-                let zone = Zone::new(self.view_distance as f32, self.view_angle as f32, 0.0, 1.0);
-                settings.view = View::new([zone], 0.0);
-                settings.target_mask = self.target_mask as u32;
-                settings.obstacle_mask = self.obstacle_mask as u32;
-                settings.areas_block = self.areas_block_sight;
-                settings.update_interval = if let Mode::Interval(interval) = mode { interval } else { 0.0 };
-                (settings.hearing_distance, settings.finds_evidence) = (0.0, false);
-                let (role, eye, body) = (Role::Sensor, Id::NONE, Id::NONE);
-                GuardSpec { role, enabled: true, settings, extra_zones: None, eye, body, model_front: false }
+                self.properties().specs::<$dim>(&self.wardrobe)
             }
 
             fn changed(&mut self) {
@@ -215,13 +177,10 @@ macro_rules! cone_class {
                 if tree::in_editor() {
                     return preview::live(&self.node(), life);
                 }
-                let (node, owners) = (self.node(), self.owners);
-                if life == Life::Entered {
-                    self.owners = OwnerCount::of(&node);
-                }
-                if self.registration.source != Id::NONE {
-                    let sightings = Sightings { are_open: requests::has_sightings::<$dim>, end: requests::end_sightings::<$dim> };
-                    self.unbound(|| sightings.follow(&node, life, owners));
+                if self.registration.source != Id::NONE || life == Life::Entered {
+                    let (node, are_open) = (self.node(), requests::has_sightings::<$dim>);
+                    let end = self.sightings.follow(node, life, are_open, requests::end_sightings::<$dim>);
+                    self.unbound(end);
                 }
                 let mut registration = std::mem::take(&mut self.registration);
                 registration.live::<$dim>(&self.node(), life, || self.specs());
@@ -229,7 +188,7 @@ macro_rules! cone_class {
             }
 
             fn warnings(&self) -> Vec<String> {
-                warnings::of_cone::<$dim>(&self.node(), &self.sensor(Mode::Physics), self.solid().shape)
+                warnings::of_cone::<$dim>(&self.node(), &self.properties().sensor(), self.properties().shape())
             }
         }
     };

@@ -4,7 +4,7 @@ macro_rules! guard_class {
     (
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident, $vector:ident, $layers:ident,
-        unit $unit:tt, up to $far:tt by $step:tt, view $view:tt, close $close:tt, catch $catch:tt, hearing $hearing:tt,
+        unit $unit:tt, up to $far:tt by $step:tt,
         eye_fields { $($eye_fields:tt)* }
         view_fields { $($view_fields:tt)* }
         mask_fields { $($mask_fields:tt)* }
@@ -34,15 +34,15 @@ macro_rules! guard_class {
                 /// How far the main zone reaches. It is a true distance, not a depth, and ignores node scale.
                 #[export_group(name = "Sight")]
                 #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
-                view_distance: f64 = $view => set_view_distance(DISTANCE),
+                view_distance: f64 = metres::<$dim>(defaults::VIEW_DISTANCE) => set_view_distance(DISTANCE),
                 /// Degrees from edge to edge, 0 to 360. Beyond 180 the guard sees behind its shoulders.
                 #[export(range = (0.0, 360.0, 0.1, degrees))]
-                view_angle: f64 = 90.0 => set_view_angle(ANGLE),
+                view_angle: f64 = defaults::VIEW_ANGLE => set_view_angle(ANGLE),
                 $($view_fields)*
                 /// Within this it senses all round, in any light, but still needs a line of sight. 0 allows
                 /// takedowns from behind.
                 #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
-                close_distance: f64 = $close => set_close_distance(DISTANCE),
+                close_distance: f64 = metres::<$dim>(defaults::CLOSE_DISTANCE) => set_close_distance(DISTANCE),
                 /// Up to 16 further zones, such as peripheral vision.
                 #[export]
                 #[var(get, set)]
@@ -50,19 +50,19 @@ macro_rules! guard_class {
                 /// Seconds between looks; 0 looks every tick. Guards are staggered evenly. Suspicion rises at the
                 /// same rate with any interval, but may start this much later.
                 #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
-                update_interval: f64 = 0.0 => set_update_interval(SECONDS),
+                update_interval: f64 = defaults::UPDATE_INTERVAL => set_update_interval(SECONDS),
                 /// Seconds for which sight must stay broken before `target_lost`, so that a railing causes no
                 /// flicker. Meanwhile `can_see` holds, the rate is 0 and the last known position is frozen.
                 #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
-                lose_delay: f64 = 0.0 => set_lose_delay(SECONDS),
+                lose_delay: f64 = defaults::LOSE_DELAY => set_lose_delay(SECONDS),
 
                 /// Bodies and areas on these layers are targets. One with a `StealthTarget` is, on any layer.
                 #[export_group(name = "Layers")]
                 #[export($layers)]
-                target_mask: i64 = 2 => set_target_mask(MASK),
+                target_mask: i64 = defaults::TARGET_MASK.into() => set_target_mask(MASK),
                 /// The layers that block sight and muffle sound.
                 #[export($layers)]
-                obstacle_mask: i64 = 1 => set_obstacle_mask(MASK),
+                obstacle_mask: i64 = defaults::OBSTACLE_MASK.into() => set_obstacle_mask(MASK),
                 $($mask_fields)*
                 /// Whether areas on `obstacle_mask` block sight too, as smoke does. They never muffle sound.
                 #[export]
@@ -71,49 +71,53 @@ macro_rules! guard_class {
                 /// Suspicion per second for a fully exposed target, near and straight ahead. The meter is full at 100.
                 #[export_group(name = "Detection")]
                 #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "/s"))]
-                detection_rate: f64 = 50.0 => set_detection_rate(RATE),
+                detection_rate: f64 = defaults::DETECTION_RATE => set_detection_rate(RATE),
                 /// The rate is multiplied by 1 less the share of the zone's distance to this power. Higher keeps it
                 /// strong further out; 0 turns the falloff off.
                 #[export(range = (0.0, 8.0, 0.01, or_greater))]
-                distance_falloff: f64 = 2.0 => set_distance_falloff(FACTOR),
+                distance_falloff: f64 = defaults::DISTANCE_FALLOFF => set_distance_falloff(FACTOR),
                 /// The same for the angle from the zone's centre to its edge.
                 #[export(range = (0.0, 8.0, 0.01, or_greater))]
-                angle_falloff: f64 = 2.0 => set_angle_falloff(FACTOR),
+                angle_falloff: f64 = defaults::ANGLE_FALLOFF => set_angle_falloff(FACTOR),
                 /// Multiplies the rate for a crouching target.
                 #[export(range = (0.0, 1.0, 0.01, or_greater))]
-                crouch_multiplier: f64 = 0.4 => set_crouch_multiplier(FACTOR),
+                crouch_multiplier: f64 = defaults::CROUCH_MULTIPLIER => set_crouch_multiplier(FACTOR),
                 /// Multiplies the rate while the meter is `SEARCHING`.
                 #[export(range = (0.0, 4.0, 0.01, or_greater))]
-                searching_multiplier: f64 = 1.5 => set_searching_multiplier(FACTOR),
+                searching_multiplier: f64 = defaults::SEARCHING_MULTIPLIER => set_searching_multiplier(FACTOR),
                 /// The least suspicion per second within `close_distance`, before crouching and cover.
                 #[export(range = (0.0, 400.0, 0.1, or_greater, suffix = "/s"))]
-                proximity_rate: f64 = 100.0 => set_proximity_rate(RATE),
+                proximity_rate: f64 = defaults::PROXIMITY_RATE => set_proximity_rate(RATE),
                 /// A chased target in sight is caught this near to the body, along the ground and in height. 0 never
                 /// catches.
                 #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
-                catch_distance: f64 = $catch => set_catch_distance(DISTANCE),
+                catch_distance: f64 = metres::<$dim>(defaults::CATCH_DISTANCE) => set_catch_distance(DISTANCE),
 
                 /// It hears nothing beyond this, however loud. 0 is deaf.
                 #[export_group(name = "Hearing")]
                 #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
-                hearing_distance: f64 = $hearing => set_hearing_distance(DISTANCE),
+                hearing_distance: f64 = metres::<$dim>(defaults::HEARING_DISTANCE) => set_hearing_distance(DISTANCE),
                 /// How sound gets past obstacles: one of the `HEARING_` constants.
                 #[export(enum = (Distance, Muffled, Path))]
-                hearing_mode: i64 = 1 => set_hearing_mode(Limit(0, 2)),
+                hearing_mode: i64 = Self::HEARING_MUFFLED => set_hearing_mode(Limit(0, 2)),
                 /// The suspicion that a noise adds when heard at intensity 1.
                 #[export(range = (0.0, 100.0, 0.1, or_greater))]
-                noise_suspicion: f64 = 80.0 => set_noise_suspicion(RATE),
+                noise_suspicion: f64 = defaults::NOISE_SUSPICION => set_noise_suspicion(RATE),
                 /// Noises from one source within this many seconds add suspicion once, as the loudest of them, so
                 /// that running feet are not a dozen gunshots. Each still emits `noise_heard`.
                 #[export(range = (0.0, 3.0, 0.01, or_greater, suffix = "s"))]
-                noise_repeat_time: f64 = 0.75 => set_noise_repeat_time(SECONDS),
+                noise_repeat_time: f64 = defaults::NOISE_REPEAT_TIME => set_noise_repeat_time(SECONDS),
 
                 // Made only when asked for: most guards have none, and need not be watched for changes in place.
                 zones: OnceCell<ZoneList>,
-                early_reports: Option<Box<EarlyReports>>,
-                is_registered: bool,
-                owners: OwnerCount,
+                registration: Registration,
+                sightings: Sightings,
             }
+            properties GuardProperties |this| {
+                eye: this.eye.id(),
+                body: this.body.id(),
+                extra_zones: this.zones.get().cloned(),
+            };
             api {
                 /// Sound goes in a straight line, through anything. It costs no ray.
                 #[constant]
@@ -158,8 +162,7 @@ macro_rules! guard_class {
                 /// Whether it saw the target at its last look.
                 #[func]
                 fn can_see(&self, target: NodeArgument) -> bool {
-                    let target = queries::target_id(target.0);
-                    queries::read::<$dim, _>(self.id(), |guard| guard.track(target).copied()).is_some()
+                    methods::track::<$dim>(self.id(), target).is_some()
                 }
 
                 /// The targets that it saw at its last look.
@@ -171,9 +174,7 @@ macro_rules! guard_class {
                 /// The share of the target's sight points that it saw at its last look, 0 to 1.
                 #[func]
                 fn get_exposure(&self, target: NodeArgument) -> f64 {
-                    let target = queries::target_id(target.0);
-                    queries::read::<$dim, _>(self.id(), |guard| guard.track(target).copied())
-                        .map_or(0.0, |track| track.exposure.into())
+                    methods::track::<$dim>(self.id(), target).map_or(0.0, |track| track.exposure.into())
                 }
 
                 /// Whether the point is now inside a zone and unblocked. It casts one ray. With physics on its own
@@ -186,9 +187,7 @@ macro_rules! guard_class {
                 /// The target's origin when last seen, or `INF` in every axis if it never was.
                 #[func]
                 fn get_last_known_position(&self, target: NodeArgument) -> $vector {
-                    let target = queries::target_id(target.0);
-                    queries::read::<$dim, _>(self.id(), |guard| guard.last_known_position(target))
-                        .map_or($dim::NOWHERE, $dim::from_core)
+                    methods::last_known_position::<$dim>(self.id(), target)
                 }
 
                 /// Whom it suspects, or null if it does not know.
@@ -219,23 +218,15 @@ macro_rules! guard_class {
                     suspicion: f64,
                     #[opt(default = NodeArgument(None))] target: NodeArgument,
                 ) {
-                    let target = queries::target_id(target.0);
-                    let tell = move |id| queries::report::<$dim>(id, position, suspicion, target);
-                    if this.bind().is_registered {
-                        tell(id_of(&this));
-                    } else {
-                        this.bind_mut().early_reports.get_or_insert_default().0.push(Box::new(tell));
-                    }
+                    let now = this.bind_mut().registration.hold(methods::report::<$dim>(position, suspicion, target));
+                    now.into_iter().for_each(|tell| tell(id_of(&this)));
                 }
 
                 /// Forgets everything, meter and behaviour included, as for a guard taken from a pool.
                 #[func(gd_self)]
                 fn reset(mut this: Gd<Self>) {
-                    this.bind_mut().early_reports = None;
-                    if !this.bind().is_registered {
-                        reset_meters(&this.clone().upcast());
-                    }
-                    queries::reset::<$dim>(id_of(&this));
+                    let is_registered = this.bind_mut().registration.forget_reports();
+                    methods::reset::<$dim>(&this.upcast(), is_registered);
                 }
 
                 /// Why it does or does not see the target.
@@ -272,13 +263,7 @@ macro_rules! guard_class {
 
                 #[func]
                 fn set_extra_zones(&mut self, value: ZoneList) {
-                    let (list, has_strays) = value.typed();
-                    if has_strays {
-                        let text = "extra_zones may hold only StealthVisionZone resources. Leaving the others out.";
-                        self.notes.add("strays", text.into());
-                    }
-                    let old = std::mem::replace(&mut self.zones, list.into()).into_inner();
-                    old.into_iter().for_each(|old| crate::engine::scripted::drop_later(old.0.to_variant()));
+                    methods::set_zones(&mut self.zones, value, &mut self.notes);
                     self.after_set();
                 }
             }
@@ -286,48 +271,11 @@ macro_rules! guard_class {
 
         impl $class {
             fn spec(&self) -> GuardSpec {
-                let extras = self.extras();
-                let mut settings = GuardSettings::default();
-                let main = Zone::new(self.view_distance as f32, self.view_angle as f32, extras.vertical_angle as f32, 1.0);
-                settings.view = View::new([main], self.close_distance as f32);
-                settings.team = team_of(&self.team);
-                settings.target_mask = self.target_mask as u32;
-                settings.obstacle_mask = self.obstacle_mask as u32;
-                settings.low_cover_mask = extras.low_cover_mask as u32;
-                settings.areas_block = self.areas_block_sight;
-                settings.update_interval = self.update_interval as f32;
-                settings.lose_delay = self.lose_delay as f32;
-                settings.detection_rate = self.detection_rate as f32;
-                settings.distance_falloff = self.distance_falloff as f32;
-                settings.angle_falloff = self.angle_falloff as f32;
-                settings.crouch_multiplier = self.crouch_multiplier as f32;
-                settings.searching_multiplier = self.searching_multiplier as f32;
-                settings.proximity_rate = self.proximity_rate as f32;
-                settings.catch_distance = self.catch_distance as f32;
-                settings.hearing_distance = self.hearing_distance as f32;
-                settings.noise_suspicion = self.noise_suspicion as f32;
-                settings.noise_repeat_time = self.noise_repeat_time as f32;
-                settings.hearing_mode = match self.hearing_mode {
-                    Self::HEARING_DISTANCE => HearingMode::Distance,
-                    Self::HEARING_PATH => HearingMode::Path,
-                    _ => HearingMode::Muffled,
-                };
-                GuardSpec {
-                    role: Role::Guard,
-                    enabled: self.enabled,
-                    settings,
-                    extra_zones: self.zones.get().map(|list| list.0.clone()),
-                    eye: self.eye.id(),
-                    body: self.body.id(),
-                    model_front: extras.model_front,
-                }
+                self.properties().into_spec()
             }
 
             fn push_settings(&self) {
-                if self.is_registered {
-                    let (id, spec) = (self.id(), self.spec());
-                    server::post(move |server| $dim::realm(server).configure_guard(id, spec));
-                }
+                self.registration.configure::<$dim>(self.id(), || self.spec());
             }
 
             fn changed(&mut self) {
@@ -335,16 +283,13 @@ macro_rules! guard_class {
             }
 
             fn live(&mut self, life: Life) {
-                self.is_registered |= life == Life::Entered;
-                if self.is_registered {
-                    let (node, owners) = (self.node(), self.owners);
-                    if life == Life::Entered {
-                        self.owners = OwnerCount::of(&node);
-                    }
-                    let sightings = Sightings { are_open: publish::has_sightings::<$dim>, end: publish::end_sightings::<$dim> };
-                    self.unbound(|| sightings.follow(&node, life, owners));
+                if self.registration.note(life) {
+                    let (node, are_open) = (self.node(), publish::has_sightings::<$dim>);
+                    let end = self.sightings.follow(node, life, are_open, publish::end_sightings::<$dim>);
+                    self.unbound(end);
                     live::<$dim>(self.id(), life, || self.spec());
-                    self.early_reports.take().into_iter().for_each(|reports| reports.tell_next_tick(self.id()));
+                    let id = self.id();
+                    self.registration.tell_next_tick(id);
                 }
             }
 

@@ -1,0 +1,59 @@
+//! What a cone node has told the server.
+
+use godot::prelude::*;
+use stealth_core::Id;
+
+use super::guard_above;
+use crate::engine::convert::id_of;
+use crate::nodes::class::Life;
+use crate::nodes::guard;
+use crate::server;
+use crate::server::cones::{ConeSpec, Mode, Shown, requests};
+use crate::server::guards::GuardSpec;
+
+#[derive(Default)]
+pub struct Registration {
+    /// The node whose guard it shows: its own if it is alone, and none before it first enters the tree.
+    pub source: Id,
+    runs: bool,
+}
+
+impl Registration {
+    pub fn live<D: Shown>(&mut self, node: &Gd<Node>, life: Life, specs: impl FnOnce() -> (ConeSpec, GuardSpec)) {
+        let id = id_of(node);
+        match life {
+            Life::Entered => {
+                let (spec, sensor) = specs();
+                let (source, mode) = (guard_above::<D>(node).map_or(id, |guard| id_of(&guard)), spec.mode);
+                (self.source, self.runs) = (source, node.can_process());
+                guard::live::<D>(id, if source == id { life } else { Life::Freed }, || sensor);
+                requests::change::<D>(move |gallery| gallery.enter(id, source, spec));
+                self.pace_sensor::<D>(id, mode);
+            }
+            Life::Processing(runs) => {
+                self.runs = runs;
+                requests::change::<D>(move |gallery| gallery.set_processing(id, runs));
+                self.pace_sensor::<D>(id, specs().0.mode);
+            }
+            Life::Exited | Life::Freed if self.source != Id::NONE => {
+                guard::live::<D>(id, life, || specs().1);
+                requests::change::<D>(
+                    move |gallery| if life == Life::Freed { gallery.remove(id) } else { gallery.exit(id) },
+                );
+            }
+            _ => {}
+        }
+    }
+
+    pub fn configure<D: Shown>(&self, id: Id, (spec, sensor): (ConeSpec, GuardSpec)) {
+        server::post(move |server| D::realm(server).configure_guard(id, sensor));
+        self.pace_sensor::<D>(id, spec.mode);
+        requests::change::<D>(move |gallery| gallery.configure(id, spec));
+    }
+
+    /// A manual cone's sensor stays paused, and so keeps seeing what it saw at the last `refresh`.
+    fn pace_sensor<D: Shown>(&self, id: Id, mode: Mode) {
+        let runs = self.runs && mode != Mode::Manual;
+        server::post(move |server| D::realm(server).set_guard_processing(id, runs));
+    }
+}

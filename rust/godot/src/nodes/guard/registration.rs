@@ -1,0 +1,73 @@
+//! What a guard node has told the server, and what waits until it can.
+
+use godot::prelude::*;
+use stealth_core::Id;
+
+use crate::nodes::class::Life;
+use crate::server::guards::GuardSpec;
+use crate::server::{self, Served};
+
+/// A call of `report`, given the guard's node.
+pub type Report = Box<dyn FnOnce(Id)>;
+
+#[derive(Default)]
+pub struct Registration {
+    /// Whether it has ever entered the tree.
+    is_registered: bool,
+    #[expect(clippy::box_collection, reason = "few guards have any, and a guard's memory counts")]
+    early_reports: Option<Box<Vec<Report>>>,
+}
+
+impl Registration {
+    /// Returns whether the server is to be told.
+    pub fn note(&mut self, life: Life) -> bool {
+        self.is_registered |= life == Life::Entered;
+        self.is_registered
+    }
+
+    pub fn configure<D: Served>(&self, id: Id, spec: impl FnOnce() -> GuardSpec) {
+        if self.is_registered {
+            let spec = spec();
+            server::post(move |server| D::realm(server).configure_guard(id, spec));
+        }
+    }
+
+    /// Gives the report back if it can be made now.
+    pub fn hold(&mut self, report: Report) -> Option<Report> {
+        if self.is_registered {
+            return Some(report);
+        }
+        self.early_reports.get_or_insert_default().push(report);
+        None
+    }
+
+    /// Returns whether it is registered.
+    pub fn forget_reports(&mut self) -> bool {
+        self.early_reports = None;
+        self.is_registered
+    }
+
+    /// By then its meter and behaviour have entered too.
+    pub fn tell_next_tick(&mut self, guard: Id) {
+        if let Some(reports) = self.early_reports.take() {
+            server::next_tick(guard, move |_: Gd<Node>| reports.into_iter().for_each(|tell| tell(guard)));
+        }
+    }
+}
+
+/// Passes a point in the life of a guard, or of a lone cone, on to the server.
+pub fn live<D: Served>(id: Id, life: Life, spec: impl FnOnce() -> GuardSpec) {
+    match life {
+        Life::Entered => {
+            let spec = spec();
+            server::post(move |server| {
+                server.wake();
+                D::realm(server).enter_guard(id, spec);
+            });
+        }
+        Life::Exited => server::post(move |server| D::realm(server).exit_guard(id)),
+        Life::Processing(runs) => server::post(move |server| D::realm(server).set_guard_processing(id, runs)),
+        Life::Unparented => {}
+        Life::Freed => server::post(move |server| D::realm(server).remove_guard(id)),
+    }
+}
