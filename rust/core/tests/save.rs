@@ -70,7 +70,7 @@ fn the_form_of_the_text_makes_no_difference() {
     let text = saved.to_json();
     let sorted = serde_json::to_string_pretty(&serde_json::from_str::<Value>(&text).unwrap()).unwrap();
     for other in
-        [format!("\u{feff}{text}"), sorted.replace('\n', "\r\n"), text.replace("\"version\":1", "\"version\":1.0")]
+        [format!("\u{feff}{text}"), sorted.replace('\n', "\r\n"), text.replace("\"version\":2", "\"version\":2.0")]
     {
         assert_ne!(other, text);
         assert_eq!(Save::from_json(&other).as_ref(), Ok(&saved));
@@ -85,12 +85,32 @@ fn each_fault_is_named() {
     assert_eq!(error(&text[..text.len() - 1]), SaveError::CutShort);
     assert!(matches!(error("{nonsense}"), SaveError::Malformed(_)));
     assert_eq!(error("[1]"), SaveError::NotASave);
-    assert_eq!(error(&text.replace("\"version\":1", "\"version\":2")), SaveError::Newer(2));
+    assert_eq!(error(&text.replace("\"version\":2", "\"version\":3")), SaveError::Newer(3));
     assert_eq!(error(&"[".repeat(100_000)), SaveError::TooDeep);
     assert_eq!(error(&("[".repeat(33) + &"]".repeat(33))), SaveError::TooDeep);
     assert_eq!(error(&" ".repeat(MOST_BYTES + 1)), SaveError::TooLarge(MOST_BYTES + 1));
     let message = error(&text.replacen("\"floor\":0.0", "\"floor\":101", 1)).to_string();
     assert_eq!(message, "the guard \"0\" is invalid: floor is 101, but must be from 0 to 100");
+}
+
+#[test]
+fn text_that_is_too_large_to_read_is_not_handed_out() {
+    let mut save = Save::default();
+    assert_eq!(save.try_to_json(), Ok(save.to_json()));
+    save.evidence.insert("x".repeat(MOST_BYTES), true);
+    assert!(matches!(save.try_to_json(), Err(SaveError::TooLarge(_))));
+}
+
+#[test]
+fn noises_of_any_intensity_leave_a_save_that_can_be_read() {
+    for intensity in [f32::INFINITY, f32::MAX, f32::NAN, -1.0] {
+        let mut crowd = played(1, 5);
+        let mut noise = Noise::new(Vec3::ZERO, 100.0, 1.0);
+        (noise.source, noise.intensity) = (Id(4), intensity);
+        crowd.world.emit(noise);
+        crowd.tick(0.03);
+        Save::from_json(&save(&crowd).to_json()).unwrap();
+    }
 }
 
 #[test]

@@ -109,3 +109,50 @@ func test_a_save_from_before_the_first_tick_keeps_the_facing() -> void:
 	StealthServer.load_state(self, text)
 	await seconds(2.0)
 	check_near(degrees_off(sentry, 0, -10), 0.0, 1.0)
+
+
+func test_a_squads_search_map_is_saved_once() -> void:
+	await lay_out(Rect2(-12, -14, 24, 24))
+	var scene := add_scene()
+	await settle()
+	for sentry: Sentry in scene.sentries:
+		sentry.guard.report(spot(1, -8), 70.0)
+	await seconds(2.0)
+	var text := StealthServer.save_state(scene.level)
+	var saved: Dictionary = JSON.parse_string(text)
+	check_eq(saved.guards.values().map(func(guard: Dictionary) -> int: return guard.search_map), [0, 0])
+	check(text.count('"cells"') == 1 and saved.search_maps[0].cells.size() > 20)
+	await seconds(1.0)
+	check_eq(StealthServer.load_state(scene.level, text), OK)
+	check_eq(StealthServer.save_state(scene.level), text)
+
+
+func test_a_negative_speed_is_refused_by_name() -> void:
+	await lay_out()
+	var sentry := add_sentry(0, 0)
+	send(sentry, 0, -5)
+	await ticks(5)
+	var text := StealthServer.save_state(self).replace('"speed":null', '"speed":-2')
+	expect_message("behavior.orders.speed: a speed is -2.0, but must be from 0")
+	check_eq(StealthServer.load_state(self, text), ERR_INVALID_DATA)
+	check(await arrives(sentry, 5.0))
+
+
+func test_extreme_arguments_leave_a_save_that_loads() -> void:
+	allow_message("Ignoring the call")
+	allow_message("report")
+	await lay_out()
+	var sentry := add_sentry(0, 0)
+	for number: float in [NAN, INF, -INF, 1e300, 3e38, 1e7, -1.0]:
+		var point: Variant = Vector2(number, 0) if is_2d else Vector3(number, 0, 0)
+		for order: Callable in [
+			sentry.guard.report.bind(point, number),
+			sentry.behavior.investigate.bind(point),
+			sentry.behavior.set_destination.bind(point),
+			sentry.behavior.turn_toward.bind(spot(9, 9), number),
+			sentry.behavior.set_speed.bind(number),
+		]:
+			order.call()
+			for _tick in 2:
+				check_eq(StealthServer.load_state(self, StealthServer.save_state(self)), OK, "%s, %s" % [order, number])
+				await ticks(1)

@@ -1,14 +1,14 @@
 extends "res://tests/support/stage.gd"
 ## Saves of every format version open whole.
 
-const VERSION_1 := "res://tests/engine/compatibility/fixtures/save_version_1.json"
+const FIXTURE := "res://tests/engine/compatibility/fixtures/save_version_%s.json"
 
 
 func variants():
-	return ["3d"]
+	return ["3d, format 1", "3d, format 2"]
 
 
-## The level that the fixture was saved from.
+## The level that the fixtures were saved from.
 func build_level() -> Node:
 	var level = place(make("Marker", {"name": "Level"}), Vector3.ZERO)
 	add_floor()
@@ -29,21 +29,21 @@ func build_level() -> Node:
 	return level
 
 
-func test_version_1():
+func test_it_opens_whole():
 	var level = build_level()
-	var text = FileAccess.get_file_as_string(VERSION_1)
+	var text = _fixture()
 	check_eq(StealthServer.load_state(level, text), OK)
 	var states = ["Chaser", "Searcher", "Walker"].map(func(post): return level.get_node(post + "/Behavior").state)
 	check_eq(states, [&"chase", &"search", &"patrol"])
 	check_eq(level.get_node("Chaser").get_visible_targets(), [level.get_node("Player")])
 	check_eq([level.get_node("Chaser/Meter").state, level.get_node("Searcher").get_focus_cause()], [3, &"noise"])
 	check_eq([level.get_node("Walker/Meter").suspicion_floor, level.get_node("Body").active], [10.0, false])
-	_check_holds(JSON.parse_string(StealthServer.save_state(level)).guards, JSON.parse_string(text).guards, "guards")
+	_check_holds(_guards_of(StealthServer.save_state(level)), _guards_of(text), "guards")
 
 
-func test_version_1_plays_on_from_the_middle_of_a_chase_a_search_and_a_patrol():
+func test_it_plays_on_from_the_middle_of_a_chase_a_search_and_a_patrol():
 	var level = build_level()
-	var text = FileAccess.get_file_as_string(VERSION_1)
+	var text = _fixture()
 	var guards = JSON.parse_string(text).guards
 	var map = get_viewport().find_world_3d().navigation_map
 	while not NavigationServer3D.map_get_iteration_id(map) or not NavigationServer3D.map_get_closest_point_owner(map, EYE):
@@ -61,6 +61,19 @@ func test_version_1_plays_on_from_the_middle_of_a_chase_a_search_and_a_patrol():
 	check_eq([catches.size(), waypoints.slice(0, 3)], [1, [[1], [2], [0]]])
 	check_eq(changes, [[&"search", &"return"], [&"return", &"patrol"]])
 	check_near(level.get_node("Searcher").position, Vector3(9, 1.6, 9), 0.55)
+
+
+func _fixture() -> String:
+	return FileAccess.get_file_as_string(FIXTURE % variant.right(1))
+
+
+## The guards of a save, each searcher with its map where format 1 has it.
+func _guards_of(text: String) -> Dictionary:
+	var save = JSON.parse_string(text)
+	for guard in save.guards.values():
+		if guard.has("search_map"):
+			guard.behavior.state.search.map = save.search_maps[int(guard.search_map)]
+	return save.guards
 
 
 ## Later versions may save more, but all that was loaded must be saved again.

@@ -88,7 +88,7 @@ func test_bad_text_names_its_cause_and_changes_nothing():
 	var cases = {
 		"cut short": [calm.left(-2), ERR_PARSE_ERROR],
 		"malformed JSON": [calm.replace(":", ";"), ERR_PARSE_ERROR],
-		"format version 2, which is newer": [calm.replace('"version":1', '"version":2'), ERR_FILE_UNRECOGNIZED],
+		"format version 3, which is newer": [calm.replace('"version":2', '"version":3'), ERR_FILE_UNRECOGNIZED],
 		"not a Stealth Kit save": ["{}", ERR_FILE_UNRECOGNIZED],
 		"nested too deep": ["[".repeat(9999), ERR_INVALID_DATA],
 		'the guard "Sentry" is invalid: floor is -10': [calm.insert(last_floor + 8, "-1"), ERR_INVALID_DATA],

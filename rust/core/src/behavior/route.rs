@@ -1,8 +1,8 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::RouteMode;
 use super::values::whole;
+use super::{RouteMode, ranges};
 
 /// A stop on a route.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,7 +42,9 @@ impl Route for Vec<Waypoint> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Duty {
     /// The post, or the place at which the guard left its route.
+    #[serde(with = "ranges::vector")]
     pub post: Vec3,
+    #[serde(with = "ranges::direction")]
     pub facing: Vec3,
     /// The waypoint that is being walked to or waited at.
     #[serde(deserialize_with = "whole")]

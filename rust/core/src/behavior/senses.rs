@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Space, is_in_bounds};
+use super::{Space, is_in_bounds, ranges};
 use crate::guard::Cause;
 use crate::sight::View;
 use crate::suspicion::Meter;
@@ -11,8 +11,10 @@ use crate::{Guard, Pose};
 /// A place that a guard has sensed or been told about. States know of no other.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lead {
+    #[serde(with = "ranges::vector")]
     pub position: Vec3,
     /// Which way the target was going, or zero.
+    #[serde(with = "ranges::vector")]
     pub heading: Vec3,
     pub cause: Cause,
     /// Whether there is somebody to chase, and not only a place to check.

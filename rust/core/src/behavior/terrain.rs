@@ -1,10 +1,12 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::ranges;
+
 /// A point of a path.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Corner {
-    #[serde(rename = "at")]
+    #[serde(rename = "at", with = "ranges::vector")]
     pub position: Vec3,
     /// Whether the way here from the corner before leaves the ground: a ladder, a jump.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

@@ -4,6 +4,8 @@ use glam::Vec3;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use super::ranges;
+
 /// How far from the origin a guard can be sent. Beyond it, a 32-bit float cannot hold a step.
 pub const MAX_COORDINATE: f32 = 1e7;
 
@@ -25,8 +27,8 @@ pub(super) fn is_near(a: Vec3, b: Vec3, distance: f32, unit: f32) -> bool {
 
 /// Seconds since something began. Timers only count up, so no saved value can make a guard wait longer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "f32")]
-pub(super) struct Timer(f32);
+#[serde(transparent)]
+pub(super) struct Timer(#[serde(with = "ranges::time")] f32);
 
 impl Timer {
     pub fn at(seconds: f32) -> Timer {
@@ -45,14 +47,6 @@ impl Timer {
 
     pub fn restart(&mut self) {
         self.0 = 0.0;
-    }
-}
-
-impl TryFrom<f32> for Timer {
-    type Error = String;
-
-    fn try_from(seconds: f32) -> Result<Self, String> {
-        if seconds >= 0.0 { Ok(Timer(seconds)) } else { Err(format!("the time {seconds} is negative")) }
     }
 }
 
@@ -90,4 +84,9 @@ pub(super) fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D
     let number = f64::deserialize(deserializer)?;
     let count = number as u32;
     if f64::from(count) == number { Ok(count) } else { Err(D::Error::custom(format!("{number} is not a count"))) }
+}
+
+/// As [`whole`], for a field that is left out when it is `None`.
+pub(crate) fn optional_whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    whole(deserializer).map(Some)
 }

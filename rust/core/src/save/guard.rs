@@ -17,6 +17,9 @@ pub struct SavedGuard {
     /// Likewise filled in and applied by the host.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub behavior: Option<behavior::SavedBehavior>,
+    /// Only in the text of a whole save: which of its maps the behaviour searches with.
+    #[serde(default, deserialize_with = "behavior::optional_whole", skip_serializing_if = "Option::is_none")]
+    pub(super) search_map: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     meter: Option<SavedMeter>,
     /// In order of name.
@@ -73,7 +76,7 @@ struct SavedNoise {
 }
 
 impl SavedGuard {
-    /// Things that `name` has no name for are left out.
+    /// Things that `name` has no name for are left out, as are places that are not finite.
     pub fn of(guard: &Guard, mut name: impl FnMut(Id) -> Option<String>) -> SavedGuard {
         let current = guard.memory.current.iter().filter(|track| !track.gone).map(|track| {
             let Track { heading, exposure, rate, broken_for, caught, .. } = *track;
@@ -85,6 +88,7 @@ impl SavedGuard {
         });
         let past = guard.memory.past.iter().filter(|(target, _)| guard.memory.get(*target).is_none());
         let mut memory: Vec<SavedTrack> = (current.chain(past.map(|&(target, position)| (target, position, None))))
+            .filter(|(_, position, _)| position.is_finite())
             .filter_map(|(target, position, seen)| Some(SavedTrack { target: name(target)?, position, seen }))
             .collect();
         memory.sort_by(|a, b| a.target.cmp(&b.target));
@@ -94,9 +98,11 @@ impl SavedGuard {
             })
             .collect();
         recent_noises.sort_by(|a, b| a.source.cmp(&b.source));
-        SavedGuard {
+        let focus = guard.focus.filter(|focus| focus.position.is_finite());
+        let mut saved = SavedGuard {
             enabled: true,
             behavior: None,
+            search_map: None,
             meter: guard.meter().map(|meter| SavedMeter {
                 suspicion: meter.suspicion(),
                 state: meter.state(),
@@ -104,16 +110,18 @@ impl SavedGuard {
                 calm_for: meter.calm_for as f32,
             }),
             memory,
-            focus: guard.focus.map(|Focus { target, position, heading, cause }| SavedFocus {
+            focus: focus.map(|Focus { target, position, heading, cause }| SavedFocus {
                 target: target.and_then(&mut name),
                 position,
                 heading,
                 cause,
             }),
-            last_noise: guard.last_noise,
+            last_noise: guard.last_noise.filter(|place| place.is_finite()),
             recent_noises,
             next_look: guard.schedule.wait,
-        }
+        };
+        _ = saved.clamp_numbers();
+        saved
     }
 
     /// The meter's floor, which is a setting too, for the host to apply before [`restore`](SavedGuard::restore).
@@ -159,38 +167,60 @@ impl SavedGuard {
         }
     }
 
-    /// A behaviour checks its own values as it is read.
-    pub(super) fn validate(&self) -> Result<(), String> {
-        let within = |name: &str, value: f64, most: f64| match (0.0..=most).contains(&value) {
-            true => Ok(()),
-            false if most > FULL => Err(format!("{name} is {value}, but must be finite and not negative")),
-            false => Err(format!("{name} is {value}, but must be from 0 to {most}")),
-        };
-        let amount = |name: &str, value: f32| within(name, value.into(), f32::MAX.into());
-        let finite = |name: &str, value: Vec3| value.is_finite().then_some(()).ok_or(format!("{name} is not finite"));
-        if let Some(meter) = &self.meter {
-            within("suspicion", meter.suspicion, FULL)?;
-            within("floor", meter.floor, FULL)?;
-            amount("calm_for", meter.calm_for)?;
+    /// Brings every number into its range, and names the first that was outside. Saving keeps the numbers and loading
+    /// heeds the error, so the two cannot disagree. A behaviour does the same as it is written and read.
+    pub(super) fn clamp_numbers(&mut self) -> Result<(), String> {
+        let mut limits = Limits(Ok(()));
+        if let Some(meter) = &mut self.meter {
+            meter.suspicion = limits.within("suspicion", meter.suspicion, FULL);
+            meter.floor = limits.within("floor", meter.floor, FULL);
+            limits.amount("calm_for", &mut meter.calm_for);
         }
-        for track in &self.memory {
-            finite("a remembered position", track.position)?;
-            if let Some(seen) = &track.seen {
-                finite("a heading", seen.heading)?;
-                within("exposure", seen.exposure.into(), 1.0)?;
-                amount("rate", seen.rate)?;
-                amount("broken_for", seen.broken_for)?;
+        for track in &mut self.memory {
+            limits.finite("a remembered position", &mut track.position);
+            if let Some(seen) = &mut track.seen {
+                limits.finite("a heading", &mut seen.heading);
+                seen.exposure = limits.within("exposure", seen.exposure.into(), 1.0) as f32;
+                limits.amount("rate", &mut seen.rate);
+                limits.amount("broken_for", &mut seen.broken_for);
             }
         }
-        if let Some(focus) = &self.focus {
-            finite("the focus's position", focus.position)?;
-            finite("the focus's heading", focus.heading)?;
+        if let Some(focus) = &mut self.focus {
+            limits.finite("the focus's position", &mut focus.position);
+            limits.finite("the focus's heading", &mut focus.heading);
         }
-        for noise in &self.recent_noises {
-            amount("loudest", noise.loudest)?;
-            amount("time_left", noise.time_left)?;
+        for noise in &mut self.recent_noises {
+            limits.amount("loudest", &mut noise.loudest);
+            limits.amount("time_left", &mut noise.time_left);
         }
-        finite("last_noise", self.last_noise.unwrap_or_default())?;
-        amount("next_look", self.next_look)
+        self.last_noise.iter_mut().for_each(|place| limits.finite("last_noise", place));
+        limits.amount("next_look", &mut self.next_look);
+        limits.0
+    }
+}
+
+/// Clamps numbers, and holds the first complaint.
+struct Limits(Result<(), String>);
+
+impl Limits {
+    fn within(&mut self, name: &str, value: f64, most: f64) -> f64 {
+        if !(0.0..=most).contains(&value) && self.0.is_ok() {
+            let rule = if most > FULL { "finite and not negative".to_owned() } else { format!("from 0 to {most}") };
+            self.0 = Err(format!("{name} is {value}, but must be {rule}"));
+        }
+        if value.is_nan() { 0.0 } else { value.clamp(0.0, most) }
+    }
+
+    fn amount(&mut self, name: &str, value: &mut f32) {
+        *value = self.within(name, (*value).into(), f32::MAX.into()) as f32;
+    }
+
+    fn finite(&mut self, name: &str, value: &mut Vec3) {
+        if !value.is_finite() {
+            *value = Vec3::ZERO;
+            if self.0.is_ok() {
+                self.0 = Err(format!("{name} is not finite"));
+            }
+        }
     }
 }

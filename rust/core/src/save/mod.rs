@@ -1,8 +1,15 @@
 //! Saved games, as JSON. Every later release reads what this one writes, so fields are only ever added, with defaults.
+//!
+//! | Format | Search maps |
+//! |---|---|
+//! | 1 | Each searcher holds a copy, in `behavior.state.search.map` |
+//! | 2 | Each is in `search_maps` once, and a searcher's `search_map` is its index there |
 
 mod error;
 mod guard;
-mod text;
+mod read;
+mod syntax;
+mod write;
 
 use std::collections::BTreeMap;
 
@@ -11,10 +18,12 @@ use serde::{Deserialize, Serialize};
 pub use error::SaveError;
 pub use guard::SavedGuard;
 
+const FORMAT: &str = "stealth_kit";
+
 /// The format that this release writes, and the newest that it reads.
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 /// Longer text is refused.
-pub const MOST_BYTES: usize = 64 << 20;
+pub const MOST_BYTES: usize = 256 << 20;
 /// Text that nests deeper is refused.
 pub const MOST_DEPTH: usize = 32;
 

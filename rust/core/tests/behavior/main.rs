@@ -6,6 +6,7 @@ mod orders;
 mod patrol;
 mod reactions;
 mod rig;
+mod save_size;
 mod saves;
 mod search;
 mod squads;

@@ -96,7 +96,7 @@ singleton_api! {
         }
 
         /// JSON text with the state of every guard and piece of evidence under `root`, which is a level or one guard:
-        /// suspicion, memory and behaviour. The game saves its own transforms.
+        /// suspicion, memory and behaviour. The game saves its own transforms. Past 256 MiB it gives an error and no text.
         #[func(gd_self)]
         fn save_state(_this: Gd<Self>, root: NodeArgument) -> String {
             let text = saves::save(root.0);

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use godot::global::Error;
 use godot::prelude::*;
 use stealth_core::Id;
-use stealth_core::save::{MOST_BYTES, Save, SaveError, SavedGuard};
+use stealth_core::host::SearchMapTable;
+use stealth_core::save::{Save, SaveError, SavedGuard};
 
 use super::guards::Role;
 use super::{Realm, Served, Server, behaviors, publish, with};
@@ -52,7 +53,7 @@ pub fn save(root: Option<Gd<Node>>) -> String {
     // A level that saves as it exits the tree is the last to leave it.
     let top = tree::lineage(&root).last();
     let path = |node: &Gd<Node>| (tree::lineage(node).last() == top).then(|| root.get_path_to(node).to_string());
-    let mut save = Save::default();
+    let (mut save, mut maps) = (Save::default(), SearchMapTable::default());
     tree::walk(&root, &mut |node| {
         let id = id_of(node);
         save.evidence.extend(is_active_evidence(node).and_then(|active| Some((path(node)?, active))));
@@ -64,18 +65,14 @@ pub fn save(root: Option<Gd<Node>>) -> String {
         });
         if let Some(mut saved) = guard.flatten() {
             saved.behavior = behaviors::save(id);
+            saved.behavior.iter_mut().for_each(|behavior| maps.share(behavior));
             save.guards.extend(path(node).map(|path| (path, saved)));
         }
     });
-    let text = save.to_json();
-    if text.len() > MOST_BYTES {
-        let error = SaveError::TooLarge(text.len());
-        godot_error!(
-            "{}: load_state will refuse this save, because {error}. Save the level in parts.",
-            report::name_of(&root)
-        );
-    }
-    text
+    save.try_to_json().unwrap_or_else(|error| {
+        godot_error!("{}: save_state saved nothing, because {error}. Save the level in parts.", report::name_of(&root));
+        String::new()
+    })
 }
 
 pub fn load(root: Option<Gd<Node>>, text: &str) -> Error {

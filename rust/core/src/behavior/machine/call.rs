@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Behavior;
 use crate::behavior::navigation::Navigation;
 use crate::behavior::values::Timer;
-use crate::behavior::{Event, Lead, Senses, StateName, Urgency};
+use crate::behavior::{Event, Lead, Senses, StateName, Urgency, ranges};
 use crate::ground_motion::GroundMotion;
 use crate::guard::Cause;
 use crate::suspicion::{Meter, MeterSettings};
@@ -35,8 +35,10 @@ pub(super) struct Call {
     /// Whether the squad already knows of this chase.
     made: bool,
     /// What the guard has found and will call in once it has had a closer look.
+    #[serde(default, with = "ranges::vector")]
     pub evidence: Option<Vec3>,
     /// The target's heading, from a squadmate's call that the guard has yet to act on.
+    #[serde(default, with = "ranges::vector")]
     pub told: Option<Vec3>,
     #[serde(skip)]
     outgoing: Option<Lead>,

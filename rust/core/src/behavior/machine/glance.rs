@@ -4,9 +4,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::Behavior;
-use crate::behavior::Senses;
 use crate::behavior::navigation::Navigation;
 use crate::behavior::values::Timer;
+use crate::behavior::{Senses, ranges};
 
 /// Seconds for which the guard looks, once it has turned.
 const LOOK_TIME: f32 = 1.0;
@@ -16,6 +16,7 @@ const HALT_TIME: f32 = 2.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Glance {
+    #[serde(with = "ranges::vector")]
     pub toward: Vec3,
     looked: Timer,
     halted: Timer,

@@ -56,6 +56,8 @@ struct Memory {
     orders: Orders,
     glance: Option<Glance>,
     call: Call,
+    /// In a save, whether a stimulus had come since the last tick.
+    stimulus: bool,
 }
 
 impl Default for Memory {
@@ -73,6 +75,7 @@ impl Default for Memory {
             orders: Orders::default(),
             glance: None,
             call: Call::default(),
+            stimulus: false,
         }
     }
 }

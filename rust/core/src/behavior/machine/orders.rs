@@ -8,7 +8,7 @@ use crate::behavior::navigation::{Navigation, Progress};
 use crate::behavior::states::State;
 use crate::behavior::values::{Timer, is_near};
 use crate::behavior::walker::{Turn, is_facing};
-use crate::behavior::{Lead, Senses, StateName};
+use crate::behavior::{Lead, Senses, StateName, ranges};
 use crate::guard::Cause;
 
 /// Orders last until the state changes.
@@ -16,6 +16,7 @@ use crate::guard::Cause;
 pub(super) struct Orders {
     /// Whether a built-in state is waiting while the game directs the guard.
     pub holding: bool,
+    #[serde(default, with = "ranges::speed")]
     pub speed: Option<f32>,
     pub turn: Option<Turn>,
     /// Whether the latest trip was the game's, and failed. If the way opens, the state waits again.

@@ -1,60 +1,36 @@
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use std::sync::Arc;
 
-use super::{Behavior, Memory};
-use crate::behavior::Body;
+use serde::{Deserialize, Serialize};
+
+use super::{Behavior, Memory, Stage};
 use crate::behavior::navigation::Navigation;
-use crate::behavior::search::Searches;
+use crate::behavior::search::{SearchMap, Searches};
 use crate::behavior::states::State;
 use crate::behavior::values::level;
-
-/// No number that a guard can come by is larger, and sums and squares of such numbers stay finite.
-const MAX_NUMBER: f64 = 1e10;
+use crate::behavior::{Body, Settings};
 
 /// A behaviour's running state, without its settings. One that was read has been checked, and is safe to load.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(try_from = "Unchecked", into = "Unchecked")]
-pub struct SavedBehavior(Box<Unchecked>);
+#[serde(try_from = "Memory")]
+pub struct SavedBehavior(Box<Memory>);
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Unchecked {
-    #[serde(flatten)]
-    memory: Memory,
-    /// Whether a stimulus had come since the last tick.
-    stimulus: bool,
-}
-
-impl From<SavedBehavior> for Unchecked {
-    fn from(saved: SavedBehavior) -> Self {
-        *saved.0
-    }
-}
-
-impl TryFrom<Unchecked> for SavedBehavior {
+/// Each number has been checked against its range by now. This checks what they mean together.
+impl TryFrom<Memory> for SavedBehavior {
     type Error = String;
 
-    fn try_from(saved: Unchecked) -> Result<Self, String> {
-        if let State::Search(search) = &saved.memory.state
-            && search.carried.as_ref().is_some_and(|map| map.is_oversized())
-        {
-            return Err("a behavior's search map has too many cells".to_owned());
+    fn try_from(memory: Memory) -> Result<Self, String> {
+        let name = memory.state.name();
+        if memory.stage == Stage::Done && name.successor().is_none() {
+            return Err(format!("the stage is \"done\", but the state \"{}\" has no end", name.as_str()));
         }
-        // Going through the written form checks every number, also those of fields that are added later. A number
-        // too large for a float is written as null, and then cannot be read back as it was.
-        let written = serde_json::to_value(&saved).map_err(|error| error.to_string())?;
-        if !is_bounded(&written) || Unchecked::deserialize(&written).ok().as_ref() != Some(&saved) {
-            return Err(format!("a behavior holds a number beyond {MAX_NUMBER:e}"));
-        }
-        Ok(SavedBehavior(Box::new(saved)))
+        Ok(SavedBehavior(Box::new(memory)))
     }
 }
 
-fn is_bounded(value: &Value) -> bool {
-    match value {
-        Value::Number(number) => number.as_f64().is_some_and(|number| number.abs() <= MAX_NUMBER),
-        Value::Array(items) => items.iter().all(is_bounded),
-        Value::Object(fields) => fields.values().all(is_bounded),
-        Value::Null | Value::Bool(_) | Value::String(_) => true,
+impl SavedBehavior {
+    /// The place for its search map. `None` unless it is searching.
+    pub(crate) fn search_map_mut(&mut self) -> Option<&mut Option<Arc<SearchMap>>> {
+        if let State::Search(search) = &mut self.0.state { Some(&mut search.carried) } else { None }
     }
 }
 
@@ -65,7 +41,8 @@ impl Behavior {
             search.pack(searches);
         }
         memory.walker = memory.walker.as_saved();
-        SavedBehavior(Box::new(Unchecked { memory, stimulus: stimuli != self.stimuli }))
+        memory.stimulus = stimuli != self.stimuli;
+        SavedBehavior(Box::new(memory))
     }
 
     /// Tells one that has yet to run where its body is, so that a save made now knows which way it faces.
@@ -77,7 +54,10 @@ impl Behavior {
 
     /// Goes on from a save. `stimuli` is the guard's count after it was loaded itself.
     pub fn load(&mut self, saved: &SavedBehavior, stimuli: u32) {
-        self.replace_memory(saved.0.memory.clone(), false);
+        self.replace_memory(Memory::clone(&saved.0), false);
+        let Settings { walk_speed, run_speed, unit, .. } = self.settings;
+        let ordered = self.memory.orders.speed.unwrap_or_default();
+        self.memory.walker.fit_to(walk_speed.max(run_speed).max(self.walk_settings.search_speed).max(ordered), unit);
         self.step.facing = level(self.memory.walker.facing()).normalize_or_zero();
         self.stimuli = stimuli.wrapping_sub(saved.0.stimulus.into());
     }

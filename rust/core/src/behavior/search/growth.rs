@@ -20,7 +20,7 @@ const LONGEST_WAY: f32 = 3.0 * CELL;
 
 impl SearchMap {
     /// Ages and spreads the map, once a tick however many guards share it.
-    pub fn tick(
+    pub(in crate::behavior) fn tick(
         &mut self,
         ground: &mut Ground,
         settings: &Settings,

@@ -1,9 +1,13 @@
+use std::hash::{Hash, Hasher};
+
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHasher;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::CELL;
-use crate::behavior::values::{Timer, is_near, level};
-use crate::behavior::{BehaviorKey, Lead, Senses, Settings, Terrain};
+use crate::behavior::values::{Timer, is_near, level, whole};
+use crate::behavior::{BehaviorKey, Lead, Senses, Settings, Terrain, ranges};
 use crate::ground_motion::GroundMotion;
 
 pub(super) const MAX_CELLS: usize = 256;
@@ -16,7 +20,7 @@ const RAYS: f32 = 2.0;
 
 /// A place where the target could be. Saved as `[x, y, z, cost, flags]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(from = "[f32; 5]", into = "[f32; 5]")]
+#[serde(try_from = "SavedCell", into = "SavedCell")]
 pub(super) struct Cell {
     pub position: Vec3,
     /// How unlikely the way here is: about 10 for each cell from the origin.
@@ -26,16 +30,40 @@ pub(super) struct Cell {
     pub cleared: bool,
 }
 
-impl From<[f32; 5]> for Cell {
-    fn from([x, y, z, cost, flags]: [f32; 5]) -> Self {
-        let flags = flags as u8;
-        Cell { position: Vec3::new(x, y, z), cost: cost as u16, grown: flags & 1 != 0, cleared: flags & 2 != 0 }
+#[derive(Serialize, Deserialize)]
+struct SavedCell(
+    #[serde(with = "ranges::vector")] f32,
+    #[serde(with = "ranges::vector")] f32,
+    #[serde(with = "ranges::vector")] f32,
+    #[serde(deserialize_with = "whole")] u32,
+    #[serde(deserialize_with = "whole")] u32,
+);
+
+impl TryFrom<SavedCell> for Cell {
+    type Error = String;
+
+    fn try_from(SavedCell(x, y, z, cost, flags): SavedCell) -> Result<Self, String> {
+        let cost = cost.try_into().map_err(|_| format!("a cell's cost is {cost}, but must be at most {}", u16::MAX))?;
+        if flags > 3 {
+            return Err(format!("a cell's flags are {flags}, but must be at most 3"));
+        }
+        Ok(Cell { position: Vec3::new(x, y, z), cost, grown: flags & 1 != 0, cleared: flags & 2 != 0 })
     }
 }
 
-impl From<Cell> for [f32; 5] {
+impl From<Cell> for SavedCell {
     fn from(Cell { position, cost, grown, cleared }: Cell) -> Self {
-        [position.x, position.y, position.z, cost.into(), (u8::from(grown) + 2 * u8::from(cleared)).into()]
+        SavedCell(position.x, position.y, position.z, cost.into(), u32::from(grown) + 2 * u32::from(cleared))
+    }
+}
+
+fn read_cells<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Cell>, D::Error> {
+    let cells = Vec::deserialize(deserializer)?;
+    match cells.len() {
+        ..=MAX_CELLS => Ok(cells),
+        count => {
+            Err(D::Error::custom(format!("a search map has too many cells: {count}, and the limit is {MAX_CELLS}")))
+        }
     }
 }
 
@@ -60,17 +88,20 @@ pub(in crate::behavior) struct Shared {
 /// The likelihood of the target's being in each cell of the walkable area. It spreads from the last known position,
 /// most readily along the heading and out of sight, and is wiped for good wherever a guard looks.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(in crate::behavior) struct SearchMap {
+pub(crate) struct SearchMap {
+    #[serde(with = "ranges::vector")]
     origin: Vec3,
+    #[serde(with = "ranges::direction")]
     pub(super) heading: Vec3,
     pub(super) age: Timer,
     /// Whether somebody has been to the origin.
     pub visited: bool,
+    #[serde(deserialize_with = "read_cells")]
     pub(super) cells: Vec<Cell>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) has_moved: bool,
     #[serde(skip)]
-    pub shared: Shared,
+    pub(in crate::behavior) shared: Shared,
 }
 
 impl SearchMap {
@@ -106,8 +137,18 @@ impl SearchMap {
         self.origin == other.origin && self.age == other.age && self.cells == other.cells
     }
 
-    pub fn is_oversized(&self) -> bool {
-        self.cells.len() > MAX_CELLS
+    /// A copy without what belongs to its crowd, which grows with the number of searchers.
+    pub fn detached(&self) -> SearchMap {
+        SearchMap { cells: self.cells.clone(), shared: Shared::default(), ..*self }
+    }
+
+    /// The same for copies of one map, and seldom for others.
+    pub(super) fn fingerprint(&self) -> u64 {
+        let mut hasher = FxHasher::default();
+        let bits = |vector: Vec3| vector.to_array().map(f32::to_bits);
+        (bits(self.origin), bits(self.heading), self.age().to_bits()).hash(&mut hasher);
+        self.cells.iter().for_each(|cell| (bits(cell.position), cell.grown, cell.cleared).hash(&mut hasher));
+        hasher.finish()
     }
 
     /// The cost of the way to a cell, and more the further it lies off the heading.

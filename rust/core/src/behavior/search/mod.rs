@@ -3,6 +3,9 @@
 mod ground;
 mod growth;
 mod map;
+mod table;
+
+use std::sync::Arc;
 
 use glam::Vec3;
 use slotmap::{SlotMap, new_key_type};
@@ -11,7 +14,9 @@ use super::values::level;
 use super::{Lead, Settings, Terrain};
 use crate::ground_motion::GroundMotion;
 pub(super) use ground::Ground;
-pub(super) use map::{Claim, SearchMap};
+pub(super) use map::Claim;
+pub(crate) use map::SearchMap;
+pub use table::SearchMapTable;
 
 new_key_type! {
     pub(super) struct SearchKey;
@@ -63,9 +68,10 @@ impl Searches {
     }
 
     /// Takes in a map that a guard brought from a save or another world. Squadmates bring equal ones, and share again.
-    pub fn adopt(&mut self, mut map: SearchMap, settings: &Settings) -> SearchKey {
+    pub fn adopt(&mut self, map: Arc<SearchMap>, settings: &Settings) -> SearchKey {
         let known = self.maps.iter().find(|(_, known)| known.is_shared_with(settings) && known.is_copy_of(&map));
         known.map(|(key, _)| key).unwrap_or_else(|| {
+            let mut map = Arc::unwrap_or_clone(map);
             map.shared.squad.clone_from(&settings.squad);
             self.maps.insert(map)
         })

@@ -2,9 +2,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Context, Outcome, SPLIT_DISTANCE};
-use crate::behavior::Space;
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::{Timer, level};
+use crate::behavior::{Space, ranges};
 use crate::ground_motion::GroundMotion;
 
 /// Seconds after which a guard tries again for a target that it sees and could not reach.
@@ -13,6 +13,7 @@ const RETRY_TIME: f32 = 3.0;
 /// Closes in on a target that is in sight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Pursuit {
+    #[serde(with = "ranges::vector")]
     goal: Vec3,
     stood: Timer,
 }

@@ -7,7 +7,7 @@ use super::scan::Scan;
 use super::{Context, Outcome, TURN_PATIENCE};
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::{Timer, level};
-use crate::behavior::{Event, PostMode, Waypoint};
+use crate::behavior::{Event, PostMode, Waypoint, ranges};
 use crate::ground_motion::GroundMotion;
 
 /// Seconds that a guard stands after it failed to get somewhere, before it tries the next place.
@@ -30,6 +30,7 @@ enum Phase {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::behavior) struct Patrol {
     phase: Phase,
+    #[serde(with = "ranges::vector")]
     goal: Vec3,
     time: Timer,
     scan: Scan,

@@ -2,12 +2,13 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Context;
-use crate::behavior::Space;
 use crate::behavior::values::Timer;
+use crate::behavior::{Space, ranges};
 
 /// Looks about: holds a direction for a while, then picks another at random.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Scan {
+    #[serde(default, with = "ranges::direction")]
     direction: Option<Vec3>,
     held: Timer,
 }

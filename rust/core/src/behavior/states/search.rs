@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +9,7 @@ use super::{Context, Outcome, SPLIT_DISTANCE};
 use crate::behavior::navigation::Progress;
 use crate::behavior::search::{SearchKey, SearchMap, Searches};
 use crate::behavior::values::{Timer, whole};
-use crate::behavior::{Lead, Settings};
+use crate::behavior::{Lead, Settings, ranges};
 use crate::ground_motion::GroundMotion;
 use crate::guard::Cause;
 
@@ -36,6 +38,7 @@ pub(in crate::behavior) struct Search {
     time: Timer,
     /// Whether the point of interest has been dealt with.
     sweeping: bool,
+    #[serde(default, with = "ranges::vector")]
     pub goal: Option<Vec3>,
     since_choice: Timer,
     #[serde(deserialize_with = "whole")]
@@ -45,8 +48,8 @@ pub(in crate::behavior) struct Search {
     #[serde(default)]
     ending: Ending,
     /// A copy of the map, while the guard is in a save or between worlds.
-    #[serde(rename = "map")]
-    pub carried: Option<Box<SearchMap>>,
+    #[serde(rename = "map", skip_serializing_if = "Option::is_none")]
+    pub carried: Option<Arc<SearchMap>>,
     #[serde(skip)]
     pub key: Option<SearchKey>,
 }
@@ -64,7 +67,7 @@ impl Search {
     pub(super) fn carry(&mut self, motion: GroundMotion) {
         self.goal.iter_mut().for_each(|goal| motion.carry(goal));
         self.pursuit.carry(motion);
-        self.carried.iter_mut().for_each(|map| map.carry(motion));
+        self.carried.iter_mut().for_each(|map| Arc::make_mut(map).carry(motion));
     }
 
     /// Ends it on its next tick, if it is ready to.
@@ -83,13 +86,13 @@ impl Search {
     /// Swaps the shared map for a copy.
     pub fn pack(&mut self, searches: &Searches) {
         if let Some(map) = self.key.take().and_then(|key| searches.maps.get(key)) {
-            self.carried = Some(Box::new(map.clone()));
+            self.carried = Some(Arc::new(map.detached()));
         }
     }
 
     pub fn unpack(&mut self, searches: &mut Searches, settings: &Settings) {
         if let Some(map) = self.carried.take() {
-            self.key = Some(searches.adopt(*map, settings));
+            self.key = Some(searches.adopt(map, settings));
         }
     }
 

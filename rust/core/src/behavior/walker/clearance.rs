@@ -14,7 +14,7 @@ use crate::behavior::values::{Timer, level};
 const GAP: f32 = 0.06;
 /// How far ahead it tries the way, in metres, and how far it goes between two tries when physics moves it.
 const LOOK_AHEAD: f32 = 1.6;
-const LOOK_EVERY: f32 = 1.0;
+pub(super) const LOOK_EVERY: f32 = 1.0;
 
 /// Removes the corners at which the path does not bend.
 pub(super) fn straighten(path: &mut Vec<Corner>, tolerance: f32) {

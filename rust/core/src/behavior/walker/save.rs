@@ -4,34 +4,41 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::clearance::LOOK_EVERY;
 use super::{Block, Live, Stall, Walker};
-use crate::behavior::Corner;
 use crate::behavior::navigation::Progress;
 use crate::behavior::polyline::Leg;
 use crate::behavior::values::{Timer, whole};
+use crate::behavior::{Corner, ranges};
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedWalker {
+    #[serde(with = "ranges::vector")]
     position: Vec3,
+    #[serde(with = "ranges::direction")]
     facing: Vec3,
     progress: SavedProgress,
+    #[serde(with = "ranges::vector")]
     destination: Vec3,
+    #[serde(default, with = "ranges::vector")]
     planned: Option<Vec3>,
     /// The next corner last.
     path: Vec<Corner>,
+    #[serde(with = "ranges::vector")]
     from: Vec3,
+    #[serde(with = "ranges::length")]
     lift: f32,
     short: bool,
     stall: SavedStall,
     #[serde(default)]
     set_back: bool,
     /// Release 0.1 wrote none of the following. Its guards set off from a stand.
-    #[serde(default)]
+    #[serde(default, with = "ranges::vector")]
     velocity: Vec3,
     /// How many of the corners are a detour.
     #[serde(default, deserialize_with = "whole")]
     detour_corners: u32,
-    #[serde(default)]
+    #[serde(default, with = "ranges::length")]
     checked: f32,
     #[serde(default)]
     since_review: Timer,
@@ -53,14 +60,18 @@ enum SavedProgress {
 #[derive(Serialize, Deserialize)]
 struct SavedStall {
     time: Timer,
+    #[serde(with = "ranges::length")]
     gained: f32,
     /// Release 0.1 kept the point beside an obstacle here. It is read as the next corner, and written as null.
+    #[serde(default, with = "ranges::vector")]
     detour: Option<Vec3>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct SavedBlock {
+    #[serde(with = "ranges::vector")]
     from: Vec3,
+    #[serde(with = "ranges::vector")]
     to: Vec3,
     age: Timer,
 }
@@ -139,6 +150,13 @@ impl From<SavedWalker> for Walker {
 }
 
 impl Walker {
+    /// Holds a loaded walker to the ranges that depend on settings, which a save does not know.
+    pub(in crate::behavior) fn fit_to(&mut self, top_speed: f32, unit: f32) {
+        // With room for rounding, so that a guard at its top speed goes on exactly as it would have.
+        self.velocity = self.velocity.clamp_length_max(1.01 * top_speed);
+        self.checked = self.checked.min(LOOK_EVERY * unit);
+    }
+
     /// What a load of it would give.
     pub(in crate::behavior) fn as_saved(&self) -> Walker {
         SavedWalker::from(self.clone()).into()

@@ -2,8 +2,8 @@ use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Tick, Walker};
-use crate::behavior::Space;
 use crate::behavior::values::level;
+use crate::behavior::{Space, ranges};
 
 /// Degrees between its facing and its way up to which it goes at full speed, and from which it stands and turns.
 const FULL_SPEED: f32 = 40.0;
@@ -20,8 +20,10 @@ const ONE_DEGREE: f32 = 0.017_455;
 /// A wish to face a position.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::behavior) struct Turn {
+    #[serde(with = "ranges::vector")]
     pub toward: Vec3,
     /// Degrees per second.
+    #[serde(with = "ranges::speed")]
     pub speed: f32,
 }
 
