@@ -76,3 +76,17 @@ func test_evidence_worth_no_suspicion_gives_only_its_signal() -> void:
 	place(make("StealthEvidence", {"suspicion": 0}), Vector3(0, 0, -5))
 	await seconds(1.0)
 	check_eq([found.size(), sentry.states], [1, []])
+
+
+func test_a_late_call_does_not_start_the_chase_again() -> void:
+	await lay_out()
+	var pair := [add_sentry(-0.6, 0, {"squad": &"a"}), add_sentry(0.6, 0, {"squad": &"a"})]
+	var far := add_sentry(0, 12, {"squad": &"a"})
+	far.guard.view_distance = metre
+	var player: Node = add_character(Vector3(0, 0, -2))
+	check(await enters(pair[0], &"chase", 10.0) and await enters(pair[1], &"chase", 1.0))
+	player.position = spot(400, 400)
+	await seconds(4.0)
+	for sentry: Sentry in pair:
+		check_eq(sentry.states.slice(sentry.states.find("chase")), ["chase", "search"])
+	check_eq(far.states.count("chase"), 1, "to one who saw nothing, the call is news")

@@ -1,6 +1,6 @@
-use stealth_core::Vec3;
 use stealth_core::behavior::Event;
 use stealth_core::guard::{Cause, Status};
+use stealth_core::{Id, Vec3};
 
 use crate::rig::*;
 
@@ -94,4 +94,47 @@ fn leads_on_the_two_sides_of_a_wall_are_searched_apart() {
     rig.run(6.0);
     assert!(rig.crowd.search_cells(rig.actors[0].key).all(|(place, _)| place.x < 20.0));
     assert!(rig.actors[0].closest_to(at(19.0, 10.0)) <= 0.5);
+}
+
+#[test]
+fn a_late_call_does_not_start_the_chase_again() {
+    let mut rig = squad(&[(20.0, 20.0, "a"), (21.0, 20.0, "a"), (20.0, 19.0, "a")]);
+    rig.behavior(1).settings.call_delay = 3.0;
+    for actor in 0..2 {
+        rig.glimpse(actor, at(20.5, 18.0), Vec3::ZERO, 100.0);
+    }
+    rig.run(5.0);
+    let has_called = |actor: &Actor| actor.events.iter().any(|event| matches!(event, Event::SquadCalled(_)));
+    assert!(rig.actors[..2].iter().all(has_called));
+    // The third saw nothing, and is told of the same sighting twice.
+    assert_eq!(rig.actors.iter().map(Actor::states).collect::<Vec<_>>(), ["chase search"; 3]);
+}
+
+#[test]
+fn a_late_call_does_not_turn_a_chaser_back_to_an_older_sighting() {
+    let mut rig = squad(&[(20.0, 30.0, "a"), (21.0, 30.0, "a")]);
+    rig.glimpse(0, at(10.0, 10.0), Vec3::ZERO, 100.0);
+    rig.run(0.5);
+    rig.glimpse(1, at(30.0, 10.0), Vec3::ZERO, 100.0);
+    rig.run(0.7);
+    assert_eq!(rig.behavior(1).destination(), Some(at(30.0, 10.0)));
+    rig.run(0.5);
+    assert_eq!(rig.behavior(0).destination(), Some(at(30.0, 10.0)));
+}
+
+#[test]
+fn a_newer_sighting_or_another_target_does_call_a_searcher_away() {
+    for is_other_target in [false, true] {
+        let mut rig = squad(&[(20.0, 20.0, "a"), (30.0, 20.0, "a")]);
+        rig.behavior(0).settings.call_delay = 60.0;
+        rig.glimpse(0, at(20.0, 19.0), Vec3::ZERO, 100.0);
+        rig.run(if is_other_target { 0.0 } else { 2.0 });
+        rig.glimpse(1, at(30.0, 5.0), Vec3::ZERO, 100.0);
+        if is_other_target {
+            rig.actors[1].guard.report(at(30.0, 5.0), 0.0, Some(Id(2)));
+        }
+        rig.run(1.2);
+        assert_eq!(rig.actors[0].states(), "chase search chase");
+        assert_eq!(rig.behavior(0).destination(), Some(at(30.0, 5.0)));
+    }
 }

@@ -15,10 +15,15 @@ use crate::{Guard, Id};
 /// Seconds between updates from a guard that keeps the target in sight.
 const UPDATE_TIME: f32 = 1.0;
 
+/// Guards look at different moments, so sightings this many seconds apart may be the same one.
+const SAME_SIGHTING: f32 = 0.25;
+
 /// What a call says.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tidings {
     lead: Lead,
+    /// Since the caller learned of the lead.
+    age: Timer,
     target: Option<Id>,
     suspicion: f64,
 }
@@ -27,6 +32,9 @@ pub struct Tidings {
 struct Pending {
     lead: Lead,
     time: Timer,
+    /// Since the lead was last renewed.
+    #[serde(default)]
+    age: Timer,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -40,13 +48,16 @@ pub(super) struct Call {
     /// The target's heading, from a squadmate's call that the guard has yet to act on.
     #[serde(default, with = "ranges::vector")]
     pub told: Option<Vec3>,
+    /// How old the lead of that call was.
+    #[serde(default)]
+    pub told_age: Timer,
     #[serde(skip)]
-    outgoing: Option<Lead>,
+    outgoing: Option<Pending>,
 }
 
 impl Call {
     pub fn carry(&mut self, motion: GroundMotion) {
-        let leads = self.pending.iter_mut().map(|pending| &mut pending.lead).chain(&mut self.outgoing);
+        let leads = self.pending.iter_mut().chain(&mut self.outgoing).map(|call| &mut call.lead);
         leads.for_each(|lead| motion.carry_with(&mut lead.position, &mut lead.heading));
         self.evidence.iter_mut().for_each(|place| motion.carry(place));
     }
@@ -61,14 +72,16 @@ impl Behavior {
     /// Takes the call that got through on the last tick, for the host to pass to
     /// [`Crowd::listeners`](crate::behavior::Crowd::listeners).
     pub fn take_call(&mut self, guard: &Guard) -> Option<Tidings> {
-        let lead = self.memory.call.outgoing.take()?;
+        let Pending { lead, age, .. } = self.memory.call.outgoing.take()?;
         let target = guard.focus().and_then(|focus| focus.target).filter(|_| lead.has_target);
-        Some(Tidings { lead, target, suspicion: guard.meter().map_or(0.0, Meter::suspicion) })
+        Some(Tidings { lead, age, target, suspicion: guard.meter().map_or(0.0, Meter::suspicion) })
     }
 
     /// Makes the guard as suspicious as its caller, unless it knows better itself.
-    pub fn hear_call(&mut self, Tidings { lead, target, suspicion }: &Tidings, guard: &mut Guard) {
-        if guard.sees_focus() || !lead.has_target && *self.state() == StateName::Chase {
+    pub fn hear_call(&mut self, call: &Tidings, guard: &mut Guard) {
+        let Tidings { lead, age, target, suspicion } = call;
+        if guard.sees_focus() || !lead.has_target && *self.state() == StateName::Chase || self.is_old_news(call, guard)
+        {
             return;
         }
         let rise = guard.meter().map_or(0.0, |meter| {
@@ -78,16 +91,28 @@ impl Behavior {
             (level + 1e-9 - meter.suspicion()).max(0.0)
         });
         guard.report(self.settings.space.outward(lead.position), rise, *target);
-        self.memory.call.told = Some(lead.heading);
+        (self.memory.call.told, self.memory.call.told_age) = (Some(lead.heading), *age);
+    }
+
+    /// Whether the guard is already after the call's target, with a lead that is at least as fresh.
+    fn is_old_news(&self, call: &Tidings, guard: &Guard) -> bool {
+        let known = guard.focus().and_then(|focus| focus.target);
+        let is_same_target = known.zip(call.target).is_none_or(|(known, called)| known == called);
+        let is_hunting = self.memory.meter == Urgency::Chase && self.memory.lead.is_some_and(|lead| lead.has_target);
+        // A call of this tick has yet to become its lead.
+        let own_age = if self.memory.call.told.is_some() { self.memory.call.told_age } else { self.memory.lead_age };
+        // In mid-chase even a slightly newer lead is worth having, since it starts nothing again.
+        let margin = if *self.state() == StateName::Chase { 0.0 } else { SAME_SIGHTING };
+        call.lead.has_target && is_same_target && is_hunting && own_age.seconds() <= call.age.seconds() + margin
     }
 
     pub(super) fn start_call(&mut self, lead: Lead) {
         let call = &mut self.memory.call;
         match &mut call.pending {
-            Some(pending) => pending.lead = lead,
+            Some(pending) => (pending.lead, pending.age) = (lead, Timer::default()),
             None if self.settings.squad.is_empty() => {}
             None => {
-                call.pending = Some(Pending { lead, time: Timer::default() });
+                call.pending = Some(Pending { lead, time: Timer::default(), age: Timer::default() });
                 if !call.made {
                     self.events.push(Event::CallStarted);
                 }
@@ -96,6 +121,7 @@ impl Behavior {
     }
 
     pub(super) fn tick_call(&mut self, senses: &Senses, delta: f32) {
+        self.memory.call.pending.iter_mut().for_each(|pending| _ = pending.age.run(delta));
         let rank = self.state().rank();
         let fighting = matches!(self.state(), StateName::Added(_)) && self.memory.meter == Urgency::Chase;
         let chasing = fighting || rank == Some(Urgency::Chase);
@@ -113,10 +139,10 @@ impl Behavior {
 
         let call = &mut self.memory.call;
         let delay = if call.made { UPDATE_TIME } else { self.settings.call_delay };
-        if let Some(Pending { lead, .. }) = call.pending.take_if(|pending| pending.time.run(delta) >= delay) {
-            call.outgoing = Some(lead);
+        if let Some(due) = call.pending.take_if(|pending| pending.time.run(delta) >= delay) {
+            call.outgoing = Some(due);
             if !std::mem::replace(&mut call.made, true) {
-                self.events.push(Event::SquadCalled(lead.position));
+                self.events.push(Event::SquadCalled(due.lead.position));
             }
         }
         call.made &= chasing || call.pending.is_some();

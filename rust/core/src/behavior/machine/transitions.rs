@@ -119,7 +119,7 @@ impl Behavior {
 
         if pressing || senses.sees_focus || self.memory.stage == Stage::Chosen {
             self.memory.lead = focus;
-            self.memory.lead_age.restart();
+            self.memory.lead_age = told.map(|_| self.memory.call.told_age).unwrap_or_default();
         }
         if let Some(found) = evidence {
             self.memory.call.evidence = Some(found.position);
