@@ -10,6 +10,12 @@ use stealth_core::occluders::{Filter, Mirror, Ray};
 
 const FILTER: Filter = Filter { mask: 1, viewer: Id::NONE, areas: false };
 const KINDS: usize = 8;
+const SPHERE: usize = 1;
+const CAPSULE: usize = 2;
+const CYLINDER: usize = 3;
+const HULL: usize = 4;
+/// Among the flat shapes.
+const STADIUM: usize = 1;
 
 fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
     low + rng.f32() * (high - low)
@@ -39,10 +45,10 @@ fn twins(kind: usize, rng: &mut Rng) -> (Shape, Vec<SharedShape>) {
     let triangle = |a, b, c| SharedShape::new(Triangle::new(a, b, c));
     match kind {
         0 => (Shape::cuboid(size * 2.0), vec![SharedShape::cuboid(size.x, size.y, size.z)]),
-        1 => (Shape::sphere(size.x), vec![SharedShape::ball(size.x)]),
-        2 => (Shape::capsule(size.x, 2.0 * (size.x + size.y)), vec![SharedShape::capsule_y(size.y, size.x)]),
-        3 => (Shape::cylinder(size.x, 2.0 * size.y), vec![SharedShape::cylinder(size.y, size.x)]),
-        4 => (Shape::hull(&points), vec![SharedShape::convex_hull(&points).unwrap()]),
+        SPHERE => (Shape::sphere(size.x), vec![SharedShape::ball(size.x)]),
+        CAPSULE => (Shape::capsule(size.x, 2.0 * (size.x + size.y)), vec![SharedShape::capsule_y(size.y, size.x)]),
+        CYLINDER => (Shape::cylinder(size.x, 2.0 * size.y), vec![SharedShape::cylinder(size.y, size.x)]),
+        HULL => (Shape::hull(&points), vec![SharedShape::convex_hull(&points).unwrap()]),
         5 => {
             let parts = points.chunks(3).map(|corners| triangle(corners[0], corners[1], corners[2])).collect();
             (SurfaceBuilder::mesh(points, true).finish(), parts)
@@ -63,7 +69,7 @@ fn flat_shape(kind: usize, rng: &mut Rng) -> Shape {
     let winding = if rng.bool() { 1.2 } else { -1.2 };
     match kind {
         0 => Shape::rectangle(size),
-        1 => Shape::stadium(size.x, 2.0 * (size.x + size.y)),
+        STADIUM => Shape::stadium(size.x, 2.0 * (size.x + size.y)),
         2 => Shape::polygon(&[0.0, 1.0, 2.0, 3.0, 4.0].map(|step| Vec2::from_angle(step * winding) * size)),
         _ => SurfaceBuilder::segments((0..8).map(|_| vector(rng, -2.0, 2.0).xz()).collect()).finish(),
     }
@@ -103,8 +109,9 @@ fn every_shape_stops_a_ray_where_parry_does() {
                 });
             }
         }
-        // Parry finds round shapes and hulls by iteration, which now and then stops short.
-        assert!(hits > 400 && differences <= hits / 100, "kind {kind}: {differences} differences in {hits} hits");
+        // Parry finds cylinders and hulls by iteration, which now and then stops short.
+        let allowed = if matches!(kind, CYLINDER | HULL) { hits / 200 } else { 0 };
+        assert!(hits > 400 && differences <= allowed, "kind {kind}: {differences} differences in {hits} hits");
     }
 }
 
@@ -119,7 +126,7 @@ fn reach(edges: &[Edge], eye: Vec2, direction: Vec2, range: f32) -> f32 {
 }
 
 /// Compares a section with rays all round, and counts those that hit.
-fn check_section(mirror: &Mirror, eye: Vec3) -> usize {
+fn check_section(mirror: &Mirror, eye: Vec3, is_round: bool) -> usize {
     let (mut edges, range) = (Vec::new(), 12.0);
     let inside = mirror.section(eye, eye.xz() - range, eye.xz() + range, FILTER, &mut edges).found;
     assert!(edges.iter().all(|edge| (edge.b - edge.a).perp_dot(eye.xz() - edge.a) < 0.0));
@@ -135,17 +142,19 @@ fn check_section(mirror: &Mirror, eye: Vec3) -> usize {
             continue;
         };
         hits += 1;
+        // Every shape may be a millimetre off, which lets a ray pass the very end of an edge.
+        let is_at_end =
+            edges.iter().flat_map(|edge| [edge.a, edge.b]).any(|end| end.distance(hit.position.xz()) < 1e-3);
         // Chords lie inside a round shape, so the outline may let a ray in, though never deep.
         let middle = hit.position.midpoint(outlined);
         let grazes = || {
             let aside = [Vec3::Y, direction.cross(Vec3::Y)].map(|side| side * 0.015);
             aside.iter().flat_map(|&side| [side, -side]).any(|side| cast(eye + side, middle + side).is_none())
         };
+        let passes_by = || outlined.distance(eye) > range - 1e-3 && is_shallow(mirror, hit.position, direction);
         let error = (outlined - hit.position).dot(hit.normal).abs();
         assert!(
-            error < 0.011
-                || grazes()
-                || outlined.distance(eye) > range - 1e-3 && is_shallow(mirror, hit.position, direction),
+            error < 1e-3 || is_at_end || is_round && (error < 0.011 || grazes() || passes_by()),
             "{error} off at {outlined}, seen from {eye}"
         );
     }
@@ -167,7 +176,11 @@ fn sections_match_rays_in_3d() {
         let mut hits = 0;
         for _ in 0..150 {
             let mirror = holding(twins(kind, &mut rng).0, placement(&mut rng));
-            hits += check_section(&mirror, vector(&mut rng, -5.0, 5.0) * Vec3::new(1.0, 0.3, 1.0));
+            hits += check_section(
+                &mirror,
+                vector(&mut rng, -5.0, 5.0) * Vec3::new(1.0, 0.3, 1.0),
+                matches!(kind, SPHERE | CAPSULE | CYLINDER),
+            );
         }
         assert!(hits > 500, "kind {kind}");
     }
@@ -182,7 +195,7 @@ fn sections_match_rays_in_2d() {
             let scale = Vec3::new(between(&mut rng, 0.5, 2.0), 1.0, if rng.bool() { 1.0 } else { -1.5 });
             let transform = Affine3A::from_rotation_y(rng.f32() * 6.0) * Affine3A::from_scale(scale);
             let mirror = holding(flat_shape(kind, &mut rng), transform);
-            hits += check_section(&mirror, vector(&mut rng, -5.0, 5.0).with_y(0.0));
+            hits += check_section(&mirror, vector(&mut rng, -5.0, 5.0).with_y(0.0), kind == STADIUM);
         }
         assert!(hits > 500, "kind {kind}");
     }
@@ -195,8 +208,8 @@ fn a_one_sided_mesh_blocks_only_from_the_front_even_when_mirrored() {
         let mirror = holding(SurfaceBuilder::mesh(corners.clone(), false).finish(), Affine3A::from_scale(scale));
         assert_eq!(mirror.cast(&ray(Vec3::Z, -Vec3::Z)).found.unwrap().normal, Vec3::Z);
         assert!(!mirror.blocks(&ray(-Vec3::Z, Vec3::Z)).found);
-        assert!(check_section(&mirror, Vec3::Z) > 0);
-        assert_eq!(check_section(&mirror, -Vec3::Z), 0);
+        assert!(check_section(&mirror, Vec3::Z, false) > 0);
+        assert_eq!(check_section(&mirror, -Vec3::Z, false), 0);
     }
 }
 
