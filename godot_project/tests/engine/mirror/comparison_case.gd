@@ -1,5 +1,5 @@
 extends "mirror_case.gd"
-## Compares mirrored and live answers on seeded levels, for rays that do not graze a surface.
+## Compares mirrored and live answers on seeded levels.
 
 const RAYS := 400
 ## The engines' collision margin, in metres.
@@ -7,6 +7,9 @@ const MARGIN := 0.04
 
 var random := RandomNumberGenerator.new()
 var level: Node
+## Whether the level holds a convex hull. Physics builds its own from the points, so a ray that grazes one may differ.
+## For every other shape, every ray must agree.
+var has_hull := false
 var is_jolt := "Jolt" in str(ProjectSettings.get_setting("physics/3d/physics_engine"))
 
 
@@ -37,13 +40,14 @@ func compare(what: String, least_blocked := 40, alone := true) -> void:
 	var wrong := []
 	for i in rays.size():
 		if live[i] != mirrored[i]:
-			if _grazes(rays[i], live[i]):
+			if has_hull and _grazes(rays[i], live[i]):
 				grazing += 1
 			else:
 				wrong.append([rays[i], live[i]])
 	check_eq(wrong.slice(0, 3), [], "%s: %d rays of %d differ" % [what, wrong.size(), rays.size()])
-	check(grazing <= rays.size() / 50, "%s: %d rays graze" % [what, grazing])
+	check(grazing <= rays.size() / 200, "%s: %d rays graze" % [what, grazing])
 	check(live.count(false) >= least_blocked and live.count(true) >= 40, "%s: both answers are common" % what)
+	has_hull = false
 	for child in level.get_children():
 		child.free()
 

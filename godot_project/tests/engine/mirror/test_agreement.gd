@@ -69,6 +69,7 @@ func _add_body(kinds: Array, body_class := "StaticBody") -> Node:
 	var body := scatter(make(body_class, {"collision_mask": 0, "freeze": true, "sync_to_physics": false}), 4.0, false)
 	if body_class == "StaticBody":
 		body.scale *= random.randf_range(0.7, 1.4)
+	has_hull = has_hull or "convex" in kinds and not is_2d
 	for kind: String in kinds:
 		var is_round: bool = kind in ["sphere", "capsule", "cylinder", "separation"]
 		body.add_child(scatter(_shape_node(kind), 1.0, is_2d or not (is_round and is_jolt)))
