@@ -3,6 +3,7 @@
 pub use crate::behavior::agents::Obstacle;
 pub use crate::behavior::level::{Contact, Level, Link, sweep_with_rays};
 pub use crate::behavior::search::SearchMapTable;
+pub use crate::behavior::side_path::{FloorHit, find_side_path};
 pub use crate::behavior::walker::{Build, WalkSettings};
 pub use crate::ground_motion::GroundMotion;
 pub use crate::hearing::stride::{Carriers, Strides};

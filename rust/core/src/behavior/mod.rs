@@ -20,6 +20,7 @@ mod route;
 pub(crate) mod search;
 mod senses;
 mod settings;
+pub(crate) mod side_path;
 mod states;
 mod terrain;
 mod values;

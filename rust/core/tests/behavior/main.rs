@@ -9,4 +9,6 @@ mod rig;
 mod save_size;
 mod saves;
 mod search;
+#[cfg(feature = "host")]
+mod side_path;
 mod squads;

@@ -5,13 +5,14 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use stealth_core::Vec3;
 use stealth_core::behavior::{Corner, Space, Terrain};
-use stealth_core::host::{Contact, Hint, Level, Link, sweep_with_rays};
+use stealth_core::host::{Contact, FloorHit, Hint, Level, Link, find_side_path, sweep_with_rays};
 use stealth_core::occluders::{Filter, Hit, Mirror, Occluders, Ray};
 
+use super::Mover;
 use super::maps::MapCopy;
 use super::measures::Measures;
 use super::stance::Stance;
-use super::{Mover, ledges};
+use super::sweep::is_character;
 use crate::engine::sweeps::Sweeper;
 
 /// The most metres that a guard stands beside the mesh and still finds it.
@@ -56,6 +57,17 @@ impl<D: Mover> GuardLevel<'_, D> {
         self.rays.cast(&self.ray(from, to, self.solid()))
     }
 
+    fn side_path(&mut self, from: Vec3, to: Vec3, visit: impl FnMut(Vec3)) {
+        let cast = |from, to| {
+            Some(match self.cast(from, to)? {
+                hit if is_character::<D>(hit.collider) => FloorHit::Character,
+                hit if hit.normal == Vec3::ZERO => FloorHit::Inside,
+                hit => FloorHit::Surface(self.space.inward(hit.position)),
+            })
+        };
+        find_side_path(from, to, D::METRE, cast, visit);
+    }
+
     fn short_path(&mut self, from: Vec3, to: Vec3) -> Option<&[Vec3]> {
         let MapCopy { mesh, links, is_plain, has_unread, .. } = &mut *self.copy;
         let links = links.iter().filter(|link| link.layers & self.layers != 0).map(|link| link.entry);
@@ -67,7 +79,7 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
     fn find_path(&mut self, from: Vec3, to: Vec3, path: &mut Vec<Corner>) {
         self.paths_asked += 1;
         if self.space == Space::Side {
-            ledges::follow(self, from, to, |point| path.push(point.into()));
+            self.side_path(from, to, |point| path.push(point.into()));
         } else if let Some(corners) = self.short_path(from, to) {
             path.extend(corners.iter().copied().map(Corner::from));
         } else if self.copy.version > 0 {
@@ -80,7 +92,7 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
             return Some(self.copy.mesh.closest(to, self.layers)?.0);
         }
         let mut closest = None;
-        ledges::follow(self, self.position, to, |point| closest = Some(point));
+        self.side_path(self.position, to, |point| closest = Some(point));
         closest
     }
 

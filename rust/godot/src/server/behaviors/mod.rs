@@ -10,7 +10,6 @@ mod feet;
 mod game_agents;
 mod ground;
 mod handles;
-mod ledges;
 mod level;
 mod maps;
 mod measures;
