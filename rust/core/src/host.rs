@@ -15,7 +15,7 @@ pub mod defaults {
 
 use glam::Vec3;
 
-use crate::behavior::{Behavior, BehaviorKey, Crowd, Rehearsal, Situation, Step};
+use crate::behavior::{Behavior, BehaviorKey, Crowd, PatrolPreview, Situation, Step};
 use crate::occluders::Occluders;
 use crate::sight::Explanation;
 use crate::{Guard, Id, Pose, Target, World};
@@ -77,7 +77,7 @@ impl Behavior {
     }
 }
 
-impl Rehearsal {
+impl PatrolPreview {
     pub fn set_walk_settings(&mut self, settings: WalkSettings) {
         self.behavior_mut().into_iter().for_each(|behavior| behavior.walk_settings = settings);
     }

@@ -72,19 +72,19 @@ impl Crowd {
         self.resources.begin_tick();
         self.queue.clear();
         for (key, member) in &mut self.members {
-            let ticket = member.ticket();
-            ticket.granted = false;
-            if std::mem::take(&mut ticket.asking) {
-                self.queue.push((Reverse(ticket.ticks_waited), key));
+            let path_request = member.path_request();
+            path_request.granted = false;
+            if std::mem::take(&mut path_request.asking) {
+                self.queue.push((Reverse(path_request.ticks_waited), key));
             }
         }
         self.queue.sort_unstable();
         self.queue.truncate(PATHS_PER_TICK);
         for &(_, key) in &self.queue {
-            self.members[key].ticket().granted = true;
+            self.members[key].path_request().granted = true;
         }
-        self.resources.allowance.paths = PATHS_PER_TICK - self.queue.len();
-        self.resources.allowance.probes = PROBES_PER_TICK;
+        self.resources.budget.paths = PATHS_PER_TICK - self.queue.len();
+        self.resources.budget.probes = PROBES_PER_TICK;
     }
 
     fn share_searches(&mut self) {

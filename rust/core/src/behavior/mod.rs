@@ -12,9 +12,9 @@ pub(crate) mod level;
 mod machine;
 mod name;
 mod navigation;
+mod patrol_preview;
 mod polyline;
 mod ranges;
-mod rehearsal;
 mod resources;
 mod route;
 pub(crate) mod search;
@@ -28,15 +28,25 @@ pub(crate) mod walker;
 
 pub use crowd::{BehaviorKey, Crowd, PATHS_PER_TICK, Situation};
 pub use event::Event;
-pub use machine::{Behavior, SavedBehavior, Tidings};
+pub use machine::{Behavior, SavedBehavior, SquadCall};
 pub use name::StateName;
-pub use rehearsal::Rehearsal;
+pub use patrol_preview::PatrolPreview;
 pub use route::{Route, Waypoint};
 pub(crate) use search::{SearchMap, SearchMapTable};
 use senses::Urgency;
 pub use senses::{Body, Lead, Senses};
-pub use settings::{PostMode, RouteMode, Settings, Space};
+pub use settings::{MovementPlane, PostMode, RouteMode, Settings};
 pub use terrain::{Corner, Terrain};
 pub(crate) use values::optional_whole;
 pub use values::{MAX_COORDINATE, is_in_bounds};
 pub use walker::Step;
+
+#[deprecated(note = "renamed to `SquadCall`")]
+pub type Tidings = SquadCall;
+
+#[deprecated(note = "renamed to `PatrolPreview`")]
+pub type Rehearsal = PatrolPreview;
+
+// Not a type alias, through which `use Space::Side` would no longer compile.
+/// Deprecated: renamed to [`MovementPlane`].
+pub use MovementPlane as Space;

@@ -9,7 +9,7 @@ const GRID_WORK_PER_TICK: usize = 1500;
 
 /// What one tick may spend on the terrain.
 #[derive(Debug, Default)]
-pub(super) struct Allowance {
+pub(super) struct QueryBudget {
     /// Path queries that nobody in the queue has been promised.
     pub paths: usize,
     /// Queries for a closest point.
@@ -17,7 +17,7 @@ pub(super) struct Allowance {
     pub scratch: Vec<Corner>,
 }
 
-impl Allowance {
+impl QueryBudget {
     pub fn take_probe(&mut self) -> bool {
         self.probes.checked_sub(1).map(|left| self.probes = left).is_some()
     }
@@ -25,7 +25,7 @@ impl Allowance {
 
 #[derive(Debug, Default)]
 pub(crate) struct Resources {
-    pub(super) allowance: Allowance,
+    pub(super) budget: QueryBudget,
     pub agents: Agents,
     pub(super) grid: GridSearch,
     /// Those that are nearest to the member whose tick it is.

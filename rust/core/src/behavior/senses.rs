@@ -1,7 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Space, is_in_bounds, ranges};
+use super::{MovementPlane, is_in_bounds, ranges};
 use crate::guard::Cause;
 use crate::sight::View;
 use crate::suspicion::Meter;
@@ -41,7 +41,7 @@ pub struct Senses<'a> {
 }
 
 impl<'a> Senses<'a> {
-    pub fn of(guard: &'a Guard, space: Space) -> Self {
+    pub fn of(guard: &'a Guard, plane: MovementPlane) -> Self {
         let focus = guard.focus().filter(|focus| is_in_bounds(focus.position));
         Senses {
             eye: guard.eye(),
@@ -49,22 +49,22 @@ impl<'a> Senses<'a> {
             meter: guard.meter().map(|meter| meter.state()),
             above_floor: guard.meter().is_some_and(Meter::is_roused),
             focus: focus.map(|focus| Lead {
-                position: space.inward(focus.position),
-                heading: space.inward(focus.heading).normalize_or_zero(),
+                position: plane.inward(focus.position),
+                heading: plane.inward(focus.heading).normalize_or_zero(),
                 cause: focus.cause,
                 has_target: focus.target.is_some(),
             }),
             sees_focus: guard.sees_focus() && focus.is_some(),
             stimuli: guard.stimuli(),
-            noise: guard.last_noise().filter(|noise| is_in_bounds(*noise)).map(|noise| space.inward(noise)),
+            noise: guard.last_noise().filter(|noise| is_in_bounds(*noise)).map(|noise| plane.inward(noise)),
             catch_distance: guard.settings().catch_distance,
         }
-        .looking_from(guard.eye(), space)
+        .looking_from(guard.eye(), plane)
     }
 
     /// The same, from an eye in the guard's world.
-    pub fn looking_from(self, eye: Pose, space: Space) -> Self {
-        let [origin, forward, up] = [eye.origin, eye.forward, eye.up].map(|vector| space.inward(vector));
+    pub fn looking_from(self, eye: Pose, plane: MovementPlane) -> Self {
+        let [origin, forward, up] = [eye.origin, eye.forward, eye.up].map(|vector| plane.inward(vector));
         Senses { eye: Pose { origin, forward, up }, ..self }
     }
 

@@ -2,9 +2,9 @@ use glam::Vec3;
 
 use crate::defaults;
 
-/// The kind of world that a guard walks in.
+/// The plane in which a guard moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Space {
+pub enum MovementPlane {
     /// Three dimensions.
     #[default]
     Solid,
@@ -14,16 +14,16 @@ pub enum Space {
     Side,
 }
 
-impl Space {
+impl MovementPlane {
     /// A vector of the guard's world as a behaviour takes it. Seen from the side, the plane `y = 0` stands up, with +Z
     /// becoming down.
     pub fn inward(self, vector: Vec3) -> Vec3 {
-        if self == Space::Side { Vec3::new(vector.x, -vector.z, vector.y) } else { vector }
+        if self == MovementPlane::Side { Vec3::new(vector.x, -vector.z, vector.y) } else { vector }
     }
 
-    /// The reverse of [`Space::inward`].
+    /// The reverse of [`MovementPlane::inward`].
     pub fn outward(self, vector: Vec3) -> Vec3 {
-        if self == Space::Side { Vec3::new(vector.x, vector.z, -vector.y) } else { vector }
+        if self == MovementPlane::Side { Vec3::new(vector.x, vector.z, -vector.y) } else { vector }
     }
 }
 
@@ -50,7 +50,7 @@ pub enum PostMode {
 /// Lengths are world units, times seconds and angles degrees. All are finite and not negative.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
-    pub space: Space,
+    pub space: MovementPlane,
     /// The length of a metre. It scales every tolerance and the cells of the search map.
     pub unit: f32,
     pub route_mode: RouteMode,
@@ -75,13 +75,13 @@ pub struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        Settings::new(Space::Solid, 1.0)
+        Settings::new(MovementPlane::Solid, 1.0)
     }
 }
 
 impl Settings {
     /// The defaults for a world in which a metre is `unit` long.
-    pub fn new(space: Space, unit: f32) -> Settings {
+    pub fn new(space: MovementPlane, unit: f32) -> Settings {
         Settings {
             space,
             unit,
@@ -105,6 +105,6 @@ impl Settings {
 
     /// From the ground to the height at which rays look for obstacles and for someone hiding.
     pub(super) fn knee(&self) -> Vec3 {
-        if self.space == Space::Flat { Vec3::ZERO } else { Vec3::Y * 0.3 * self.unit }
+        if self.space == MovementPlane::Flat { Vec3::ZERO } else { Vec3::Y * 0.3 * self.unit }
     }
 }

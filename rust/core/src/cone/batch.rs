@@ -34,9 +34,11 @@ impl Cones {
         for _ in 0..cones.len().div_ceil(CONES_PER_RECHECK) {
             let order = (1..=cones.len()).map(|step| (self.next_recheck + step) % cones.len());
             let mut drawn = order.filter(|&index| cones[index].work.builds_mesh());
-            let Some((index, site)) = drawn.find_map(|index| Some((index, cones[index].site?))) else { break };
+            let Some((index, floor_area)) = drawn.find_map(|index| Some((index, cones[index].floor_area?))) else {
+                break;
+            };
             self.next_recheck = index;
-            self.floors.recheck(&site, &mut around);
+            self.floors.recheck(&floor_area, &mut around);
         }
     }
 
@@ -54,8 +56,8 @@ impl Cones {
         for cone in cones.iter_mut().filter(|cone| cone.work != Work::None) {
             let mut around = Surroundings::new(mirror, physics);
             cone.trace(&mut around, &mut self.scratch);
-            if let Some(site) = &cone.site {
-                cone.lacks_floor = !self.floors.explore(site, &mut around, &mut self.floor_rays);
+            if let Some(floor_area) = &cone.floor_area {
+                cone.lacks_floor = !self.floors.explore(floor_area, &mut around, &mut self.floor_rays);
             }
             cone.build(&mut around, &self.floors, &mut self.scratch);
             (cone.needs_host, cone.work) = (around.asked_host(), Work::None);
@@ -80,7 +82,7 @@ impl Cones {
                 let mut host = OutOfReach;
                 let mut around = Surroundings::new(mirror, &mut host);
                 cone.trace(&mut around, scratch);
-                if !around.asked_host() && cone.site.is_none_or(|site| floors.knows(&site)) {
+                if !around.asked_host() && cone.floor_area.is_none_or(|floor_area| floors.knows(&floor_area)) {
                     cone.build(&mut around, floors, scratch);
                     if !around.asked_host() {
                         (cone.work, cone.lacks_floor) = (Work::None, false);

@@ -8,7 +8,7 @@ mod batch;
 mod fan;
 mod floor;
 mod frame;
-mod glance;
+mod instant_look;
 mod mesh;
 mod outline;
 mod polygon;
@@ -19,9 +19,12 @@ mod surroundings;
 mod volume;
 
 pub use batch::Cones;
-pub use glance::Glance;
+pub use instant_look::InstantLook;
 pub use mesh::{Mesh, Vertex};
 pub use profile::Sector;
 pub use settings::{Floor, LowCover, Settings, Shape};
 pub use state::{Cone, Work};
 pub use surroundings::Physics;
+
+#[deprecated(note = "renamed to `InstantLook`")]
+pub type Glance = InstantLook;

@@ -4,9 +4,9 @@ use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::bands::{self, Facet, Shadows, wedges};
 use super::fan::Fan;
-use super::floor::{self, Floors, Ground, LIFT, Site};
+use super::floor::{self, FloorArea, Floors, Ground, LIFT};
 use super::frame::Frame;
-use super::outline::{Spokes, Survey, Surveyor};
+use super::outline::{HorizonFinder, HorizonQuery, Spokes};
 use super::profile::{Profile, Sector};
 use super::surroundings::Surroundings;
 use super::volume::Volume;
@@ -37,7 +37,7 @@ impl Work {
 /// Buffers that one thread reuses from cone to cone.
 #[derive(Default)]
 pub(super) struct Scratch {
-    surveyor: Surveyor,
+    finder: HorizonFinder,
     facets: Vec<Facet>,
     triangles: Vec<[Vec2; 3]>,
     ends: Vec<Vertex>,
@@ -55,7 +55,7 @@ pub struct Cone {
     pub(super) work: Work,
     /// Whether the last update needed the host, so that the next need not try without.
     pub(super) needs_host: bool,
-    pub(super) site: Option<Site>,
+    pub(super) floor_area: Option<FloorArea>,
     pub(super) lacks_floor: bool,
     feet: Option<f32>,
     profile: Profile,
@@ -97,7 +97,7 @@ impl Cone {
 
     /// Whether the budget ran out before all its floor was measured, so that it is worth drawing again.
     pub fn lacks_floor(&self) -> bool {
-        self.lacks_floor && self.site.is_some()
+        self.lacks_floor && self.floor_area.is_some()
     }
 
     /// Half the size of a box about the eye that holds the mesh, and the box's centre, in the space that is drawn in.
@@ -121,7 +121,7 @@ impl Cone {
     pub fn clear(&mut self) {
         self.rim.clear();
         self.mesh.clear();
-        (self.work, self.site) = (Work::None, None);
+        (self.work, self.floor_area) = (Work::None, None);
     }
 
     /// Asks the next update for some work. `to_local` takes the world into the space that the mesh is drawn in.
@@ -167,20 +167,20 @@ impl Cone {
     /// Finds the outline, and which floor the mesh will need.
     pub(super) fn trace(&mut self, around: &mut Surroundings, scratch: &mut Scratch) {
         let is_fan = self.settings.shape == Shape::Fan;
-        self.site = self.site.filter(|_| is_fan);
+        self.floor_area = self.floor_area.filter(|_| is_fan);
         if self.work == Work::Mesh && !is_fan {
             return;
         }
         self.frame = Frame::of(&self.eye);
         self.profile.fit(&self.view, &self.eye, &self.frame, &self.settings);
         let Cone { frame, profile, settings, aims, target_mask, rim, .. } = self;
-        let survey =
-            Survey { frame: *frame, profile, settings, filter: settings.filter, target_mask: *target_mask, aims };
+        let query =
+            HorizonQuery { frame: *frame, profile, settings, filter: settings.filter, target_mask: *target_mask, aims };
         rim.clear();
         if !settings.adaptive {
-            survey.trace_plain(&mut self.spokes, around, rim);
-        } else if scratch.surveyor.survey(&survey, around, &mut self.thin[0]) {
-            scratch.surveyor.trace(&survey, rim);
+            query.trace_plain(&mut self.spokes, around, rim);
+        } else if scratch.finder.find(&query, around, &mut self.thin[0]) {
+            scratch.finder.trace(&query, rim);
         }
         if rim.len() < 2 {
             rim.resize(3, Vec2::ZERO);
@@ -190,7 +190,7 @@ impl Cone {
             let looks_down = settings.floor != Floor::Ignore && filter.mask != 0;
             self.feet = looks_down.then(|| floor::height_under(frame.origin, filter, around)).flatten();
             let followed = self.feet.filter(|_| settings.floor == Floor::Follow);
-            self.site = followed.map(|feet| Site::new(frame.origin, feet, frame.bounds(rim), filter));
+            self.floor_area = followed.map(|feet| FloorArea::new(frame.origin, feet, frame.bounds(rim), filter));
         }
     }
 
@@ -221,7 +221,7 @@ impl Cone {
 
     fn build_fan(&mut self, around: &mut Surroundings, floors: &Floors, scratch: &mut Scratch) {
         let Cone { frame, ref profile, ref settings, .. } = *self;
-        let ground = Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.site);
+        let ground = Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.floor_area);
         let lift = if self.feet.is_some() { LIFT } else { 0.0 };
         let fan = Fan::new(frame, self.to_local, self.view.reach(), ground.level, lift);
         let low = match (settings.low_cover, self.feet) {
@@ -234,14 +234,14 @@ impl Cone {
         if low.is_none() && ground.is_level() {
             return fan.add_rim(&self.rim, &mut scratch.triangles, &mut self.mesh);
         }
-        let Scratch { surveyor, facets, .. } = scratch;
+        let Scratch { finder, facets, .. } = scratch;
         facets.clear();
         let whole = |hides_crouching| {
             wedges(&self.rim).map(move |[left, right]| Facet { corners: [Vec2::ZERO, left, right], hides_crouching })
         };
         if let Some((low_frame, filter, height)) = low {
-            let survey = Survey { frame: low_frame, profile, settings, filter, target_mask: 0, aims: &self.aims };
-            if surveyor.survey(&survey, around, &mut self.thin[1]) {
+            let query = HorizonQuery { frame: low_frame, profile, settings, filter, target_mask: 0, aims: &self.aims };
+            if finder.find(&query, around, &mut self.thin[1]) {
                 let ground = &ground;
                 let shadows = height.map(|crouch_height| Shadows {
                     frame,
@@ -251,7 +251,7 @@ impl Cone {
                     around,
                     stretch: f32::INFINITY,
                 });
-                bands::split(&self.rim, &surveyor.horizon, shadows, settings.tolerance(), facets);
+                bands::split(&self.rim, &finder.horizon, shadows, settings.tolerance(), facets);
             } else {
                 // An eye inside low cover of a flat world is blocked by it. One above a crate looks past it.
                 facets.extend(whole(height.is_none()));

@@ -32,8 +32,8 @@ impl Scenery {
             for x in steps(region.mins.x, region.maxs.x) {
                 let mut from = Vec3::new(x, region.maxs.y + STEP, z);
                 for _ in 0..MOST_STOREYS {
-                    let Some(strike) = self.cast(from, Vec3::NEG_Y, from.y - region.mins.y + STEP) else { break };
-                    let tile = Tile { centre: from - Vec3::Y * strike.distance, normal: strike.normal };
+                    let Some(hit) = self.cast(from, Vec3::NEG_Y, from.y - region.mins.y + STEP) else { break };
+                    let tile = Tile { centre: from - Vec3::Y * hit.distance, normal: hit.normal };
                     tiles.extend(Some(tile).filter(|tile| self.has_room(tile, headroom)));
                     from = tile.centre - Vec3::Y * 0.01;
                 }

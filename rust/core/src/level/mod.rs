@@ -21,9 +21,12 @@ pub use form::Form;
 pub use overlap::Overlap;
 pub use parry3d::bounding_volume::{Aabb, BoundingVolume};
 pub use scatter::{Placement, Scatter};
-pub use scenery::{Scenery, Strike};
+pub use scenery::{Scenery, SceneryHit};
 pub use solid::Solid;
 pub use walkable::Walkable;
 
 /// Shapes that reach no further than this into each other merely touch.
 pub const TOUCH: f32 = 0.001;
+
+#[deprecated(note = "renamed to `SceneryHit`")]
+pub type Strike = SceneryHit;

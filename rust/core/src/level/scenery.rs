@@ -17,7 +17,7 @@ pub struct Scenery {
 
 /// Where a ray or a moving box met the scenery.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Strike {
+pub struct SceneryHit {
     pub distance: f32,
     pub normal: Vec3,
     pub owner: usize,
@@ -51,31 +51,31 @@ impl Scenery {
     }
 
     /// The first surface that faces a unit ray. The ray leaves solids that it starts in unhindered.
-    pub fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<Strike> {
+    pub fn cast(&self, from: Vec3, direction: Vec3, reach: f32) -> Option<SceneryHit> {
         let cast = |index: u32, reach| {
             self.solids[index as usize].cast(from, direction, reach, Side::Front).filter(|hit| hit.0 > 0.0)
         };
         let ray = Ray::new(from, direction);
         let (index, _) = self.tree.cast_ray(&ray, reach, |index, best| Some(cast(index, best)?.0))?;
         let (distance, normal) = cast(index, reach)?;
-        Some(Strike { distance, normal, owner: self.solids[index as usize].owner })
+        Some(SceneryHit { distance, normal, owner: self.solids[index as usize].owner })
     }
 
     /// The first thing that a box meets on its way along a unit vector, among the owners that `counts` accepts. The
     /// distance is negative if the box is sunk into it.
-    pub fn sweep(&self, bounds: &Bounds, direction: Vec3, counts: impl Fn(usize) -> bool) -> Option<Strike> {
+    pub fn sweep(&self, bounds: &Bounds, direction: Vec3, counts: impl Fn(usize) -> bool) -> Option<SceneryHit> {
         let start = bounds.aabb().loosened(TOUCH);
         let far = self.aabb()?.merged(&start).extents().length();
         let region = start.merged(&start.translated(direction * far));
         let back = bounds.length_along(direction) * BACK_OUT + TOUCH;
         bounds.with_convex(|mover| {
-            let mut first: Option<Strike> = None;
+            let mut first: Option<SceneryHit> = None;
             for solid in self.near(&region).filter(|solid| counts(solid.owner)) {
                 solid.pieces(&region, |piece| {
                     if let Some((distance, normal)) = mover.sweep(direction, back, piece)
                         && first.is_none_or(|first| distance < first.distance)
                     {
-                        first = Some(Strike { distance, normal, owner: solid.owner });
+                        first = Some(SceneryHit { distance, normal, owner: solid.owner });
                     }
                 });
             }

@@ -33,17 +33,17 @@ impl Scenery {
 
     /// Where one prop comes to rest. With `to_slope` its Y axis follows the ground's normal.
     pub fn drop_one(&self, prop: &Bounds, to_slope: bool, counts: impl Fn(usize) -> bool) -> Option<Bounds> {
-        let strike = self.sweep(prop, Vec3::NEG_Y, &counts)?;
-        let rested = prop.shifted(Vec3::NEG_Y * strike.distance);
-        if !to_slope || strike.normal.y < STEEPEST {
+        let hit = self.sweep(prop, Vec3::NEG_Y, &counts)?;
+        let rested = prop.shifted(Vec3::NEG_Y * hit.distance);
+        if !to_slope || hit.normal.y < STEEPEST {
             return Some(rested);
         }
-        let tilted = rested.tilted(strike.normal);
+        let tilted = rested.tilted(hit.normal);
         // Turning about the centre has moved the origin. It slides back over its spot, parallel to the slope.
         let drift = (prop.origin() - tilted.origin()).with_y(0.0);
-        let tilted = tilted.shifted(drift.with_y(-drift.dot(strike.normal) / strike.normal.y));
+        let tilted = tilted.shifted(drift.with_y(-drift.dot(hit.normal) / hit.normal.y));
         let again = self.sweep(&tilted, Vec3::NEG_Y, &counts);
-        Some(again.map_or(rested, |strike| tilted.shifted(Vec3::NEG_Y * strike.distance)))
+        Some(again.map_or(rested, |hit| tilted.shifted(Vec3::NEG_Y * hit.distance)))
     }
 
     fn in_turn(

@@ -2,6 +2,7 @@
 
 mod level;
 mod movement;
+mod old_names;
 mod orders;
 mod patrol;
 mod reactions;

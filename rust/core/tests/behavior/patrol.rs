@@ -96,12 +96,12 @@ fn a_teleported_guard_takes_its_new_place_as_its_post() {
 }
 
 #[test]
-fn a_rehearsal_walks_the_route_in_long_steps() {
+fn a_preview_walks_the_route_in_long_steps() {
     let corners = [(1.0, 1.0), (10.0, 1.0), (10.0, 10.0)];
     let mut level = Level::open(12);
     (0..8).for_each(|z| level.put(5, z, '#'));
-    let mut rehearsal = Rehearsal::new(Settings::default(), route(&corners), at(1.0, 1.0), Vec3::X);
-    let trail: Vec<_> = (0..120).map(|_| rehearsal.advance(0.25, &mut level).0).collect();
+    let mut preview = PatrolPreview::new(Settings::default(), route(&corners), at(1.0, 1.0), Vec3::X);
+    let trail: Vec<_> = (0..120).map(|_| preview.advance(0.25, &mut level).0).collect();
     assert!(corners.iter().all(|&(x, z)| trail[8..].iter().any(|place| place.distance(at(x, z)) <= 0.5)));
     assert!(trail.iter().all(|&place| !level.is_solid(place)));
 }

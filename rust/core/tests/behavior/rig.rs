@@ -101,11 +101,11 @@ impl Rig {
         }
         for caller in 0..self.actors.len() {
             let Actor { key, guard, .. } = &self.actors[caller];
-            let Some(tidings) = self.crowd.get_mut(*key).unwrap().take_call(guard) else { continue };
+            let Some(call) = self.crowd.get_mut(*key).unwrap().take_call(guard) else { continue };
             let listeners: Vec<_> = self.crowd.listeners(*key).collect();
             for actor in self.actors.iter_mut().filter(|actor| listeners.contains(&actor.key)) {
                 actor.cause = Cause::Report;
-                self.crowd.get_mut(actor.key).unwrap().hear_call(&tidings, &mut actor.guard);
+                self.crowd.get_mut(actor.key).unwrap().hear_call(&call, &mut actor.guard);
             }
         }
     }
@@ -138,7 +138,7 @@ impl Actor {
             return crowd.get_mut(self.key).unwrap().suspend();
         }
         self.guard.set_eye(Pose::new(self.body.position + Vec3::Y * 1.6, self.body.facing, Vec3::Y).unwrap());
-        let mut senses = Senses::of(&self.guard, Space::Solid);
+        let mut senses = Senses::of(&self.guard, MovementPlane::Solid);
         if let Some(focus) = &mut senses.focus {
             if let Some(seen) = self.sees {
                 (focus.position, self.heading) = seen;

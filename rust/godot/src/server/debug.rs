@@ -2,7 +2,6 @@
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use stealth_core::behavior::Space as Plane;
 use stealth_core::sight::Reason;
 use stealth_core::{Guard, GuardId, Id, Vec3};
 
@@ -116,7 +115,7 @@ fn color_of(reason: Reason) -> Option<Color> {
 fn draw_behavior<D: Served>(pen: &mut Pen, behaviors: &Behaviors, guard: Id) -> Option<String> {
     let (crowd, key) = behaviors.of_guard(guard)?;
     let behavior = crowd.get(key)?;
-    let plane: Plane = behavior.settings.space;
+    let plane = behavior.settings.space;
     for (cell, likelihood) in crowd.search_cells(key) {
         pen.dot(
             plane.outward(cell),

@@ -20,7 +20,7 @@ const SAME_SIGHTING: f32 = 0.25;
 
 /// What a call says.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tidings {
+pub struct SquadCall {
     lead: Lead,
     /// Since the caller learned of the lead.
     age: Timer,
@@ -71,15 +71,15 @@ impl Call {
 impl Behavior {
     /// Takes the call that got through on the last tick, for the host to pass to
     /// [`Crowd::listeners`](crate::behavior::Crowd::listeners).
-    pub fn take_call(&mut self, guard: &Guard) -> Option<Tidings> {
+    pub fn take_call(&mut self, guard: &Guard) -> Option<SquadCall> {
         let Pending { lead, age, .. } = self.memory.call.outgoing.take()?;
         let target = guard.focus().and_then(|focus| focus.target).filter(|_| lead.has_target);
-        Some(Tidings { lead, age, target, suspicion: guard.meter().map_or(0.0, Meter::suspicion) })
+        Some(SquadCall { lead, age, target, suspicion: guard.meter().map_or(0.0, Meter::suspicion) })
     }
 
     /// Makes the guard as suspicious as its caller, unless it knows better itself.
-    pub fn hear_call(&mut self, call: &Tidings, guard: &mut Guard) {
-        let Tidings { lead, age, target, suspicion } = call;
+    pub fn hear_call(&mut self, call: &SquadCall, guard: &mut Guard) {
+        let SquadCall { lead, age, target, suspicion } = call;
         if guard.sees_focus() || !lead.has_target && *self.state() == StateName::Chase || self.is_old_news(call, guard)
         {
             return;
@@ -95,7 +95,7 @@ impl Behavior {
     }
 
     /// Whether the guard is already after the call's target, with a lead that is at least as fresh.
-    fn is_old_news(&self, call: &Tidings, guard: &Guard) -> bool {
+    fn is_old_news(&self, call: &SquadCall, guard: &Guard) -> bool {
         let known = guard.focus().and_then(|focus| focus.target);
         let is_same_target = known.zip(call.target).is_none_or(|(known, called)| known == called);
         let is_hunting = self.memory.meter == Urgency::Chase && self.memory.lead.is_some_and(|lead| lead.has_target);

@@ -12,23 +12,23 @@ use serde::{Deserialize, Serialize};
 
 use super::level::Level;
 use super::navigation::Navigation;
-use super::resources::{Allowance, Resources};
+use super::resources::{QueryBudget, Resources};
 use super::route::Duty;
 use super::search::Searches;
 use super::states::{Context, Outcome, Search, State};
 use super::values::{Random, Timer};
-use super::walker::{Build, Step, Tick, Ticket, WalkSettings, Walker};
+use super::walker::{Build, PathRequest, Step, Tick, WalkSettings, Walker};
 use super::{BehaviorKey, Body, Event, Lead, Settings, Situation, StateName, Urgency};
 use call::Call;
-pub use call::Tidings;
+pub use call::SquadCall;
 use glance::Glance;
-use orders::{Orders, Stream};
+use orders::{OrderRepeats, Orders};
 pub use save::SavedBehavior;
 
 /// Where the current state stands between its enter and its exit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Stage {
+enum Lifecycle {
     /// The game chose it, and it has yet to look up the guard's focus.
     Chosen,
     #[default]
@@ -42,7 +42,7 @@ enum Stage {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Memory {
     state: State,
-    stage: Stage,
+    stage: Lifecycle,
     /// The meter's state on the last tick.
     meter: Urgency,
     /// Whether more than the floor was holding the meter up.
@@ -64,7 +64,7 @@ impl Default for Memory {
     fn default() -> Self {
         Memory {
             state: State::Patrol(Default::default()),
-            stage: Stage::Entering,
+            stage: Lifecycle::Entering,
             meter: Urgency::Unaware,
             roused: false,
             lead: None,
@@ -94,7 +94,7 @@ pub struct Behavior {
     stimuli: u32,
     last_noise: Option<Vec3>,
     suspended: bool,
-    stream: Stream,
+    order_repeats: OrderRepeats,
 }
 
 impl Behavior {
@@ -113,7 +113,7 @@ impl Behavior {
 
     /// Whether the meter should keep its suspicion for now.
     pub fn holds_decay(&self) -> bool {
-        matches!(self.state(), StateName::Chase | StateName::Search) && self.memory.stage != Stage::Done
+        matches!(self.state(), StateName::Chase | StateName::Search) && self.memory.stage != Lifecycle::Done
     }
 
     /// Whether it has found no path at all since [`Event::NoNavigation`].
@@ -176,8 +176,8 @@ impl Behavior {
         !self.suspended && self.memory.random.is_some()
     }
 
-    pub(super) fn ticket(&mut self) -> &mut Ticket {
-        &mut self.memory.walker.live.ticket
+    pub(super) fn path_request(&mut self) -> &mut PathRequest {
+        &mut self.memory.walker.live.path_request
     }
 
     pub(super) fn search(&self) -> Option<&Search> {
@@ -199,7 +199,7 @@ impl Behavior {
     ) -> Step {
         let Situation { body, senses, delta, .. } = *situation;
         self.suspended = false;
-        self.stream.since_last.run(delta);
+        self.order_repeats.since_last.run(delta);
         if self.memory.random.is_none() {
             self.start(&body);
         }
@@ -221,8 +221,8 @@ impl Behavior {
         }
         self.match_scripts();
         self.react(&senses, delta);
-        let allowance = &mut resources.allowance;
-        if self.follow_orders() && self.run_state(key, situation, build, level, searches, allowance) == Outcome::Done {
+        let budget = &mut resources.budget;
+        if self.follow_orders() && self.run_state(key, situation, build, level, searches, budget) == Outcome::Done {
             self.finish();
         }
         self.tick_glance(delta);
@@ -261,10 +261,10 @@ impl Behavior {
         build: &Build,
         terrain: &mut dyn Level,
         searches: &mut Searches,
-        allowance: &mut Allowance,
+        budget: &mut QueryBudget,
     ) -> Outcome {
         let memory = &mut self.memory;
-        if memory.stage == Stage::Done {
+        if memory.stage == Lifecycle::Done {
             return Outcome::Done;
         }
         let mut context = Context {
@@ -282,10 +282,10 @@ impl Behavior {
             nav: &mut memory.walker,
             terrain,
             searches,
-            allowance,
+            budget,
             events: &mut self.events,
         };
-        if std::mem::replace(&mut memory.stage, Stage::Running) != Stage::Running {
+        if std::mem::replace(&mut memory.stage, Lifecycle::Running) != Lifecycle::Running {
             memory.state.enter(&mut context);
         }
         memory.state.tick(&mut context)

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{Behavior, Stage};
+use super::{Behavior, Lifecycle};
 use crate::behavior::navigation::{Navigation, Progress};
 use crate::behavior::states::State;
 use crate::behavior::values::{Timer, is_near};
@@ -26,12 +26,12 @@ pub(super) struct Orders {
 
 /// Tells destinations that are given on every tick from those of a script that waits for each arrival.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Stream {
+pub(super) struct OrderRepeats {
     pub since_last: Timer,
     repeats: u8,
 }
 
-impl Stream {
+impl OrderRepeats {
     /// Seconds. It allows for orders from `_process` at a low frame rate.
     const LONGEST_GAP: f32 = 0.2;
     const FEWEST_REPEATS: u8 = 2;
@@ -51,7 +51,7 @@ impl Behavior {
         let known = !matches!(name, StateName::Added(_)) || self.scripted.contains(&name);
         if known {
             self.switch(name);
-            self.memory.stage = Stage::Chosen;
+            self.memory.stage = Lifecycle::Chosen;
         }
         known
     }
@@ -80,7 +80,7 @@ impl Behavior {
     pub fn set_destination(&mut self, position: Vec3) {
         self.hold();
         let walker = &mut self.memory.walker;
-        if self.stream.admit(walker.progress() == Progress::Walking) {
+        if self.order_repeats.admit(walker.progress() == Progress::Walking) {
             walker.follow(position, &self.settings);
         } else {
             walker.set_destination(position);
@@ -124,7 +124,7 @@ impl Behavior {
         (self.memory.duty.backward, self.memory.duty.reached) = (false, false);
         if matches!(self.memory.state, State::Patrol(_)) && !self.memory.orders.holding {
             self.memory.walker.stop();
-            self.memory.stage = Stage::Entering;
+            self.memory.stage = Lifecycle::Entering;
         }
     }
 
@@ -137,8 +137,8 @@ impl Behavior {
         let is_new = self.memory.duty.post.distance(post) > 0.05 * self.settings.unit;
         (self.memory.duty.post, self.memory.duty.is_given) = (post, true);
         let is_homeward = matches!(self.memory.state, State::Patrol(_) | State::Return);
-        if is_new && is_homeward && !self.memory.orders.holding && self.memory.stage == Stage::Running {
-            self.memory.stage = Stage::Entering;
+        if is_new && is_homeward && !self.memory.orders.holding && self.memory.stage == Lifecycle::Running {
+            self.memory.stage = Lifecycle::Entering;
         }
     }
 
@@ -155,9 +155,9 @@ impl Behavior {
         }
         if self.memory.orders.holding && progress.is_over() && progress != Progress::Stranded {
             (self.memory.orders.holding, self.memory.orders.failed) = (false, progress != Progress::Arrived);
-            if let Some(state) = State::built_in(self.state()).filter(|_| self.memory.stage != Stage::Done) {
+            if let Some(state) = State::built_in(self.state()).filter(|_| self.memory.stage != Lifecycle::Done) {
                 self.memory.state = state;
-                self.memory.stage = Stage::Entering;
+                self.memory.stage = Lifecycle::Entering;
             }
             if *self.state() == StateName::Patrol {
                 self.take_post();

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Behavior, Memory, Stage};
+use super::{Behavior, Lifecycle, Memory};
 use crate::behavior::navigation::Navigation;
 use crate::behavior::search::{SearchMap, Searches};
 use crate::behavior::states::State;
@@ -20,7 +20,7 @@ impl TryFrom<Memory> for SavedBehavior {
 
     fn try_from(memory: Memory) -> Result<Self, String> {
         let name = memory.state.name();
-        if memory.stage == Stage::Done && name.successor().is_none() {
+        if memory.stage == Lifecycle::Done && name.successor().is_none() {
             return Err(format!("the stage is \"done\", but the state \"{}\" has no end", name.as_str()));
         }
         Ok(SavedBehavior(Box::new(memory)))

@@ -1,6 +1,6 @@
 //! When one state gives way to another.
 
-use super::{Behavior, Memory, Stage};
+use super::{Behavior, Lifecycle, Memory};
 use crate::behavior::navigation::Navigation;
 use crate::behavior::states::State;
 use crate::behavior::{Event, Lead, Senses, StateName, Urgency};
@@ -22,8 +22,8 @@ impl Behavior {
         let state = self.state_named(name);
         let mut previous = std::mem::replace(&mut self.memory.state, state);
         previous.exit(&mut self.memory.walker);
-        self.memory.stage = Stage::Entering;
-        (self.memory.orders, self.stream) = Default::default();
+        self.memory.stage = Lifecycle::Entering;
+        (self.memory.orders, self.order_repeats) = Default::default();
         self.memory.glance = None;
         self.announce(previous);
     }
@@ -69,13 +69,13 @@ impl Behavior {
     pub(super) fn finish(&mut self) {
         match self.state().successor().filter(|_| self.settings.auto_transitions) {
             Some(next) => self.switch(next),
-            None if self.memory.stage == Stage::Done => {}
+            None if self.memory.stage == Lifecycle::Done => {}
             None => {
                 // A trip that has ended stays on record, for a game that asks whether the guard arrived.
                 if !self.memory.walker.progress().is_over() {
                     self.memory.state.exit(&mut self.memory.walker);
                 }
-                self.memory.stage = Stage::Done;
+                self.memory.stage = Lifecycle::Done;
             }
         }
     }
@@ -117,7 +117,7 @@ impl Behavior {
         let urged = rose || senses.sees_focus && self.settings.auto_transitions;
         let pressing = urgency > Urgency::Unaware && (stimulus || urged && rank.is_none_or(|rank| urgency > rank));
 
-        if pressing || senses.sees_focus || self.memory.stage == Stage::Chosen {
+        if pressing || senses.sees_focus || self.memory.stage == Lifecycle::Chosen {
             self.memory.lead = focus;
             self.memory.lead_age = told.map(|_| self.memory.call.told_age).unwrap_or_default();
         }
@@ -146,7 +146,7 @@ impl Behavior {
     /// Enters a state for a new lead. One that is already running keeps its stride.
     pub(super) fn restart(&mut self, name: StateName) {
         if name == *self.state() && !self.is_scripted() && !self.memory.orders.holding {
-            self.memory.stage = Stage::Entering;
+            self.memory.stage = Lifecycle::Entering;
         } else {
             self.switch(name);
         }

@@ -2,9 +2,9 @@ use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::CELL;
-use crate::behavior::resources::Allowance;
+use crate::behavior::resources::QueryBudget;
 use crate::behavior::values::level;
-use crate::behavior::{Settings, Space, Terrain};
+use crate::behavior::{MovementPlane, Settings, Terrain};
 
 /// More columns than this are forgotten, so that an endless world does not grow the cache without end.
 const MAX_COLUMNS: usize = 1 << 16;
@@ -13,7 +13,7 @@ const MAX_COLUMNS: usize = 1 << 16;
 const GRAIN: f32 = 0.125;
 
 /// The terrain cannot be asked on this tick.
-pub(in crate::behavior) struct Later;
+pub(in crate::behavior) struct OutOfBudget;
 
 /// Remembers where each column of the grid can be stood on. Asking is slow, and every search wants the same answers.
 #[derive(Debug, Default)]
@@ -42,20 +42,20 @@ impl Ground {
         column: IVec3,
         settings: &Settings,
         terrain: &mut dyn Terrain,
-        allowance: &mut Allowance,
-    ) -> Result<Option<Vec3>, Later> {
+        budget: &mut QueryBudget,
+    ) -> Result<Option<Vec3>, OutOfBudget> {
         let unit = settings.unit;
         let version = terrain.version();
         if self.places.len() >= MAX_COLUMNS {
             self.forget();
         }
         // Seen from the side, the terrain is the guard's own idea of a floor and not a map that all share.
-        let shared = settings.space != Space::Side;
+        let shared = settings.space != MovementPlane::Side;
         if let Some(&known) = self.places.get(&(version, column)).filter(|_| shared) {
             return Ok(known);
         }
         let centre = column.as_vec3() * Vec3::new(CELL, 1.0, CELL) * unit;
-        let closest = allowance.take_probe().then(|| terrain.closest_point(centre)).flatten().ok_or(Later)?;
+        let closest = budget.take_probe().then(|| terrain.closest_point(centre)).flatten().ok_or(OutOfBudget)?;
         let offset = closest - centre;
         let place =
             (level(offset).abs().max_element() <= 0.5 * CELL * unit && offset.y.abs() <= 2.0 * unit).then(|| {
@@ -71,7 +71,7 @@ impl Ground {
 
     /// Navigation made of tiles reaches the faces of walls, where every ray would be blocked.
     pub fn off_walls(place: Vec3, settings: &Settings, terrain: &mut dyn Terrain) -> Vec3 {
-        if settings.space != Space::Flat {
+        if settings.space != MovementPlane::Flat {
             return place;
         }
         let reach = 0.25 * settings.unit;

@@ -3,12 +3,12 @@
 use glam::{IVec3, Vec3};
 
 use super::CELL;
-use super::ground::{Ground, Later};
+use super::ground::{Ground, OutOfBudget};
 use super::map::{Cell, MAX_CELLS, SearchMap};
 use crate::behavior::level::Level;
-use crate::behavior::resources::Allowance;
+use crate::behavior::resources::QueryBudget;
 use crate::behavior::values::level;
-use crate::behavior::{PATHS_PER_TICK, Settings, Space, Terrain};
+use crate::behavior::{MovementPlane, PATHS_PER_TICK, Settings, Terrain};
 
 const CELLS_PER_SECOND: f32 = 60.0;
 
@@ -26,13 +26,13 @@ impl SearchMap {
         settings: &Settings,
         delta: f32,
         terrain: &mut dyn Level,
-        allowance: &mut Allowance,
+        budget: &mut QueryBudget,
     ) {
         if std::mem::replace(&mut self.shared.ticked, true) {
             return;
         }
         self.age.run(delta);
-        if self.cells.is_empty() && allowance.take_probe() {
+        if self.cells.is_empty() && budget.take_probe() {
             let start = terrain.floor_below(self.origin()).or_else(|| terrain.closest_point(self.origin()));
             let start = start.filter(|start| start.is_finite());
             let start = start.map(|start| Ground::snap(Ground::off_walls(start, settings, terrain), settings.unit));
@@ -40,7 +40,7 @@ impl SearchMap {
         }
         for _ in 0..(CELLS_PER_SECOND * delta).round().clamp(1.0, 8.0) as u32 {
             let Some(index) = self.frontier() else { return };
-            if self.spread(self.cells[index], ground, settings, terrain, allowance).is_err() {
+            if self.spread(self.cells[index], ground, settings, terrain, budget).is_err() {
                 return;
             }
             self.cells[index].grown = true;
@@ -62,20 +62,20 @@ impl SearchMap {
         ground: &mut Ground,
         settings: &Settings,
         terrain: &mut dyn Terrain,
-        allowance: &mut Allowance,
-    ) -> Result<(), Later> {
+        budget: &mut QueryBudget,
+    ) -> Result<(), OutOfBudget> {
         let unit = settings.unit;
         let steps = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z];
-        for step in steps.into_iter().take(if settings.space == Space::Side { 2 } else { 4 }) {
+        for step in steps.into_iter().take(if settings.space == MovementPlane::Side { 2 } else { 4 }) {
             let column = Ground::column(from.position, unit) + step;
-            let Some(position) = ground.stand(column, settings, terrain, allowance)? else { continue };
+            let Some(position) = ground.stand(column, settings, terrain, budget)? else { continue };
             // Cells that the ground has carried along no longer lie on the grid.
             let apart = if self.has_moved { 0.5 * CELL } else { 0.1 };
             let known = |cell: &Cell| (cell.position - position).abs().cmplt(Vec3::new(apart, 1.0, apart) * unit).all();
             if self.cells.len() >= MAX_CELLS
                 || self.cells.iter().any(known)
                 || !(is_open(from.position, position, settings, terrain)
-                    || has_short_way(from.position, position, settings, terrain, allowance))
+                    || has_short_way(from.position, position, settings, terrain, budget))
             {
                 continue;
             }
@@ -105,13 +105,13 @@ fn has_short_way(
     to: Vec3,
     settings: &Settings,
     terrain: &mut dyn Terrain,
-    allowance: &mut Allowance,
+    budget: &mut QueryBudget,
 ) -> bool {
-    if settings.space == Space::Side || allowance.paths <= PATHS_PER_TICK / 2 {
+    if settings.space == MovementPlane::Side || budget.paths <= PATHS_PER_TICK / 2 {
         return false;
     }
-    allowance.paths -= 1;
-    let path = &mut allowance.scratch;
+    budget.paths -= 1;
+    let path = &mut budget.scratch;
     path.clear();
     terrain.find_path(from, to, path);
     let length: f32 = path.windows(2).map(|leg| leg[0].position.distance(leg[1].position)).sum();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use super::{Context, Outcome, SPLIT_DISTANCE};
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::{Timer, level};
-use crate::behavior::{Space, ranges};
+use crate::behavior::{MovementPlane, ranges};
 use crate::ground_motion::GroundMotion;
 
 /// Seconds after which a guard tries again for a target that it sees and could not reach.
@@ -27,7 +27,7 @@ impl Pursuit {
         let share = if progress == Progress::Stopped { 0.95 } else { 0.75 };
         // A catch is measured on the screen when that is seen from the side, and otherwise needs a like height.
         let offset = target - context.nav.position();
-        let is_level = if context.settings.space == Space::Side {
+        let is_level = if context.settings.space == MovementPlane::Side {
             offset.length() <= share * reach
         } else {
             offset.y.abs() <= reach

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::level::Level;
 use super::navigation::{Navigation, Progress};
-use super::resources::Allowance;
+use super::resources::QueryBudget;
 use super::route::Duty;
 use super::search::Searches;
 use super::values::Random;
@@ -47,7 +47,7 @@ pub(super) struct Context<'a> {
     pub nav: &'a mut dyn Navigation,
     pub terrain: &'a mut dyn Level,
     pub searches: &'a mut Searches,
-    pub allowance: &'a mut Allowance,
+    pub budget: &'a mut QueryBudget,
     pub events: &'a mut Vec<Event>,
 }
 

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Context;
 use crate::behavior::values::Timer;
-use crate::behavior::{Space, ranges};
+use crate::behavior::{MovementPlane, ranges};
 
 /// Looks about: holds a direction for a while, then picks another at random.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -20,9 +20,9 @@ impl Scan {
             self.held = Timer::at(context.random.between(0.0, 0.5 * period));
             let angle = context.random.between(-0.5, 0.5) * arc.to_radians();
             self.direction = Some(match context.settings.space {
-                Space::Side if angle < 0.0 && arc >= 180.0 => -centre,
-                Space::Side => centre,
-                Space::Solid | Space::Flat => Quat::from_rotation_y(angle) * centre,
+                MovementPlane::Side if angle < 0.0 && arc >= 180.0 => -centre,
+                MovementPlane::Side => centre,
+                MovementPlane::Solid | MovementPlane::Flat => Quat::from_rotation_y(angle) * centre,
             });
         }
         match self.direction {

@@ -119,7 +119,7 @@ impl Search {
         self.key = Some(key);
 
         let Searches { maps, ground, .. } = &mut *context.searches;
-        maps[key].tick(ground, context.settings, context.delta, context.terrain, context.allowance);
+        maps[key].tick(ground, context.settings, context.delta, context.terrain, context.budget);
         maps[key].look(&mut self.cursor, context.senses, context.settings, context.delta, context.terrain);
 
         if self.ending.is_over {

@@ -103,7 +103,7 @@ impl Walker {
     }
 
     /// How near a body can get to a point on which another stands.
-    pub(super) fn elbow_room(tick: &Tick) -> f32 {
+    pub(super) fn closest_approach(tick: &Tick) -> f32 {
         2.0 * tick.body.radius + 0.25 * tick.settings.unit
     }
 
@@ -116,7 +116,7 @@ impl Walker {
             let passed = gap < stride.clamp(0.02 * unit, 0.15 * unit)
                 || (corner.link && gap < 0.15 * unit)
                 || (overshot && gap < unit)
-                || (self.stall.is_stuck() && next.link && gap < Self::elbow_room(tick));
+                || (self.stall.is_stuck() && next.link && gap < Self::closest_approach(tick));
             if !passed {
                 return;
             }
@@ -151,7 +151,7 @@ impl Walker {
             let beside = level(end.position - self.planned.unwrap_or(end.position)).length();
             let enough = if end.link { 0.15 * unit } else { (stop - beside).max(stop.min(0.15 * unit)) };
             let crowded = self.stall.is_stuck()
-                && gap < stop + Self::elbow_room(tick)
+                && gap < stop + Self::closest_approach(tick)
                 && (!is_queue || self.stall.lasts(WAIT_FOR_PLACE))
                 && (held_by.is_some() || self.is_occupied(end.position, tick));
             if gap <= enough || crowded {
@@ -170,7 +170,7 @@ impl Walker {
 
     /// Tells something that stands on a place from a door just before it, by coming at it from the other side.
     fn is_occupied(&self, place: Vec3, tick: &mut Tick) -> bool {
-        let beyond = place + level(place - self.position).normalize_or_zero() * Self::elbow_room(tick) * 1.5;
+        let beyond = place + level(place - self.position).normalize_or_zero() * Self::closest_approach(tick) * 1.5;
         !tick.has_plane() || tick.level.sweep(beyond, place).is_some()
     }
 }

@@ -126,7 +126,7 @@ impl Walker {
         };
         let is_at_end = self.legs(contact.distance + tick.settings.stop_distance, f32::MAX).next().is_none();
         let is_known = self.live.impasse.is_some_and(|place| level(place - contact.point).length() < unit);
-        let is_target = level(contact.point - self.destination).length() < Self::elbow_room(tick);
+        let is_target = level(contact.point - self.destination).length() < Self::closest_approach(tick);
         if !is_stalled && (is_at_end || is_known || contact.is_character) || contact.is_character && is_target {
             return;
         }

@@ -33,7 +33,7 @@ use super::navigation::{Navigation, Progress};
 use super::polyline::{Leg, legs};
 use super::resources::Resources;
 use super::values::{Timer, is_near, level};
-use super::{BehaviorKey, Body, Corner, Event, Settings, Space};
+use super::{BehaviorKey, Body, Corner, Event, MovementPlane, Settings};
 use crate::Id;
 use crate::ground_motion::GroundMotion;
 use avoidance::Avoidance;
@@ -43,7 +43,7 @@ use save::SavedWalker;
 pub use settings::{Build, WalkSettings};
 use stall::Stall;
 pub(super) use turning::{Turn, is_facing};
-use yielding::{Stage, Yielding};
+use yielding::{YieldPhase, Yielding};
 
 /// What the host should do with the body on this tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -73,7 +73,7 @@ pub(super) struct Tick<'a> {
 impl Tick<'_> {
     /// Seen from the side, there is no stepping aside.
     fn has_plane(&self) -> bool {
-        self.settings.space != Space::Side
+        self.settings.space != MovementPlane::Side
     }
 
     fn avoids(&self) -> bool {
@@ -88,7 +88,7 @@ impl Tick<'_> {
 
 /// A walker's place in the queue for paths.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Ticket {
+pub(super) struct PathRequest {
     /// Whether it was turned away on its last tick.
     pub asking: bool,
     pub ticks_waited: u32,
@@ -131,7 +131,7 @@ pub(crate) struct Walker {
 /// What a save leaves out, because it belongs to this tick or to this run of the host.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Live {
-    pub ticket: Ticket,
+    pub path_request: PathRequest,
     /// Stands still for this tick without giving up the trip.
     pub halted: bool,
     /// Whether the game has just put the body somewhere else.
@@ -259,7 +259,7 @@ impl Walker {
 
     /// Whether its path leads out of somebody's way, or back from there, and not to its destination.
     fn is_stepping_aside(&self) -> bool {
-        self.live.yielding.is_some_and(|yielding| yielding.stage != Stage::Waiting)
+        self.live.yielding.is_some_and(|yielding| yielding.phase != YieldPhase::Waiting)
     }
 
     /// How far the destination has moved since the path was found.

@@ -163,12 +163,12 @@ impl Walker {
     /// The convoy of a guard just ahead that is going the same way, and its age.
     fn convoy_ahead(&self, tick: &Tick) -> Option<(u64, f32)> {
         let others = tick.resources.neighbors.iter().filter_map(|other| tick.resources.agents.get(other.key?));
-        let fellows = others.filter(|other| {
+        let same_way = others.filter(|other| {
             // One who is leaving the way has only borrowed its priority.
             other.convoy_age < CONVOY_TIME && other.yields_to.is_none() == (other.activity == Activity::Walking)
         });
-        let fellows = fellows.filter(|other| self.meets(other, false, tick).is_some());
-        fellows.filter_map(|other| Some((other.priority?.convoy, other.convoy_age))).min_by_key(|(convoy, _)| *convoy)
+        let same_way = same_way.filter(|other| self.meets(other, false, tick).is_some());
+        same_way.filter_map(|other| Some((other.priority?.convoy, other.convoy_age))).min_by_key(|(convoy, _)| *convoy)
     }
 
     /// The first place of its passage that the other means to take too, coming `against` it or going the same way.

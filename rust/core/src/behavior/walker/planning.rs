@@ -6,7 +6,7 @@ use super::clearance::{fit_corners, keep_from_brink, straighten};
 use super::{Tick, Walker};
 use crate::Id;
 use crate::behavior::navigation::Progress;
-use crate::behavior::resources::Allowance;
+use crate::behavior::resources::QueryBudget;
 use crate::behavior::values::{is_near, level};
 use crate::behavior::{Corner, Event};
 
@@ -33,7 +33,7 @@ impl Walker {
         self.live.since_path.run(tick.delta);
         self.watch_blocks(tick);
         if !self.wants_path(tick) {
-            self.live.ticket = Default::default();
+            self.live.path_request = Default::default();
             return;
         }
         if !self.blocks.is_empty() && !tick.resources.may_search() {
@@ -42,10 +42,10 @@ impl Walker {
         let start = tick.level.floor_under_body(self.position);
         self.lift = start.filter(|start| *start != self.position).map_or(self.lift, |start| self.position.y - start.y);
         self.live.floor = Some((self.destination, tick.level.floor_below(self.destination)));
-        if !self.take_turn(&mut tick.resources.allowance) {
+        if !self.take_turn(&mut tick.resources.budget) {
             return;
         }
-        let mut found = std::mem::take(&mut tick.resources.allowance.scratch);
+        let mut found = std::mem::take(&mut tick.resources.budget.scratch);
         found.clear();
         start.inspect(|start| tick.level.find_path(*start, self.floor().unwrap_or(self.destination), &mut found));
         self.live.since_path.restart();
@@ -58,7 +58,7 @@ impl Walker {
         } else {
             self.go_without(start.is_some(), tick);
         }
-        tick.resources.allowance.scratch = found;
+        tick.resources.budget.scratch = found;
     }
 
     fn go_without(&mut self, has_floor: bool, tick: &mut Tick) {
@@ -146,7 +146,7 @@ impl Walker {
             Progress::Stranded => {
                 let before = self.live.pathless.seconds();
                 let due = before.floor() != self.live.pathless.run(tick.delta).floor();
-                return due || self.live.outdated || self.live.ticket.ticks_waited > 0;
+                return due || self.live.outdated || self.live.path_request.ticks_waited > 0;
             }
             _ => {}
         }
@@ -160,17 +160,17 @@ impl Walker {
         self.path.is_empty() || is_free && (is_outdated || drift > tolerance)
     }
 
-    fn take_turn(&mut self, allowance: &mut Allowance) -> bool {
-        let ticket = &mut self.live.ticket;
-        if !ticket.granted {
-            if allowance.paths == 0 {
-                ticket.asking = true;
-                ticket.ticks_waited += 1;
+    fn take_turn(&mut self, budget: &mut QueryBudget) -> bool {
+        let path_request = &mut self.live.path_request;
+        if !path_request.granted {
+            if budget.paths == 0 {
+                path_request.asking = true;
+                path_request.ticks_waited += 1;
                 return false;
             }
-            allowance.paths -= 1;
+            budget.paths -= 1;
         }
-        *ticket = Default::default();
+        *path_request = Default::default();
         true
     }
 }

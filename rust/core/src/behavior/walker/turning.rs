@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Tick, Walker};
 use crate::behavior::values::level;
-use crate::behavior::{Space, ranges};
+use crate::behavior::{MovementPlane, ranges};
 
 /// Degrees between its facing and its way up to which it goes at full speed, and from which it stands and turns.
 const FULL_SPEED: f32 = 40.0;
@@ -40,13 +40,13 @@ pub(in crate::behavior) fn is_facing(facing: Vec3, direction: Vec3) -> bool {
 }
 
 /// `facing`, turned toward `direction` by at most `degrees`.
-fn turned(facing: Vec3, direction: Vec3, degrees: f32, space: Space) -> Vec3 {
+fn turned(facing: Vec3, direction: Vec3, degrees: f32, space: MovementPlane) -> Vec3 {
     if level(direction).length_squared() < 1e-6 || degrees <= 0.0 {
         return facing;
     }
     // Most ticks turn by less than this, and need no trigonometry.
     let angle = if degrees >= 1.0 && is_facing(facing, direction) { 0.0 } else { yaw(facing, direction) };
-    if space == Space::Side || angle.abs() <= degrees.to_radians() {
+    if space == MovementPlane::Side || angle.abs() <= degrees.to_radians() {
         return level(direction).normalize_or(facing);
     }
     Quat::from_rotation_y(degrees.to_radians().copysign(angle)) * facing

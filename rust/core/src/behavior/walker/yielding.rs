@@ -19,7 +19,7 @@ const RANGE: f32 = 45.0;
 const LONGEST_WAIT: f32 = 30.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum YieldPhase {
     Leaving,
     Waiting,
     Returning,
@@ -28,7 +28,7 @@ pub(super) enum Stage {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Yielding {
     to: BehaviorKey,
-    pub stage: Stage,
+    pub phase: YieldPhase,
     /// It waits until the other has passed here.
     pub place: Vec3,
     /// Where it stood, and goes back to if it has nowhere else to go.
@@ -44,13 +44,13 @@ fn way_of(other: &Agent, unit: f32) -> impl Iterator<Item = Leg> {
 
 impl Walker {
     pub(super) fn is_waiting(&self) -> bool {
-        self.live.yielding.is_some_and(|yielding| yielding.stage == Stage::Waiting)
+        self.live.yielding.is_some_and(|yielding| yielding.phase == YieldPhase::Waiting)
     }
 
     /// Asks whoever holds it up to make way, and makes way itself where it is its turn to.
     pub(super) fn take_turns(&mut self, tick: &mut Tick) {
         if let Some((Some(key), _, activity)) = self.live.avoidance.held_by
-            && self.live.yielding.is_none_or(|yielding| yielding.stage == Stage::Leaving)
+            && self.live.yielding.is_none_or(|yielding| yielding.phase == YieldPhase::Leaving)
             && (self.stall.is_stuck() || activity.stands() && self.live.impasse.is_some())
             && let Some(other) = tick.resources.agents.members.get_mut(key)
         {
@@ -62,7 +62,7 @@ impl Walker {
         }
         let asker = asker.filter(|key| self.gives_way_to(*key, tick)).map(|key| (key, self.ground()));
         let current =
-            self.live.yielding.filter(|it| it.stage != Stage::Returning).and_then(|_| self.keep_yielding(tick));
+            self.live.yielding.filter(|it| it.phase != YieldPhase::Returning).and_then(|_| self.keep_yielding(tick));
         let is_free = current.is_none() && self.is_under_way() && !self.is_stepping_aside();
         match asker.or(current).or_else(|| is_free.then(|| self.oncoming(tick)).flatten()) {
             Some((key, place)) => self.make_way(key, place, tick),
@@ -96,7 +96,7 @@ impl Walker {
 
     /// Its own, or that of the one whose way it is leaving.
     fn priority(&self, tick: &Tick) -> Option<Priority> {
-        let leaving = self.live.yielding.filter(|yielding| yielding.stage == Stage::Leaving);
+        let leaving = self.live.yielding.filter(|yielding| yielding.phase == YieldPhase::Leaving);
         let theirs = leaving.and_then(|yielding| tick.resources.agents.get(yielding.to)?.priority);
         let inherited = theirs.map(|theirs| Priority { depth: theirs.depth.saturating_add(1), ..theirs });
         inherited.or(self.live.right_of_way.priority())
@@ -125,9 +125,9 @@ impl Walker {
         let room = tick.body.radius + body.radius + PASSING_GAP * unit;
         let is_clear = |place: Vec3, room: f32| !way.iter().any(|leg| leg.passes(place, room, unit));
 
-        let same = before.filter(|yielding| yielding.to == key && yielding.stage != Stage::Returning);
+        let same = before.filter(|yielding| yielding.to == key && yielding.phase != YieldPhase::Returning);
         let home = before.map_or(here, |yielding| yielding.home);
-        let fresh = Yielding { to: key, stage: Stage::Waiting, place, home, time: Timer::default() };
+        let fresh = Yielding { to: key, phase: YieldPhase::Waiting, place, home, time: Timer::default() };
         let spot = self.path.first().filter(|_| self.is_stepping_aside()).map_or(here, |corner| corner.position);
         let is_settled = is_clear(spot, room) && !(self.is_stepping_aside() && self.stall.lasts(1.5));
         if let Some(same) = same.filter(|same| is_settled || same.time.seconds() < 1.0) {
@@ -136,7 +136,7 @@ impl Walker {
             (self.live.yielding, self.stall) = (Some(fresh), Stall::default());
         } else if tick.resources.may_search() {
             self.find_place_to_wait(body, &|place| is_clear(place, room + 0.15 * unit), tick);
-            self.live.yielding = Some(Yielding { stage: Stage::Leaving, ..fresh });
+            self.live.yielding = Some(Yielding { phase: YieldPhase::Leaving, ..fresh });
         }
     }
 
@@ -166,7 +166,7 @@ impl Walker {
     }
 
     fn stop_yielding(&mut self, tick: &mut Tick) {
-        let is_returning = |yielding: &Yielding| yielding.stage == Stage::Returning && !self.is_under_way();
+        let is_returning = |yielding: &Yielding| yielding.phase == YieldPhase::Returning && !self.is_under_way();
         let Some(yielding) = self.live.yielding.filter(|yielding| !is_returning(yielding)) else { return };
         if self.is_stepping_aside() {
             self.end_aside();
@@ -182,7 +182,7 @@ impl Walker {
             self.path.pop();
             self.path.retain(|corner| corner.position.is_finite() && !corner.link);
             self.begin_path();
-            self.live.yielding = Some(Yielding { stage: Stage::Returning, ..yielding });
+            self.live.yielding = Some(Yielding { phase: YieldPhase::Returning, ..yielding });
         }
     }
 
@@ -190,15 +190,17 @@ impl Walker {
     pub(super) fn follow_aside(&mut self, tick: &mut Tick) {
         let Some(yielding) = &mut self.live.yielding else { return };
         yielding.time.run(tick.delta);
-        let Yielding { to, stage, .. } = *yielding;
-        if let Some(other) = tick.resources.agents.members.get_mut(to).filter(|_| stage != Stage::Returning) {
+        let Yielding { to, phase, .. } = *yielding;
+        if let Some(other) = tick.resources.agents.members.get_mut(to).filter(|_| phase != YieldPhase::Returning) {
             other.is_awaited = true;
         }
         let is_there = self.legs(0.08 * tick.settings.unit, f32::MAX).next().is_none();
-        if stage != Stage::Waiting && (is_there || self.stall.lasts(if stage == Stage::Leaving { 4.0 } else { 1.0 })) {
+        if phase != YieldPhase::Waiting
+            && (is_there || self.stall.lasts(if phase == YieldPhase::Leaving { 4.0 } else { 1.0 }))
+        {
             self.end_aside();
-            self.live.yielding.take_if(|_| stage == Stage::Returning);
-            self.live.yielding.iter_mut().for_each(|yielding| yielding.stage = Stage::Waiting);
+            self.live.yielding.take_if(|_| phase == YieldPhase::Returning);
+            self.live.yielding.iter_mut().for_each(|yielding| yielding.phase = YieldPhase::Waiting);
         }
     }
 
@@ -231,7 +233,7 @@ impl Walker {
         let right = &mut self.live.right_of_way;
         right.convoy_age += if own.activity == Activity::Walking { tick.delta } else { 0.0 };
         own.priority = priority.filter(|_| matches!(own.activity, Activity::Walking | Activity::Waiting));
-        own.yields_to = self.live.yielding.filter(|it| it.stage != Stage::Returning).map(|yielding| yielding.to);
+        own.yields_to = self.live.yielding.filter(|it| it.phase != YieldPhase::Returning).map(|yielding| yielding.to);
         own.convoy_age = right.convoy_age;
         own.claim = if self.is_stepping_aside() { RANGE * unit } else { self.live.right_of_way.claim(unit) };
     }

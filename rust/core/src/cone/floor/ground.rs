@@ -1,21 +1,23 @@
 use glam::{IVec2, Vec2, Vec3};
 
 use super::patch::Patch;
-use super::{Floors, Site, TILE, corner_of, tile_of};
+use super::{FloorArea, Floors, TILE, corner_of, tile_of};
 use crate::cone::polygon::Polygon;
 
 /// The floor under one fan.
 pub(in crate::cone) struct Ground<'a> {
     /// The height under the eye, and wherever nothing better is known.
     pub level: f32,
-    uneven: Option<(&'a Floors, Site)>,
+    uneven: Option<(&'a Floors, FloorArea)>,
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(level: f32, floors: &'a Floors, site: Option<Site>) -> Self {
+    pub fn new(level: f32, floors: &'a Floors, floor_area: Option<FloorArea>) -> Self {
         let is_level = |patch: &Patch| patch.heights.iter().all(|height| (height - level).abs() < 0.01);
-        let is_uneven = |site: &Site| !site.places().all(|place| floors.patches(place, site).iter().all(is_level));
-        Ground { level, uneven: site.filter(is_uneven).map(|site| (floors, site)) }
+        let is_uneven = |floor_area: &FloorArea| {
+            !floor_area.places().all(|place| floors.patches(place, floor_area).iter().all(is_level))
+        };
+        Ground { level, uneven: floor_area.filter(is_uneven).map(|floor_area| (floors, floor_area)) }
     }
 
     pub fn is_level(&self) -> bool {
@@ -23,7 +25,7 @@ impl<'a> Ground<'a> {
     }
 
     pub fn height_at(&self, point: Vec2) -> f32 {
-        let patches = self.uneven.map_or(&[][..], |(floors, site)| floors.patches(tile_of(point), &site));
+        let patches = self.uneven.map_or(&[][..], |(floors, floor_area)| floors.patches(tile_of(point), &floor_area));
         let heights = patches.iter().filter(|patch| patch.contains(point)).map(|patch| patch.height_at(point));
         heights.reduce(f32::max).unwrap_or(self.level)
     }
@@ -35,12 +37,12 @@ impl<'a> Ground<'a> {
             polygon.triangles().for_each(|triangle| add(triangle.map(raised)));
         };
         let whole = Polygon::triangle(corners);
-        let Some((floors, site)) = &self.uneven else { return lay(&whole, None) };
-        for (z, row) in strips(&whole, 1, site) {
-            for (x, piece) in strips(&row, 0, site) {
+        let Some((floors, floor_area)) = &self.uneven else { return lay(&whole, None) };
+        for (z, row) in strips(&whole, 1, floor_area) {
+            for (x, piece) in strips(&row, 0, floor_area) {
                 let place = IVec2::new(x, z);
-                let on_site = place.cmpge(site.first).all() && place.cmple(site.last).all();
-                match if on_site { floors.patches(place, site) } else { &[] } {
+                let on_site = place.cmpge(floor_area.first).all() && place.cmple(floor_area.last).all();
+                match if on_site { floors.patches(place, floor_area) } else { &[] } {
                     [] => lay(&piece, None),
                     [patch] => lay(&piece, Some(patch)),
                     patches => {
@@ -58,10 +60,10 @@ impl<'a> Ground<'a> {
     }
 }
 
-/// Cuts a polygon at the tiles' borders along one axis. All that lies beyond the site on a side is one strip.
-fn strips(polygon: &Polygon, axis: usize, site: &Site) -> impl Iterator<Item = (i32, Polygon)> {
+/// Cuts a polygon at the tiles' borders along one axis. All that lies beyond the area on a side is one strip.
+fn strips(polygon: &Polygon, axis: usize, floor_area: &FloorArea) -> impl Iterator<Item = (i32, Polygon)> {
     let (min, max) = polygon.bounds();
-    let (before, after) = (site.first[axis].saturating_sub(1), site.last[axis].saturating_add(1));
+    let (before, after) = (floor_area.first[axis].saturating_sub(1), floor_area.last[axis].saturating_add(1));
     let [first, last] = [min, max].map(|point| tile_of(point)[axis].clamp(before, after));
     let strip = move |index: i32| {
         let start = corner_of(IVec2::splat(index)).x;

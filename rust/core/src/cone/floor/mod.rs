@@ -5,7 +5,7 @@
 
 mod ground;
 mod patch;
-mod relief;
+mod samples;
 
 use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use crate::occluders::{Filter, Occluders, Ray};
 pub(super) use ground::Ground;
 use patch::Patch;
-use relief::{Relief, Spot};
+use samples::{FloorSample, TileSamples};
 
 /// How far above a surface a cone is drawn, so that the two do not fight over depth.
 pub(super) const LIFT: f32 = 0.03;
@@ -50,23 +50,28 @@ struct Storey {
 
 /// The part of the floor that one fan lies on.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Site {
+pub(super) struct FloorArea {
     first: IVec2,
     last: IVec2,
     storey: Storey,
     filter: Filter,
 }
 
-impl Site {
-    pub fn new(eye: Vec3, feet: f32, (min, max): (Vec2, Vec2), filter: Filter) -> Site {
+impl FloorArea {
+    pub fn new(eye: Vec3, feet: f32, (min, max): (Vec2, Vec2), filter: Filter) -> FloorArea {
         let centre = Vec2::new(eye.x, eye.z);
         let steps = |height: f32| (height / HEIGHT_STEP).floor() as i32;
         let storey = Storey { eye: steps(eye.y), feet: steps(feet + HEIGHT_STEP / 2.0), mask: filter.mask };
-        Site { first: tile_of(min.max(centre - FURTHEST)), last: tile_of(max.min(centre + FURTHEST)), storey, filter }
+        FloorArea {
+            first: tile_of(min.max(centre - FURTHEST)),
+            last: tile_of(max.min(centre + FURTHEST)),
+            storey,
+            filter,
+        }
     }
 
     fn places(&self) -> impl Iterator<Item = IVec2> + use<> {
-        let Site { first, last, .. } = *self;
+        let FloorArea { first, last, .. } = *self;
         (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
     }
 }
@@ -105,59 +110,62 @@ impl Floors {
         }
     }
 
-    pub fn knows(&self, site: &Site) -> bool {
-        site.places().all(|place| self.is_settled(place, site))
+    pub fn knows(&self, floor_area: &FloorArea) -> bool {
+        floor_area.places().all(|place| self.is_settled(place, floor_area))
     }
 
-    /// Measures the site's unknown tiles, until `rays` are spent. Returns whether all are known.
-    pub fn explore(&mut self, site: &Site, occluders: &mut impl Occluders, rays: &mut usize) -> bool {
-        for place in site.places() {
-            if !self.is_settled(place, site) {
+    /// Measures the area's unknown tiles, until `rays` are spent. Returns whether all are known.
+    pub fn explore(&mut self, floor_area: &FloorArea, occluders: &mut impl Occluders, rays: &mut usize) -> bool {
+        for place in floor_area.places() {
+            if !self.is_settled(place, floor_area) {
                 if *rays == 0 {
                     return false;
                 }
-                *rays = rays.saturating_sub(self.measure(place, site, occluders));
+                *rays = rays.saturating_sub(self.measure(place, floor_area, occluders));
             }
         }
         true
     }
 
-    /// Measures the site's oldest tile again, if it is due.
-    pub fn recheck(&mut self, site: &Site, occluders: &mut impl Occluders) {
-        let age = |place| Some((self.tick.wrapping_sub(self.exactly(place, site)?.checked), place));
-        if let Some((FRESH_TICKS.., place)) = site.places().filter_map(age).max_by_key(|&(age, _)| age) {
-            self.measure(place, site, occluders);
+    /// Measures the area's oldest tile again, if it is due.
+    pub fn recheck(&mut self, floor_area: &FloorArea, occluders: &mut impl Occluders) {
+        let age = |place| Some((self.tick.wrapping_sub(self.exactly(place, floor_area)?.checked), place));
+        if let Some((FRESH_TICKS.., place)) = floor_area.places().filter_map(age).max_by_key(|&(age, _)| age) {
+            self.measure(place, floor_area, occluders);
         }
     }
 
-    fn is_settled(&self, place: IVec2, site: &Site) -> bool {
+    fn is_settled(&self, place: IVec2, floor_area: &FloorArea) -> bool {
         let is_settled = |tile: &Tile| tile.is_confirmed || self.tick.wrapping_sub(tile.checked) < CONFIRMING_TICKS;
-        self.exactly(place, site).is_some_and(is_settled)
+        self.exactly(place, floor_area).is_some_and(is_settled)
     }
 
-    fn exactly(&self, place: IVec2, site: &Site) -> Option<&Tile> {
-        self.tiles.get(&place)?.iter().find(|tile| tile.storey == site.storey)
+    fn exactly(&self, place: IVec2, floor_area: &FloorArea) -> Option<&Tile> {
+        self.tiles.get(&place)?.iter().find(|tile| tile.storey == floor_area.storey)
     }
 
     /// The patches at a place. While an eye climbs, those from a little lower stand in until its own are measured.
-    fn patches(&self, place: IVec2, site: &Site) -> &[Patch] {
+    fn patches(&self, place: IVec2, floor_area: &FloorArea) -> &[Patch] {
         let apart = |tile: &&Tile| {
-            tile.storey.eye.abs_diff(site.storey.eye).saturating_add(tile.storey.feet.abs_diff(site.storey.feet))
+            tile.storey
+                .eye
+                .abs_diff(floor_area.storey.eye)
+                .saturating_add(tile.storey.feet.abs_diff(floor_area.storey.feet))
         };
         let tiles = self.tiles.get(&place).into_iter().flatten();
-        let near = tiles.filter(|tile| tile.storey.mask == site.storey.mask && apart(tile) <= 6);
+        let near = tiles.filter(|tile| tile.storey.mask == floor_area.storey.mask && apart(tile) <= 6);
         near.min_by_key(apart).map_or(&[], |tile| &tile.patches)
     }
 
     /// Gives the number of rays that it took.
-    fn measure(&mut self, place: IVec2, site: &Site, occluders: &mut impl Occluders) -> usize {
-        let Site { storey, filter, .. } = *site;
+    fn measure(&mut self, place: IVec2, floor_area: &FloorArea, occluders: &mut impl Occluders) -> usize {
+        let FloorArea { storey, filter, .. } = *floor_area;
         let top = storey.eye as f32 * HEIGHT_STEP;
         let mut rays = 0;
-        let relief = Relief::glance(corner_of(place), |at: Vec2| {
+        let samples = TileSamples::coarse(corner_of(place), |at: Vec2| {
             rays += 1;
             let from = Vec3::new(at.x, top, at.y);
-            occluders.cast(&Ray { from, to: from - Vec3::Y * DEPTH, filter }).and_then(Spot::of)
+            occluders.cast(&Ray { from, to: from - Vec3::Y * DEPTH, filter }).and_then(FloorSample::of)
         });
         let tiles = self.tiles.entry(place).or_default();
         let index = tiles.iter().position(|tile| tile.storey == storey).unwrap_or_else(|| {
@@ -169,16 +177,16 @@ impl Floors {
                 storey,
                 checked: self.tick,
                 is_confirmed: false,
-                fingerprint: !relief.fingerprint(),
+                fingerprint: !samples.fingerprint(),
                 patches: SmallVec::new(),
             });
             tiles.len() - 1
         });
         let tile = &mut tiles[index];
         tile.is_confirmed = std::mem::replace(&mut tile.checked, self.tick) != self.tick;
-        if tile.fingerprint != relief.fingerprint() {
-            tile.fingerprint = relief.fingerprint();
-            relief.patches(storey.feet as f32 * HEIGHT_STEP, &mut self.patches);
+        if tile.fingerprint != samples.fingerprint() {
+            tile.fingerprint = samples.fingerprint();
+            samples.patches(storey.feet as f32 * HEIGHT_STEP, &mut self.patches);
             tile.patches.clear();
             tile.patches.extend_from_slice(&self.patches);
         }

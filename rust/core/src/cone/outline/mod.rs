@@ -18,7 +18,7 @@ pub(super) use horizon::{Horizon, Line, line_through};
 pub(super) use plain::Spokes;
 
 /// A question about what blocks an eye.
-pub(super) struct Survey<'a> {
+pub(super) struct HorizonQuery<'a> {
     pub frame: Frame,
     pub profile: &'a Profile,
     pub settings: &'a Settings,
@@ -29,21 +29,21 @@ pub(super) struct Survey<'a> {
     pub aims: &'a [Vec2],
 }
 
-/// Answers surveys, in buffers that it keeps.
+/// Answers queries, in buffers that it keeps.
 #[derive(Default)]
-pub(super) struct Surveyor {
+pub(super) struct HorizonFinder {
     pub horizon: Horizon,
     edges: Vec<Edge>,
     aims: Vec<Vec2>,
     bearings: Vec<f32>,
 }
 
-impl Surveyor {
+impl HorizonFinder {
     /// Finds the horizon: exactly on mirrored layers, with rays on the rest. False if the eye is inside an obstacle.
     ///
-    /// `thin` carries thin obstacles from one survey to the next, so that one that a ray has met is not lost again.
-    pub fn survey(&mut self, survey: &Survey, around: &mut Surroundings, thin: &mut Vec<Vec2>) -> bool {
-        let Survey { frame, profile, settings, filter, target_mask, .. } = *survey;
+    /// `thin` carries thin obstacles from one query to the next, so that one that a ray has met is not lost again.
+    pub fn find(&mut self, query: &HorizonQuery, around: &mut Surroundings, thin: &mut Vec<Vec2>) -> bool {
+        let HorizonQuery { frame, profile, settings, filter, target_mask, .. } = *query;
         self.horizon.clear();
         let mut live_mask = filter.mask;
         if let Some(mirror) = around.mirror {
@@ -62,7 +62,7 @@ impl Surveyor {
         }
         self.aims.clear();
         self.aims.append(thin);
-        self.aims.extend(survey.aims);
+        self.aims.extend(query.aims);
         let filter = Filter { mask: live_mask, ..filter };
         let cast = |from, to| {
             let ray = Ray { from: frame.world(from), to: frame.world(to), filter };
@@ -73,13 +73,13 @@ impl Surveyor {
         sweep.run(profile, settings.resolution, &self.aims, &mut self.bearings)
     }
 
-    /// Appends the rim of the last survey, from left to right.
-    pub fn trace(&self, survey: &Survey, rim: &mut Vec<Vec2>) {
-        rim::trace(&self.horizon, survey.profile, survey.settings.tolerance(), rim);
+    /// Appends the rim of the last query, from left to right.
+    pub fn trace(&self, query: &HorizonQuery, rim: &mut Vec<Vec2>) {
+        rim::trace(&self.horizon, query.profile, query.settings.tolerance(), rim);
     }
 }
 
-impl Survey<'_> {
+impl HorizonQuery<'_> {
     /// Appends the rim that `resolution` rays find, from left to right.
     pub fn trace_plain(&self, spokes: &mut Spokes, around: &mut Surroundings, rim: &mut Vec<Vec2>) {
         let from = self.frame.origin;

@@ -7,7 +7,7 @@ use glam::{IVec2, Vec2, Vec3Swizzles, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::bounds::{Bounds, Line};
-use super::forest::{Forest, Probe};
+use super::rtree::{PreparedLine, RTrees};
 
 /// Tiles are numbered up to this in each direction. The outermost ones reach to infinity.
 const OUTERMOST: f32 = 16384.0;
@@ -15,7 +15,7 @@ const OUTERMOST: f32 = 16384.0;
 pub(super) struct Grid {
     /// A power of two, so that a box and a tile's border compare the same in world units and in tiles.
     tile: f32,
-    forest: Forest,
+    trees: RTrees,
     roots: FxHashMap<IVec2, u32>,
     /// The tree of the items that reach over more than two tiles either way. All others are in each tile they touch.
     large: u32,
@@ -40,17 +40,17 @@ impl Tiles {
     }
 }
 
-/// What the forest calls an item in one of its tiles. Up to four neighbouring tiles differ in their lowest bits.
+/// What the R-trees call an item in one of its tiles. Up to four neighbouring tiles differ in their lowest bits.
 fn copy_of(item: u32, tile: IVec2) -> u32 {
     item << 2 | (tile.x & 1 | (tile.y & 1) << 1) as u32
 }
 
 impl Grid {
     pub fn new(tile: f32) -> Grid {
-        let mut forest = Forest::default();
-        let large = forest.plant();
+        let mut trees = RTrees::default();
+        let large = trees.new_tree();
         let tile = 2f32.powi(tile.log2().round() as i32);
-        Grid { tile, forest, roots: FxHashMap::default(), large, large_count: 0, boxes: Vec::new() }
+        Grid { tile, trees, roots: FxHashMap::default(), large, large_count: 0, boxes: Vec::new() }
     }
 
     /// Whether the item is held with a box that contains `bounds`.
@@ -65,11 +65,11 @@ impl Grid {
         let tiles = self.tiles(bounds);
         if !tiles.is_small() {
             self.large_count += 1;
-            return self.forest.insert(self.large, item << 2, bounds);
+            return self.trees.insert(self.large, item << 2, bounds);
         }
         for tile in tiles.iter() {
-            let root = *self.roots.entry(tile).or_insert_with(|| self.forest.plant());
-            self.forest.insert(root, copy_of(item, tile), bounds);
+            let root = *self.roots.entry(tile).or_insert_with(|| self.trees.new_tree());
+            self.trees.insert(root, copy_of(item, tile), bounds);
         }
     }
 
@@ -79,13 +79,13 @@ impl Grid {
         let tiles = self.tiles(bounds);
         if !tiles.is_small() {
             self.large_count -= 1;
-            self.forest.remove(self.large, item << 2);
+            self.trees.remove(self.large, item << 2);
             return true;
         }
         for tile in tiles.iter() {
             let root = self.roots[&tile];
-            self.forest.remove(root, copy_of(item, tile));
-            if self.forest.fell(root) {
+            self.trees.remove(root, copy_of(item, tile));
+            if self.trees.drop_if_empty(root) {
                 self.roots.remove(&tile);
             }
         }
@@ -95,11 +95,11 @@ impl Grid {
     /// Visits the items whose boxes the line meets before `limit`, which the visitor may lower. Some come twice.
     #[inline(always)]
     pub fn along(&self, line: &Line, mut limit: f32, mut visit: impl FnMut(u32, &mut f32) -> ControlFlow<()>) {
-        let probe = Probe::new(line);
+        let prepared = PreparedLine::new(line);
         let to = line.from + line.delta;
         let tiles = self.tiles(Bounds { min: line.from.min(to), max: line.from.max(to) });
         let _ = self.search(tiles, Some(line), |root, _| {
-            self.forest.along(root, &probe, &mut limit, |copy, limit| visit(copy >> 2, limit))
+            self.trees.along(root, &prepared, &mut limit, |copy, limit| visit(copy >> 2, limit))
         });
     }
 
@@ -110,7 +110,7 @@ impl Grid {
         let _ = self.search(tiles, None, |root, tile| {
             // An item that starts in an earlier tile of the region is visited there.
             let floor = Vec2::select(tile.cmpgt(tiles.min), tile.as_vec2() * self.tile, Vec2::MIN);
-            self.forest.overlapping(root, region, floor, |copy| visit(copy >> 2));
+            self.trees.overlapping(root, region, floor, |copy| visit(copy >> 2));
             Continue(())
         });
     }

@@ -16,10 +16,10 @@
 mod bounds;
 mod collider;
 mod cut;
-mod forest;
 mod grid;
 mod queries;
 mod replica;
+mod rtree;
 mod shapes;
 mod weld;
 

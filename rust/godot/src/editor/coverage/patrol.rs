@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use stealth_core::Vec3;
-use stealth_core::behavior::{Corner, Rehearsal, Terrain};
+use stealth_core::behavior::{Corner, PatrolPreview, Terrain};
 use stealth_core::glam::Affine3A;
 
 use crate::editor::base::tree::place;
@@ -16,7 +16,7 @@ use crate::server::behaviors::TurnMode;
 const TICKS_PER_LOOK: usize = 6;
 
 pub struct Patrol {
-    rehearsal: Rehearsal,
+    preview: PatrolPreview,
     ground: Ground,
     pub stops: Vec<Vec3>,
     /// Where the body is in the editor, and which way it faces.
@@ -35,12 +35,12 @@ impl Patrol {
         let facing = Dim3::pose_of(guard, guard.get("use_model_front").booleanize())?.forward;
         let start = (place(carrier).translation.into(), facing.with_y(0.0).normalize_or(Vec3::NEG_Z));
         let stops = route.iter().map(|waypoint| waypoint.position).collect();
-        let mut rehearsal = Rehearsal::new(spec.settings.clone(), route, start.0, start.1);
-        rehearsal.set_walk_settings(spec.walking);
+        let mut preview = PatrolPreview::new(spec.settings.clone(), route, start.0, start.1);
+        preview.set_walk_settings(spec.walking);
         Some(Patrol {
             ground: Ground { map: Dim3::map_of(&node)?, layers: spec.navigation_layers },
             stops,
-            rehearsal,
+            preview,
             start,
             pivot: match spec.turn_mode {
                 TurnMode::Body => Some(start.0),
@@ -57,8 +57,7 @@ impl Patrol {
 
     /// Walks on, and gives the change in world space that takes the guard from its place in the editor to there.
     pub fn advance(&mut self, delta: f32) -> Affine3A {
-        let ticks =
-            (0..TICKS_PER_LOOK).map(|_| self.rehearsal.advance(delta / TICKS_PER_LOOK as f32, &mut self.ground));
+        let ticks = (0..TICKS_PER_LOOK).map(|_| self.preview.advance(delta / TICKS_PER_LOOK as f32, &mut self.ground));
         let (position, facing) = ticks.fold(self.start, |_, latest| latest);
         let angle = self.start.1.cross(facing).y.atan2(self.start.1.dot(facing));
         let turn = self.pivot.map_or(Affine3A::IDENTITY, |pivot| {

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use stealth_core::Id;
-use stealth_core::behavior::{PostMode, RouteMode, Settings, Space};
+use stealth_core::behavior::{MovementPlane, PostMode, RouteMode, Settings};
 use stealth_core::host::WalkSettings;
 
 use super::StealthBehavior;
@@ -46,9 +46,9 @@ impl BehaviorProperties {
     pub fn into_spec<D: Geometry>(self) -> Spec {
         let settings = Settings {
             space: match (D::IS_FLAT, self.side_on) {
-                (false, _) => Space::Solid,
-                (true, false) => Space::Flat,
-                (true, true) => Space::Side,
+                (false, _) => MovementPlane::Solid,
+                (true, false) => MovementPlane::Flat,
+                (true, true) => MovementPlane::Side,
             },
             unit: D::METRE,
             route_mode: [RouteMode::Loop, RouteMode::PingPong][self.route_mode as usize],

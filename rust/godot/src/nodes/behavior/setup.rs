@@ -3,7 +3,7 @@
 use crate::engine::scripted::native_property;
 use godot::classes::{NavigationRegion2D, NavigationRegion3D, TileSet};
 use godot::prelude::*;
-use stealth_core::behavior::Space;
+use stealth_core::behavior::MovementPlane;
 
 use super::{is_behavior, waypoints_of};
 use crate::engine::convert::object_of;
@@ -43,13 +43,13 @@ pub(super) fn of_behavior<D: Mover>(node: &Gd<Node>, spec: &Spec) -> Vec<String>
                 .push("The route moves with the guard, which can never reach it. Move it out into the level.".into());
         }
     }
-    if let Some(reach) = Reach::<D>::of(&moved, spec).filter(|_| spec.settings.space != Space::Side) {
+    if let Some(reach) = Reach::<D>::of(&moved, spec).filter(|_| spec.settings.space != MovementPlane::Side) {
         warnings.extend(reach.tiles_under_walls());
         warnings.extend(waypoints_of::<D>(spec).iter().find_map(|waypoint| reach.why_cut_off(waypoint.position)));
     }
     // A scene that is only the guard, made to be placed in levels, needs no navigation.
     let root = scene_root(node);
-    let uses_scene = spec.settings.space != Space::Side && spec.map.is_none() && root != moved;
+    let uses_scene = spec.settings.space != MovementPlane::Side && spec.map.is_none() && root != moved;
     if uses_scene && !has_navigation::<D>(&root, spec.navigation_layers) {
         warnings.push(format!(
             "This scene has no navigation mesh on navigation_layers, so the guard cannot walk. Add a NavigationRegion{} \

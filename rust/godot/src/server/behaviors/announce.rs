@@ -94,9 +94,9 @@ impl Behaviors {
         actor.pending.extend(behavior.drain_events().map(|event| (event, is_loading)));
         actor.ignores_orders = false;
 
-        let (object, space, is_flat) = (object_of::<Node>(node)?, behavior.settings.space, actor.is_flat);
+        let (object, plane, is_flat) = (object_of::<Node>(node)?, behavior.settings.space, actor.is_flat);
         let point = |point: Vec3| match is_flat {
-            true => to_vector2(space.outward(point)).to_variant(),
+            true => to_vector2(plane.outward(point)).to_variant(),
             false => to_vector3(point).to_variant(),
         };
         let name = |state: &StateName| StringName::from(state.as_str()).to_variant();

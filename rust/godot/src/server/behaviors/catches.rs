@@ -1,7 +1,7 @@
 //! Keeps guards from catching what they cannot get at, as through glass or bars.
 
 use godot::prelude::*;
-use stealth_core::behavior::Space;
+use stealth_core::behavior::MovementPlane;
 use stealth_core::glam::Affine3A;
 use stealth_core::{Id, Vec3};
 
@@ -48,7 +48,8 @@ pub fn bar_catches<D: Served>(server: &mut Server, space: SpaceId) {
 impl Behaviors {
     /// Whether the guard's navigation mesh has a gap between two places on one floor.
     fn is_mesh_cut(&mut self, guard: Id, from: Vec3, to: Vec3) -> Option<bool> {
-        let actor = self.actors.get(self.of_guard.get(&guard)?).filter(|it| it.spec.settings.space != Space::Side)?;
+        let actor =
+            self.actors.get(self.of_guard.get(&guard)?).filter(|it| it.spec.settings.space != MovementPlane::Side)?;
         let (unit, layers) = (actor.spec.settings.unit, actor.spec.navigation_layers);
         let mesh = &mut self.maps.get_mut(&(actor.map?, actor.is_flat)).filter(|copy| !copy.has_unread)?.mesh;
         let floor = |place: Vec3| {

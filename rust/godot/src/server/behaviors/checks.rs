@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use godot::prelude::*;
-use stealth_core::behavior::{Behavior, Space};
+use stealth_core::behavior::{Behavior, MovementPlane};
 
 use stealth_core::{Id, Vec3};
 
@@ -57,14 +57,16 @@ impl Complaint {
         } else if !has_regions || since.elapsed() >= BUILD_TIME {
             *self = Complaint::Made;
             let (lack, remedy) = match behavior.settings.space {
-                Space::Solid => {
+                MovementPlane::Solid => {
                     ("navigation mesh under it on its navigation_layers", "Add a NavigationRegion3D and bake it")
                 }
-                Space::Flat => (
+                MovementPlane::Flat => (
                     "navigation mesh under it on its navigation_layers",
                     "Add a NavigationRegion2D and bake it, or paint navigation on your tiles",
                 ),
-                Space::Side => ("floor under it", "Put the floor on its body's collision_mask, or turn off side_on"),
+                MovementPlane::Side => {
+                    ("floor under it", "Put the floor on its body's collision_mask, or turn off side_on")
+                }
             };
             actor.warn(format_args!("there is no {lack}, so it turns and looks but cannot walk. {remedy}."));
         }
@@ -84,7 +86,10 @@ const MOST_INQUIRIES: u8 = 8;
 
 impl Inquiry {
     pub fn raise(&mut self, actor: &Actor, destination: Vec3) {
-        if self.asked < MOST_INQUIRIES && !actor.has_warned(Topic::Reach) && actor.spec.settings.space != Space::Side {
+        if self.asked < MOST_INQUIRIES
+            && !actor.has_warned(Topic::Reach)
+            && actor.spec.settings.space != MovementPlane::Side
+        {
             self.waiting = Some((actor.node, Some(destination)));
         }
     }

@@ -107,11 +107,11 @@ pub fn stance<D: Mover>(node: Id) -> Option<(Vec3, Vec3)> {
     with(|server| {
         let (realm, common) = D::split(server);
         let (actor, behavior) = common.behaviors.get(node)?;
-        let (stance, space) = (Stance::of(realm.guard_and_link(actor.guard)?.1, actor)?, behavior.settings.space);
+        let (stance, plane) = (Stance::of(realm.guard_and_link(actor.guard)?.1, actor)?, behavior.settings.space);
         let is_imagined = actor.spec.turn_mode == TurnMode::None && behavior.step().facing != Vec3::ZERO;
         Some((
-            space.inward(stance.position),
-            if is_imagined { behavior.step().facing } else { space.inward(stance.facing) },
+            plane.inward(stance.position),
+            if is_imagined { behavior.step().facing } else { plane.inward(stance.facing) },
         ))
     })?
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use stealth_core::Vec3;
-use stealth_core::behavior::{Space, Step};
+use stealth_core::behavior::{MovementPlane, Step};
 use stealth_core::glam::Affine3A;
 
 use super::Mover;
@@ -28,16 +28,16 @@ impl MoveMode {
     /// Where a sweep finds a wall, physics gets a try: it may get over that, and a real wall stops it too.
     pub fn of(actor: &mut Actor, kind: Kind, is_snagged: bool, delta: f32) -> MoveMode {
         actor.physics_time = if is_snagged && kind != Kind::Plain { PHYSICS_TIME } else { actor.physics_time - delta };
-        let (spec, space) = (&actor.spec, actor.spec.settings.space);
+        let (spec, plane) = (&actor.spec, actor.spec.settings.space);
         MoveMode {
             kind,
             // A platform game has no mesh, and nothing but physics can move a rigid body.
             is_carried: spec.is_carried
                 && actor.physics_time <= 0.0
                 && spec.drive_body
-                && space != Space::Side
+                && plane != MovementPlane::Side
                 && kind != Kind::Rigid,
-            is_grounded: kind == Kind::Grounded || kind == Kind::Rigid && space != Space::Flat,
+            is_grounded: kind == Kind::Grounded || kind == Kind::Rigid && plane != MovementPlane::Flat,
         }
     }
 
@@ -59,7 +59,7 @@ impl MoveMode {
         delta: f32,
         level: &mut GuardLevel<D>,
     ) -> (Vec3, Drive) {
-        let velocity = level.space.outward(step.velocity);
+        let velocity = level.plane.outward(step.velocity);
         actor.left_at = position + velocity * delta;
         // Off the mesh, on a link, only physics knows the way.
         if self.kind == Kind::Plain || self.is_carried && !step.on_link {
@@ -82,9 +82,9 @@ impl MoveMode {
 /// Clears the body's velocity once, so that whatever is animated by it stops too.
 pub(super) fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
     (std::mem::take(&mut actor.was_driving) && stance.can_process).then_some(())?;
-    let (driver, space) = (Arc::<Driver>::from(D::driver(&stance.body)), actor.spec.settings.space);
-    let has_gravity = space != Space::Flat && driver.kind(space) != Kind::Floating;
+    let (driver, plane) = (Arc::<Driver>::from(D::driver(&stance.body)), actor.spec.settings.space);
+    let has_gravity = plane != MovementPlane::Flat && driver.kind(plane) != Kind::Floating;
     let drive =
         Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, is_riding: false, step_height: 0.0, delta: 0.0 };
-    Some(Motion { position: stance.position, stance, turn: None, space, drive })
+    Some(Motion { position: stance.position, stance, turn: None, plane, drive })
 }

@@ -1,7 +1,7 @@
 //! Notices ground that has moved, and carries along what guards remember of it.
 
 use smallvec::SmallVec;
-use stealth_core::behavior::{Space, is_in_bounds};
+use stealth_core::behavior::{MovementPlane, is_in_bounds};
 use stealth_core::glam::Affine3A;
 use stealth_core::host::GroundMotion;
 use stealth_core::{Id, Vec3};
@@ -59,7 +59,7 @@ fn follow<D: Mover>(server: &mut Server) {
         for actor in actors.values_mut().filter(|actor| actor.map == Some(rid) && actor.is_flat == D::IS_FLAT) {
             let Some(troop) = troops.get_mut(&actor.troop) else { continue };
             let stood = troop.crowd.get(actor.key).and_then(|behavior| behavior.last_position());
-            if actor.spec.settings.space != Space::Side {
+            if actor.spec.settings.space != MovementPlane::Side {
                 actor.ground_motion = stood.and_then(motion_at);
                 troop.crowd.carry(actor.key, motion);
             }

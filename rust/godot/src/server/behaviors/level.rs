@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 use stealth_core::Vec3;
-use stealth_core::behavior::{Corner, Space, Terrain};
+use stealth_core::behavior::{Corner, MovementPlane, Terrain};
 use stealth_core::host::{Contact, FloorHit, Hint, Level, Link, find_side_path, sweep_with_rays};
 use stealth_core::occluders::{Filter, Hit, Mirror, Occluders, Ray};
 
@@ -19,7 +19,7 @@ use crate::engine::sweeps::Sweeper;
 const OFF_MESH: f32 = 2.0;
 
 pub(super) struct GuardLevel<'a, D: Mover> {
-    pub space: Space,
+    pub plane: MovementPlane,
     pub copy: &'a mut MapCopy,
     pub layers: u32,
     pub rays: &'a mut dyn Occluders,
@@ -43,7 +43,8 @@ pub(super) struct GuardLevel<'a, D: Mover> {
 impl<D: Mover> GuardLevel<'_, D> {
     pub fn ray(&self, from: Vec3, to: Vec3, filter: Filter) -> Ray {
         // Seen from the side there is no depth for a ray to be shifted into.
-        let place = |point: Vec3| self.space.outward(if self.space == Space::Side { point.with_z(0.0) } else { point });
+        let place =
+            |point: Vec3| self.plane.outward(if self.plane == MovementPlane::Side { point.with_z(0.0) } else { point });
         Ray { from: place(from), to: place(to), filter }
     }
 
@@ -62,7 +63,7 @@ impl<D: Mover> GuardLevel<'_, D> {
             Some(match self.cast(from, to)? {
                 hit if is_character::<D>(hit.collider) => FloorHit::Character,
                 hit if hit.normal == Vec3::ZERO => FloorHit::Inside,
-                hit => FloorHit::Surface(self.space.inward(hit.position)),
+                hit => FloorHit::Surface(self.plane.inward(hit.position)),
             })
         };
         find_side_path(from, to, D::METRE, cast, visit);
@@ -78,7 +79,7 @@ impl<D: Mover> GuardLevel<'_, D> {
 impl<D: Mover> Terrain for GuardLevel<'_, D> {
     fn find_path(&mut self, from: Vec3, to: Vec3, path: &mut Vec<Corner>) {
         self.paths_asked += 1;
-        if self.space == Space::Side {
+        if self.plane == MovementPlane::Side {
             self.side_path(from, to, |point| path.push(point.into()));
         } else if let Some(corners) = self.short_path(from, to) {
             path.extend(corners.iter().copied().map(Corner::from));
@@ -88,7 +89,7 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
     }
 
     fn closest_point(&mut self, to: Vec3) -> Option<Vec3> {
-        if self.space != Space::Side {
+        if self.plane != MovementPlane::Side {
             return Some(self.copy.mesh.closest(to, self.layers)?.0);
         }
         let mut closest = None;
@@ -112,7 +113,8 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
 /// Seen from the side there is no mesh, and nothing is known but paths.
 impl<D: Mover> Level for GuardLevel<'_, D> {
     fn nearest(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
-        (self.space != Space::Side).then(|| self.copy.mesh.nearest_with(&mut self.hint, point, reach, self.layers))?
+        (self.plane != MovementPlane::Side)
+            .then(|| self.copy.mesh.nearest_with(&mut self.hint, point, reach, self.layers))?
     }
 
     fn walk(&mut self, from: Vec3, to: Vec3) -> Vec3 {
@@ -120,7 +122,7 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
     }
 
     fn floor_below(&mut self, point: Vec3) -> Option<Vec3> {
-        let solid = Some(self.solid()).filter(|_| self.space != Space::Side)?;
+        let solid = Some(self.solid()).filter(|_| self.plane != MovementPlane::Side)?;
         let rays = &mut *self.rays;
         let has_ceiling = |height: f32| {
             let ray = Ray { from: point + Vec3::Y * 0.02, to: point.with_y(height), filter: solid };
@@ -130,7 +132,7 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
     }
 
     fn floor_under_body(&mut self, position: Vec3) -> Option<Vec3> {
-        if self.space == Space::Side {
+        if self.plane == MovementPlane::Side {
             Some(position)
         } else if self.is_grounded || D::IS_FLAT {
             let knee = if D::IS_FLAT { 0.0 } else { 0.3 - self.measures.soles };
@@ -142,7 +144,7 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
 
     fn sweep(&mut self, from: Vec3, to: Vec3) -> Option<Contact> {
         match self.measures.rid {
-            _ if self.space == Space::Side => None,
+            _ if self.plane == MovementPlane::Side => None,
             Some(body) => self.sweep_body(body, from, to),
             None => {
                 let (knee, radius) = (if D::IS_FLAT { Vec3::ZERO } else { Vec3::Y * 0.3 }, self.measures.radius);

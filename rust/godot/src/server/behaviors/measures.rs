@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use godot::prelude::*;
-use stealth_core::behavior::Space;
+use stealth_core::behavior::MovementPlane;
 use stealth_core::glam::Affine3A;
 use stealth_core::host::Build;
 use stealth_core::{Id, Vec3};
@@ -53,7 +53,7 @@ impl Measures {
         let Some(extent) = extent.filter(|_| spec.body_radius == 0.0) else { return measures };
         // It turns about its origin, which need not be its middle.
         let reach = extent.min.abs().max(extent.max.abs());
-        let depth = if spec.settings.space == Space::Side { 0.0 } else { reach.z };
+        let depth = if spec.settings.space == MovementPlane::Side { 0.0 } else { reach.z };
         let own = [Vec3::X * reach.x, Vec3::Z * depth];
         let [x, z] = own.map(|side| basis * side);
         let is_round = D::is_round(&node);

@@ -35,7 +35,7 @@ pub use actor::{Spec, TurnMode};
 pub(super) use catches::bar_catches;
 pub(super) use ground::follow_ground;
 pub use motion::Mover;
-use think::{act, muster};
+use think::{act, attach_to_guard};
 
 /// Every behaviour, in both dimensions.
 #[derive(Default)]
@@ -71,7 +71,7 @@ struct Troop {
 
 impl Behaviors {
     /// The crowd that holds a guard's behaviour, and its key there. Its positions are those of
-    /// [`Space::inward`](stealth_core::behavior::Space::inward).
+    /// [`MovementPlane::inward`](stealth_core::behavior::MovementPlane::inward).
     pub fn of_guard(&self, guard: Id) -> Option<(&Crowd, BehaviorKey)> {
         let actor = self.actors.get(self.of_guard.get(&guard)?)?;
         Some((&self.troops.get(&actor.troop)?.crowd, actor.key))
@@ -92,7 +92,8 @@ pub(super) fn tick(delta: f64) {
         for at in 0..server.behaviors.order.len() {
             let node = server.behaviors.order[at];
             let is_flat = server.behaviors.actors[&node].is_flat;
-            let is_ready = if is_flat { muster::<Dim2>(server, node) } else { muster::<Dim3>(server, node) };
+            let is_ready =
+                if is_flat { attach_to_guard::<Dim2>(server, node) } else { attach_to_guard::<Dim3>(server, node) };
             roll.extend(is_ready.map(|()| (node, is_flat)));
         }
         server.behaviors.troops.retain(|_, troop| !troop.nodes.is_empty());

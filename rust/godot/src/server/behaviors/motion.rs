@@ -7,7 +7,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use stealth_core::Vec3;
-use stealth_core::behavior::Space;
+use stealth_core::behavior::MovementPlane;
 use stealth_core::glam::{Affine3A, Mat3A};
 
 use super::handles::Shared;
@@ -42,10 +42,10 @@ pub enum Kind {
 
 /// These expect the body to live.
 impl Driver {
-    pub fn kind(&self, space: Space) -> Kind {
+    pub fn kind(&self, plane: MovementPlane) -> Kind {
         match self {
             Driver::Character3(body) if Direct::of(body).get_motion_mode() == GROUNDED => Kind::Grounded,
-            Driver::Character2(_) if space == Space::Side => Kind::Grounded,
+            Driver::Character2(_) if plane == MovementPlane::Side => Kind::Grounded,
             Driver::Character3(_) | Driver::Character2(_) => Kind::Floating,
             Driver::Rigid3(body) if !body.is_freeze_enabled() => Kind::Rigid,
             Driver::Rigid2(body) if !body.is_freeze_enabled() => Kind::Rigid,
@@ -149,7 +149,7 @@ pub trait Mover: Served {
     fn driver(body: &Gd<Self::Node>) -> Driver;
     fn collision_mask(body: &Gd<Self::Node>) -> Option<u32>;
     /// Turns the node by what takes one direction to the other.
-    fn turn(node: &Gd<Self::Node>, from: Vec3, to: Vec3, space: Space);
+    fn turn(node: &Gd<Self::Node>, from: Vec3, to: Vec3, plane: MovementPlane);
     /// Puts a node that has the transform `was` at a position, turned about the vertical.
     fn place(node: &Gd<Self::Node>, was: &Affine3A, position: Vec3, angle: f32);
 }
@@ -164,7 +164,7 @@ impl Mover for Dim3 {
         body.clone().try_cast::<CollisionObject3D>().ok().map(|body| body.get_collision_mask())
     }
 
-    fn turn(node: &Gd<Node3D>, from: Vec3, to: Vec3, _space: Space) {
+    fn turn(node: &Gd<Node3D>, from: Vec3, to: Vec3, _plane: MovementPlane) {
         let angle = yaw(from, to);
         if angle != 0.0 {
             node.clone().global_rotate(Vector3::UP, angle);
@@ -187,8 +187,8 @@ impl Mover for Dim2 {
         body.clone().try_cast::<CollisionObject2D>().ok().map(|body| body.get_collision_mask())
     }
 
-    fn turn(node: &Gd<Node2D>, from: Vec3, to: Vec3, space: Space) {
-        if space == Space::Side {
+    fn turn(node: &Gd<Node2D>, from: Vec3, to: Vec3, plane: MovementPlane) {
+        if plane == MovementPlane::Side {
             if from.x * to.x < 0.0 {
                 node.clone().apply_scale(Vector2::new(-1.0, 1.0));
             }
@@ -207,7 +207,7 @@ impl Mover for Dim2 {
     fn place(node: &Gd<Node2D>, _was: &Affine3A, position: Vec3, angle: f32) {
         Direct::of(node).set_global_position(&to_vector2(position));
         if angle != 0.0 && node.is_instance_valid() {
-            Self::turn(node, Vec3::X, Mat3A::from_rotation_y(angle) * Vec3::X, Space::Flat);
+            Self::turn(node, Vec3::X, Mat3A::from_rotation_y(angle) * Vec3::X, MovementPlane::Flat);
         }
     }
 }
@@ -236,17 +236,17 @@ pub(super) struct Motion<D: Mover> {
     pub position: Vec3,
     /// The way to face, and the node to turn unless that is the body.
     pub turn: Option<(Vec3, Option<Shared<D>>)>,
-    pub space: Space,
+    pub plane: MovementPlane,
     pub drive: Drive,
 }
 
 impl<D: Mover> Motion<D> {
     /// No code of the user's may have run since the stance was read.
     pub fn apply(self) {
-        let Motion { stance, position, turn, space, drive } = self;
+        let Motion { stance, position, turn, plane, drive } = self;
         let (mut angle, mut other) = (0.0, None);
         match turn {
-            Some((facing, None)) if space != Space::Side => angle = yaw(stance.facing, facing),
+            Some((facing, None)) if plane != MovementPlane::Side => angle = yaw(stance.facing, facing),
             Some((facing, node)) => other = Some((facing, node.unwrap_or_else(|| stance.body.clone()))),
             None => {}
         }
@@ -259,7 +259,7 @@ impl<D: Mover> Motion<D> {
         }
         let is_touched = is_placed || other.is_some();
         if let Some((facing, node)) = other.filter(|(_, node)| tree::in_tree(&**node).is_some()) {
-            D::turn(&node, stance.facing, facing, space);
+            D::turn(&node, stance.facing, facing, plane);
         }
         if let Drive::Move { driver, velocity, has_gravity, is_riding, step_height, delta } = drive
             && (!is_touched || stance.is_movable())

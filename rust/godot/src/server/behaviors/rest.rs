@@ -1,6 +1,6 @@
 //! Spares a character that stands its `move_and_slide`, until something could move it.
 
-use stealth_core::behavior::Space;
+use stealth_core::behavior::MovementPlane;
 use stealth_core::glam::Affine3A;
 use stealth_core::{Id, Vec3};
 
@@ -43,7 +43,7 @@ impl Rest {
     /// What the body stands on, if that is still and nothing is in the body. One that floats needs nothing.
     fn support<D: Mover>(level: &mut GuardLevel<D>) -> Option<Id> {
         let Some(body) = level.measures.rid else { return (!level.is_grounded).then_some(Id::NONE) };
-        let down = if level.space == Space::Side { Vec3::Z } else { Vec3::NEG_Y };
+        let down = if level.plane == MovementPlane::Side { Vec3::Z } else { Vec3::NEG_Y };
         let motion = if level.is_grounded { down * 0.05 * D::METRE } else { Vec3::ZERO };
         let floor = level.sweeper.test(body, level.stance.transform, motion, false);
         let is_pushed = level.sweeper.travel().reject_from_normalized(down).length() > 0.005 * D::METRE;

@@ -5,7 +5,7 @@ use std::cell::{Cell, RefCell};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use stealth_core::Id;
-use stealth_core::behavior::{Route, Space, Waypoint, is_in_bounds};
+use stealth_core::behavior::{MovementPlane, Route, Waypoint, is_in_bounds};
 
 use super::Mover;
 use crate::engine::convert::{id_of, object_of};
@@ -42,7 +42,13 @@ impl<D: Mover> Default for RouteNodes<D> {
 
 impl<D: Mover> RouteNodes<D> {
     /// The route of that node. What was read of it before still counts, unless that `is_stale`.
-    pub fn read<'a>(&'a mut self, node: Id, is_stale: bool, stops: &'a Stops, space: Space) -> NodeRoute<'a, D> {
+    pub fn read<'a>(
+        &'a mut self,
+        node: Id,
+        is_stale: bool,
+        stops: &'a Stops,
+        plane: MovementPlane,
+    ) -> NodeRoute<'a, D> {
         let is_other = self.route.as_ref().map_or(Id::NONE, |(route, _)| id_of(route)) != node;
         if is_other {
             self.route = object_of::<Node>(node).map(|route| (route.clone(), D::curve_count(&route).is_some()));
@@ -50,7 +56,7 @@ impl<D: Mover> RouteNodes<D> {
         if is_other || is_stale {
             (self.count, self.recent) = (self.count_now(), Default::default());
         }
-        NodeRoute { nodes: self, stops, space }
+        NodeRoute { nodes: self, stops, plane }
     }
 
     fn count_now(&self) -> usize {
@@ -65,7 +71,7 @@ impl<D: Mover> RouteNodes<D> {
 pub struct NodeRoute<'a, D: Mover> {
     nodes: &'a RouteNodes<D>,
     stops: &'a Stops,
-    space: Space,
+    plane: MovementPlane,
 }
 
 impl<D: Mover> NodeRoute<'_, D> {
@@ -73,7 +79,7 @@ impl<D: Mover> NodeRoute<'_, D> {
         let (route, is_curve) = self.nodes.route.as_ref().filter(|_| index < self.nodes.count_now())?;
         let waypoint = if *is_curve { D::curve_point(route, index)?.into() } else { self.child(route, index)? };
         is_in_bounds(waypoint.position)
-            .then_some(Waypoint { position: self.space.inward(waypoint.position), ..waypoint })
+            .then_some(Waypoint { position: self.plane.inward(waypoint.position), ..waypoint })
     }
 
     fn child(&self, route: &Gd<Node>, index: usize) -> Option<Waypoint> {
@@ -89,7 +95,7 @@ impl<D: Mover> NodeRoute<'_, D> {
         Some(Waypoint {
             position: D::position(child),
             wait: stop.wait,
-            look: look.map(|it| self.space.inward(it.forward)),
+            look: look.map(|it| self.plane.inward(it.forward)),
         })
     }
 }

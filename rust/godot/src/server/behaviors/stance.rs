@@ -1,7 +1,7 @@
 //! Where a behaviour's body is, and which way it faces.
 
 use godot::prelude::*;
-use stealth_core::behavior::Space;
+use stealth_core::behavior::MovementPlane;
 use stealth_core::glam::Affine3A;
 use stealth_core::{Id, Pose, Vec3};
 
@@ -33,7 +33,7 @@ impl<D: Mover> Stance<D> {
             let ahead = D::pose_of(&link.node, link.model_front)?.forward;
             facing = if ahead.dot(facing) < -0.5 { -ahead } else { ahead };
         }
-        let turns_body = actor.spec.turn_mode == TurnMode::Body && actor.spec.settings.space != Space::Side;
+        let turns_body = actor.spec.turn_mode == TurnMode::Body && actor.spec.settings.space != MovementPlane::Side;
         if turns_body && link.body.is_some() {
             facing = actor.front.steady::<D>(facing, &transform, &link.node);
         }
@@ -82,12 +82,12 @@ pub(super) fn restore_facing<D: Mover>(guard: Id) {
         let (realm, common) = D::split(server);
         let (_, link) = realm.guard_and_link(guard)?;
         let (actor, behavior) = common.behaviors.get(*common.behaviors.of_guard.get(&guard)?)?;
-        let (space, facing) = (behavior.settings.space, behavior.step().facing);
+        let (plane, facing) = (behavior.settings.space, behavior.step().facing);
         let turns = actor.spec.drive_body && actor.spec.turn_mode == TurnMode::Guard && facing != Vec3::ZERO;
-        Some((link.node.clone(), Stance::of(link, actor).filter(|_| turns)?.facing, space.outward(facing), space))
+        Some((link.node.clone(), Stance::of(link, actor).filter(|_| turns)?.facing, plane.outward(facing), plane))
     });
-    if let Some((node, from, to, space)) = turn.flatten() {
-        D::turn(&node, from, to, space);
+    if let Some((node, from, to, plane)) = turn.flatten() {
+        D::turn(&node, from, to, plane);
     }
 }
 

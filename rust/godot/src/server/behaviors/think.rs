@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use smallvec::SmallVec;
-use stealth_core::behavior::{BehaviorKey, Body, Senses, Situation, Space, Tidings};
+use stealth_core::behavior::{BehaviorKey, Body, MovementPlane, Senses, Situation, SquadCall};
 use stealth_core::guard::Status;
 use stealth_core::host::Obstacle;
 use stealth_core::{Id, Target, Vec3};
@@ -23,7 +23,7 @@ use crate::server::{Realm, Server, with};
 const READ_TICKS: u64 = 6;
 
 /// Puts a behaviour into its guard's troop. `None` if it has no guard to move.
-pub(super) fn muster<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
+pub(super) fn attach_to_guard<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
     let (realm, common) = D::split(server);
     let behaviors = common.behaviors;
     let actor = behaviors.actors.get_mut(&node)?;
@@ -97,7 +97,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     let behavior = troop.crowd.get_mut(actor.key)?;
     let place = *realm.places.get(&actor.guard)?;
     let world = &mut realm.spaces[place.space];
-    let (link, space) = (&world.links[place.guard], behavior.settings.space);
+    let (link, plane) = (&world.links[place.guard], behavior.settings.space);
     let status = world.world.guard(place.guard)?.status();
     let (stance, ground_motion) = (Stance::of(link, actor), actor.ground_motion.take());
 
@@ -118,7 +118,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     let mut measures = known.unwrap_or_else(|| Box::new(Measures::of(&stance, &actor.spec)));
     let is_stale = copy.is_moving || common.ticks.wrapping_add(actor.node.0).is_multiple_of(READ_TICKS);
     if is_stale {
-        measures.kind = measures.driver.kind(space);
+        measures.kind = measures.driver.kind(plane);
     }
     let (mode, drives) = (MoveMode::of(actor, measures.kind, behavior.is_snagged(), delta), actor.spec.drive_body);
     let handles = actor.handles.get::<D>()?;
@@ -137,9 +137,9 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     let body = Body {
         turns: turned.is_some(),
         touching: was_slid && measures.driver.is_touching(),
-        ..Body::new(space.inward(position), space.inward(facing), measures.radius)
+        ..Body::new(plane.inward(position), plane.inward(facing), measures.radius)
     };
-    actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && space != Space::Side;
+    actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && plane != MovementPlane::Side;
 
     let thought = world.with_occluders(&realm.owners, |world, rays| {
         let mirror = rays.mirror().filter(|_| is_far_from_all(position, world.targets(), D::METRE));
@@ -148,7 +148,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         (build.is_carried, build.is_grounded, build.makes_way) = (mode.is_carried, mode.is_grounded, drives);
         build.is_barred = guard.is_focus_barred();
         let mut level = GuardLevel::<D> {
-            space,
+            plane,
             copy: &mut *copy,
             layers: actor.spec.navigation_layers,
             rays: &mut *rays,
@@ -165,8 +165,8 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
             paths_asked: 0,
         };
         // The core guard's eye is that of its last look, which may be several ticks old.
-        let senses = Senses::of(guard, space).looking_from(stance.eye, space);
-        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, is_stale, waypoints, space);
+        let senses = Senses::of(guard, plane).looking_from(stance.eye, plane);
+        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, is_stale, waypoints, plane);
         let step =
             troop.crowd.tick_in(actor.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
         // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
@@ -189,10 +189,10 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         Some((step?, moves, behavior.take_call(guard)))
     });
     actor.measures = Some(measures);
-    let (step, moves, tidings) = thought?;
+    let (step, moves, call) = thought?;
 
     if D::IS_FLAT
-        && space == Space::Flat
+        && plane == MovementPlane::Flat
         && !copy.sources.is_empty()
         && !std::mem::replace(&mut copy.has_had_guard, true)
     {
@@ -203,12 +203,12 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     copy.game_agents.show::<D>(&copy.map, &mut actor.agent, &shown, common.ticks);
     actor.was_driving = drives;
     let motion = moves.map(|(position, drive)| {
-        let turn = turned.map(|node| (space.outward(step.facing), node));
-        Motion { stance, position, turn, space, drive }
+        let turn = turned.map(|node| (plane.outward(step.facing), node));
+        Motion { stance, position, turn, plane, drive }
     });
-    if let Some(tidings) = tidings {
+    if let Some(call) = call {
         let caller = (actor.troop, actor.key);
-        tell_squad(realm, common.behaviors, caller, &tidings);
+        tell_squad(realm, common.behaviors, caller, &call);
     }
     motion
 }
@@ -222,13 +222,13 @@ fn tell_squad<D: Mover>(
     realm: &mut Realm<D>,
     behaviors: &mut Behaviors,
     (troop, caller): (Option<Rid>, BehaviorKey),
-    tidings: &Tidings,
+    call: &SquadCall,
 ) -> Option<()> {
     let troop = behaviors.troops.get_mut(&troop)?;
     for key in troop.crowd.listeners(caller).collect::<SmallVec<[_; 32]>>() {
         let guard = behaviors.actors.get(&troop.nodes[key]).and_then(|actor| realm.guard_mut(actor.guard));
         if let Some(guard) = guard.filter(|guard| guard.is_active()) {
-            troop.crowd.get_mut(key)?.hear_call(tidings, guard);
+            troop.crowd.get_mut(key)?.hear_call(call, guard);
         }
     }
     Some(())

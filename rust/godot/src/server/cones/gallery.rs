@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use stealth_core::Id;
-use stealth_core::cone::{Cone, Cones, Glance};
+use stealth_core::cone::{Cone, Cones, InstantLook};
 
 use super::link::ConeLink;
 use super::physics::TargetRays;
@@ -27,7 +27,7 @@ pub struct Gallery<D: Shown> {
     pub(super) cones: Vec<Cone>,
     pub(super) places: FxHashMap<Id, usize>,
     pub(super) stages: Vec<Stage<D>>,
-    pub(super) glance: Glance,
+    pub(super) glance: InstantLook,
     pub(super) chores: VecDeque<Chore<D>>,
     /// The cones that have a signal to emit.
     pub(super) news: VecDeque<Id>,

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3};
 
 use super::super::bounds::{Bounds, Line};
 use super::super::cut::Cut;
-use super::super::forest::{Forest, Probe};
+use super::super::rtree::{PreparedLine, RTrees};
 use super::patches::Patches;
 use super::{Kind, Shape, Touch};
 
@@ -15,7 +15,7 @@ pub(super) struct Surface {
     pub bounds: Bounds,
     patches: Patches,
     two_sided: bool,
-    forest: Forest,
+    trees: RTrees,
     root: u32,
 }
 
@@ -23,7 +23,7 @@ impl Surface {
     pub fn cast(&self, line: &Line, mut limit: f32, any: bool) -> Option<Touch> {
         let mut found = None;
         let two_sided = self.two_sided || self.patches.is_over_one_cell(line);
-        let _ = self.forest.along(self.root, &Probe::new(line), &mut limit, |patch, limit| {
+        let _ = self.trees.along(self.root, &PreparedLine::new(line), &mut limit, |patch, limit| {
             self.patches.for_each_piece(patch as usize, |piece| {
                 if let Some(touch) = piece.cast(line, *limit, two_sided) {
                     (found, *limit) = (Some(touch), touch.t);
@@ -35,7 +35,7 @@ impl Surface {
     }
 
     pub fn section(&self, cut: &mut Cut) {
-        self.forest.overlapping(self.root, cut.region(), Vec2::MIN, |patch| {
+        self.trees.overlapping(self.root, cut.region(), Vec2::MIN, |patch| {
             self.patches.for_each_piece(patch as usize, |piece| piece.section(cut, self.two_sided));
         });
     }
@@ -68,20 +68,20 @@ impl SurfaceBuilder {
     }
 
     fn new(patches: Patches, two_sided: bool) -> SurfaceBuilder {
-        let mut forest = Forest::default();
-        let root = forest.plant();
-        SurfaceBuilder { surface: Surface { bounds: Bounds::EMPTY, patches, two_sided, forest, root }, done: 0 }
+        let mut trees = RTrees::default();
+        let root = trees.new_tree();
+        SurfaceBuilder { surface: Surface { bounds: Bounds::EMPTY, patches, two_sided, trees, root }, done: 0 }
     }
 
     /// Does up to `steps` of the work, each about a microsecond's worth. True once nothing is left.
     pub fn advance(&mut self, steps: usize) -> bool {
-        let Surface { patches, forest, root, .. } = &mut self.surface;
+        let Surface { patches, trees, root, .. } = &mut self.surface;
         let end = self.done.saturating_add(steps).min(patches.len());
         for patch in self.done..end {
             let mut bounds = Bounds::EMPTY;
             patches.for_each_piece(patch, |piece| bounds = bounds.union(piece.bounds()));
             if bounds.is_usable() {
-                forest.insert(*root, patch as u32, bounds.loosened(1e-4));
+                trees.insert(*root, patch as u32, bounds.loosened(1e-4));
             }
         }
         self.done = end;
@@ -91,7 +91,7 @@ impl SurfaceBuilder {
     /// Does whatever work is left.
     pub fn finish(mut self) -> Shape {
         self.advance(usize::MAX);
-        self.surface.bounds = self.surface.forest.bounds(self.surface.root);
+        self.surface.bounds = self.surface.trees.bounds(self.surface.root);
         Shape(Kind::Surface(Arc::new(self.surface)))
     }
 }

@@ -12,22 +12,22 @@ use glam::Vec2;
 
 use super::bounds::Bounds;
 use node::Node;
-pub(super) use node::Probe;
+pub(super) use node::PreparedLine;
 
 const NOWHERE: u32 = u32::MAX;
 
 /// Trees that share their storage. Each is named by its root, which never moves. Items are small numbers that the
 /// caller chooses, and each is in one tree at most.
 #[derive(Debug, Default)]
-pub(super) struct Forest {
+pub(super) struct RTrees {
     nodes: Vec<Node>,
     /// Nodes that can be used again.
     spare: Vec<u32>,
     /// The leaf that holds each item.
-    homes: Vec<u32>,
+    leaf_of: Vec<u32>,
 }
 
-impl Forest {
+impl RTrees {
     /// The box round all of a tree.
     pub fn bounds(&self, root: u32) -> Bounds {
         self.node(root).bounds()
@@ -38,14 +38,14 @@ impl Forest {
     pub fn along(
         &self,
         root: u32,
-        probe: &Probe,
+        prepared: &PreparedLine,
         limit: &mut f32,
         mut visit: impl FnMut(u32, &mut f32) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         self.walk(
             root,
             limit,
-            |node, limit| node.met_by(probe, *limit),
+            |node, limit| node.met_by(prepared, *limit),
             |leaf, slot, limit| visit(leaf.child(slot), limit),
         )
     }

@@ -25,19 +25,19 @@ pub(super) struct Node {
 }
 
 /// A line, prepared for testing against many boxes.
-pub struct Probe {
+pub struct PreparedLine {
     from: [Vec4; 3],
     reciprocal: [Vec4; 3],
     /// For each axis, the rows of `sides` by which the line enters and leaves.
     rows: [(usize, usize); 3],
 }
 
-impl Probe {
+impl PreparedLine {
     #[inline(always)]
-    pub(in super::super) fn new(line: &Line) -> Probe {
+    pub(in super::super) fn new(line: &Line) -> PreparedLine {
         let reciprocal = line.reciprocal();
         let backward = reciprocal.is_negative_bitmask() as usize;
-        Probe {
+        PreparedLine {
             from: line.from.to_array().map(Vec4::splat),
             reciprocal: reciprocal.to_array().map(Vec4::splat),
             rows: array::from_fn(|axis| {
@@ -60,13 +60,13 @@ impl Node {
 
     /// A bit for each child whose box the line meets between 0 and `limit`.
     #[inline(always)]
-    pub fn met_by(&self, probe: &Probe, limit: f32) -> u32 {
+    pub fn met_by(&self, prepared: &PreparedLine, limit: f32) -> u32 {
         self.select(|group| {
             let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(limit));
             for axis in 0..3 {
-                let reach = |row: usize| (self.sides[row][group] - probe.from[axis]) * probe.reciprocal[axis];
-                enter = enter.max(reach(probe.rows[axis].0));
-                leave = leave.min(reach(probe.rows[axis].1));
+                let reach = |row: usize| (self.sides[row][group] - prepared.from[axis]) * prepared.reciprocal[axis];
+                enter = enter.max(reach(prepared.rows[axis].0));
+                leave = leave.min(reach(prepared.rows[axis].1));
             }
             enter.cmple(leave).bitmask()
         })

@@ -4,11 +4,11 @@ use crate::{GuardId, Pose, World};
 
 /// Lets the sensor of a lone cone look between ticks.
 #[derive(Default)]
-pub struct Glance {
+pub struct InstantLook {
     looks: Looks,
 }
 
-impl Glance {
+impl InstantLook {
     /// Brings what one guard sees up to date, even if it is paused. No time passes for it or for any other.
     pub fn take(&mut self, world: &mut World, guard: GuardId, eye: Pose, around: &mut Surroundings) {
         let Some(mut sensor) = world.guard_mut(guard).map(std::mem::take) else { return };

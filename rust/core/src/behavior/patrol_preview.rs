@@ -6,7 +6,7 @@ use crate::sight::View;
 
 /// Plays an undisturbed patrol forward with no engine body, for tools that show where guards will be.
 #[derive(Debug)]
-pub struct Rehearsal {
+pub struct PatrolPreview {
     crowd: Crowd,
     key: BehaviorKey,
     route: Vec<Waypoint>,
@@ -14,12 +14,12 @@ pub struct Rehearsal {
     view: View,
 }
 
-impl Rehearsal {
-    pub fn new(settings: Settings, route: Vec<Waypoint>, position: Vec3, facing: Vec3) -> Rehearsal {
+impl PatrolPreview {
+    pub fn new(settings: Settings, route: Vec<Waypoint>, position: Vec3, facing: Vec3) -> PatrolPreview {
         let body = Body::new(position, facing, 0.4 * settings.unit);
         let mut crowd = Crowd::default();
         let key = crowd.insert(Behavior::new(settings));
-        Rehearsal { crowd, key, route, body, view: View::default() }
+        PatrolPreview { crowd, key, route, body, view: View::default() }
     }
 
     pub(crate) fn behavior_mut(&mut self) -> Option<&mut Behavior> {

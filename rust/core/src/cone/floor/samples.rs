@@ -24,17 +24,17 @@ const PLATFORM: f32 = 2.0;
 
 /// The floor's plane at a point.
 #[derive(Clone, Copy)]
-pub(super) struct Spot {
+pub(super) struct FloorSample {
     at: Vec2,
     height: f32,
     slope: Vec2,
 }
 
-impl Spot {
+impl FloorSample {
     /// `None` for what is too steep to stand on, and for a ray that began inside a wall.
-    pub fn of(hit: Hit) -> Option<Spot> {
+    pub fn of(hit: Hit) -> Option<FloorSample> {
         let slope = -hit.normal.xz() / hit.normal.y;
-        (hit.normal.y > 0.5).then_some(Spot { at: hit.position.xz(), height: hit.position.y, slope })
+        (hit.normal.y > 0.5).then_some(FloorSample { at: hit.position.xz(), height: hit.position.y, slope })
     }
 
     fn height_at(&self, point: Vec2) -> f32 {
@@ -42,16 +42,16 @@ impl Spot {
     }
 
     /// How far this plane passes above the other spot.
-    fn above(&self, other: &Spot) -> f32 {
+    fn above(&self, other: &FloorSample) -> f32 {
         self.height_at(other.at) - other.height
     }
 
-    fn leads_to(&self, other: &Spot) -> bool {
+    fn leads_to(&self, other: &FloorSample) -> bool {
         (self.height - other.height).abs() <= STRIDE || self.above(other).abs().max(other.above(self).abs()) <= RISER
     }
 
     /// How far to lift this spot so that the straight way to its neighbour clears the step or crest between them.
-    fn clearance(&self, other: &Spot) -> f32 {
+    fn clearance(&self, other: &FloorSample) -> f32 {
         let (mine, theirs) = (self.above(other), other.above(self));
         if !self.leads_to(other) || theirs <= 0.0 {
             0.0
@@ -64,19 +64,19 @@ impl Spot {
 }
 
 /// The samples of one tile.
-pub(super) struct Relief<P> {
+pub(super) struct TileSamples<P> {
     min: Vec2,
     /// Casts down at a point.
     probe: P,
-    spots: [Option<Spot>; SIDE * SIDE],
+    spots: [Option<FloorSample>; SIDE * SIDE],
 }
 
-impl<P: FnMut(Vec2) -> Option<Spot>> Relief<P> {
+impl<P: FnMut(Vec2) -> Option<FloorSample>> TileSamples<P> {
     /// Takes every other sample, which is enough to tell a plane, and to tell that nothing has changed.
-    pub fn glance(min: Vec2, probe: P) -> Self {
-        let mut relief = Relief { min, probe, spots: [None; SIDE * SIDE] };
-        relief.sample(true);
-        relief
+    pub fn coarse(min: Vec2, probe: P) -> Self {
+        let mut samples = TileSamples { min, probe, spots: [None; SIDE * SIDE] };
+        samples.sample(true);
+        samples
     }
 
     pub fn fingerprint(&self) -> u64 {
@@ -108,7 +108,7 @@ impl<P: FnMut(Vec2) -> Option<Spot>> Relief<P> {
             if a.leads_to(&b) && a.leads_to(&c) && d.leads_to(&b) && d.leads_to(&c) {
                 patches.push(Patch { min, max, heights: corners.map(lifted) });
             } else {
-                let mut corners = corners.map(|corner| Spot { height: lifted(corner), ..spots[corner] });
+                let mut corners = corners.map(|corner| FloorSample { height: lifted(corner), ..spots[corner] });
                 corners.sort_unstable_by(|a, b| a.height.total_cmp(&b.height));
                 patches.push(Patch::new(min, max, |point| corners[0].height_at(point)));
                 self.ledge(min, [&corners[0], &corners[3]], patches);
@@ -129,7 +129,7 @@ impl<P: FnMut(Vec2) -> Option<Spot>> Relief<P> {
     }
 
     /// Adds the parts of a cell that are on the upper side of its ledge.
-    fn ledge(&mut self, min: Vec2, [foot, top]: [&Spot; 2], patches: &mut Vec<Patch>) {
+    fn ledge(&mut self, min: Vec2, [foot, top]: [&FloorSample; 2], patches: &mut Vec<Patch>) {
         let size = CELL / LEDGE_PARTS as f32;
         for part in 0..LEDGE_PARTS * LEDGE_PARTS {
             let min = min + Vec2::new((part % LEDGE_PARTS) as f32, (part / LEDGE_PARTS) as f32) * size;
@@ -143,7 +143,7 @@ impl<P: FnMut(Vec2) -> Option<Spot>> Relief<P> {
     fn drop_props(&mut self, feet: f32) {
         let base = self.spots.iter().flatten().fold(f32::INFINITY, |lowest, spot| lowest.min(spot.height)).max(feet);
         let mut waiting = self.spots;
-        let mut region = [(0, Spot { at: Vec2::ZERO, height: 0.0, slope: Vec2::ZERO }); SIDE * SIDE];
+        let mut region = [(0, FloorSample { at: Vec2::ZERO, height: 0.0, slope: Vec2::ZERO }); SIDE * SIDE];
         for start in 0..SIDE * SIDE {
             let Some(spot) = waiting[start].take() else { continue };
             region[0] = (start, spot);
@@ -172,7 +172,7 @@ impl<P: FnMut(Vec2) -> Option<Spot>> Relief<P> {
         }
     }
 
-    fn is_wide(&mut self, spot: &Spot) -> bool {
+    fn is_wide(&mut self, spot: &FloorSample) -> bool {
         [Vec2::ONE, Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::new(-1.0, 1.0)].into_iter().any(|quadrant| {
             [Vec2::splat(0.5), Vec2::ONE, Vec2::X, Vec2::Y].into_iter().all(|corner| {
                 (self.probe)(spot.at + quadrant * corner * PLATFORM).is_some_and(|far| spot.above(&far).abs() < STRIDE)
@@ -181,13 +181,13 @@ impl<P: FnMut(Vec2) -> Option<Spot>> Relief<P> {
     }
 
     /// Carries the floor on under walls and props, and over holes, from the lowest side.
-    fn filled(&mut self, fallback: Spot) -> [Spot; SIDE * SIDE] {
+    fn filled(&mut self, fallback: FloorSample) -> [FloorSample; SIDE * SIDE] {
         for _ in 0..2 * SIDE {
             let known = self.spots;
             for index in (0..SIDE * SIDE).filter(|&index| known[index].is_none()) {
                 let at = self.point(index);
                 let carried = neighbours(index).filter_map(|other| known[other]);
-                let carried = carried.map(|spot| Spot { at, height: spot.height_at(at), ..spot });
+                let carried = carried.map(|spot| FloorSample { at, height: spot.height_at(at), ..spot });
                 self.spots[index] = carried.min_by(|a, b| a.height.total_cmp(&b.height));
             }
             if self.spots.iter().all(Option::is_some) {

@@ -4,7 +4,7 @@ use std::array;
 
 use super::super::bounds::Bounds;
 use super::node::{Entry, Node, WIDTH};
-use super::{Forest, NOWHERE};
+use super::{NOWHERE, RTrees};
 
 /// The fewest children of any node but the root.
 const LEAST: usize = WIDTH / 4 + 1;
@@ -15,14 +15,14 @@ const OUTLIERS: usize = WIDTH / 4;
 
 type Overflow = [Entry; WIDTH + 1];
 
-impl Forest {
+impl RTrees {
     /// Starts an empty tree.
-    pub fn plant(&mut self) -> u32 {
+    pub fn new_tree(&mut self) -> u32 {
         self.new_node(0)
     }
 
     /// Gives up a tree if it is empty, and says whether it was.
-    pub fn fell(&mut self, root: u32) -> bool {
+    pub fn drop_if_empty(&mut self, root: u32) -> bool {
         let empty = self.node(root).len == 0;
         self.spare.extend(empty.then_some(root));
         empty
@@ -30,15 +30,15 @@ impl Forest {
 
     /// Adds an item that is in no tree.
     pub fn insert(&mut self, root: u32, item: u32, bounds: Bounds) {
-        if self.homes.len() <= item as usize {
-            self.homes.resize(item as usize + 1, NOWHERE);
+        if self.leaf_of.len() <= item as usize {
+            self.leaf_of.resize(item as usize + 1, NOWHERE);
         }
         self.place(root, (bounds, item), 0, 0);
     }
 
     /// Takes an item out of the tree that holds it.
     pub fn remove(&mut self, root: u32, item: u32) {
-        self.take(root, self.homes[item as usize], item);
+        self.take(root, self.leaf_of[item as usize], item);
         while self.node(root).level > 0 && self.node(root).len == 1 {
             let only = self.node(root).child(0);
             let node = self.node(only).clone();
@@ -111,7 +111,7 @@ impl Forest {
         node.set(node.len, entry);
         node.len += 1;
         match node.level {
-            0 => self.homes[entry.1 as usize] = index,
+            0 => self.leaf_of[entry.1 as usize] = index,
             _ => self.node_mut(entry.1).parent = index,
         }
     }
