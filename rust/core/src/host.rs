@@ -7,6 +7,7 @@ pub use crate::behavior::side_path::{FloorHit, find_side_path};
 pub use crate::behavior::walker::{Build, WalkSettings};
 pub use crate::ground_motion::GroundMotion;
 pub use crate::hearing::stride::{Carriers, Strides};
+pub use crate::light::usage::LightUsage;
 pub use crate::navmesh::{Hint, NavMesh, Surface};
 
 pub mod defaults {

@@ -1,6 +1,7 @@
 //! How well lit a target is, by the formulas of Godot's renderers.
 
 mod pattern;
+pub(crate) mod usage;
 
 use std::sync::Arc;
 

@@ -6,6 +6,7 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::Id;
 use stealth_core::cover::Cover;
+use stealth_core::host::LightUsage;
 use stealth_core::light::Lighting;
 
 use super::targets::TargetLink;
@@ -24,7 +25,7 @@ struct CoverLink<D: Served> {
 
 /// The lights and covers that are in the tree.
 pub(super) struct Concealment<D: Served> {
-    /// Each with the stage that it shines on. In a fixed order, so that their sum is always the same.
+    /// Each with the world or canvas that it shines on. In a fixed order, so that their sum is always the same.
     lights: BTreeMap<Id, (Option<Rid>, D::Source)>,
     covers: BTreeMap<Id, CoverLink<D>>,
     ignored: IgnoredGroup,
@@ -42,7 +43,7 @@ impl<D: Served> Concealment<D> {
     /// A node has entered the tree or, given `None`, left it.
     pub fn update_node(&mut self, id: Id, node: Option<&Gd<Node>>) {
         match node.and_then(|node| Some((D::as_source(node.clone())?, node))) {
-            Some((source, node)) => _ = self.lights.insert(id, (D::stage_of(node), source)),
+            Some((source, node)) => _ = self.lights.insert(id, (D::world_or_canvas_of(node), source)),
             None => _ = self.lights.remove(&id),
         }
     }
@@ -54,6 +55,14 @@ impl<D: Served> Concealment<D> {
     pub fn is_cover(&self, id: Id) -> bool {
         self.covers.contains_key(&id)
     }
+}
+
+fn light_usage<D: Served>(link: &TargetLink<D>) -> LightUsage {
+    link.mark.map_or_else(LightUsage::default, |mark| LightUsage {
+        use_light: mark.use_light,
+        is_evidence: mark.evidence.is_some(),
+        has_override: mark.light_override.is_some(),
+    })
 }
 
 impl<D: Served> Realm<D> {
@@ -92,33 +101,26 @@ impl<D: Served> Realm<D> {
 
     /// Returns the number of rays. `thorough` also reads what is slow to read.
     pub(super) fn apply_light(&mut self, thorough: bool) -> usize {
-        let uses_light = |link: &TargetLink<D>| {
-            link.is_current && link.mark.is_some_and(|mark| mark.use_light && mark.light_override.is_none())
-        };
         let mut lit_spaces: SmallVec<[SpaceId; 8]> = SmallVec::new();
-        for link in self.targets.links.values().filter(|link| uses_light(link)) {
+        for link in self.targets.links.values().filter(|link| link.is_current && light_usage(link).turns_lights_on()) {
             if !lit_spaces.contains(&link.space) {
                 lit_spaces.push(link.space);
             }
         }
         let Concealment { lights, ignored, lighting, .. } = &mut self.concealment;
         lighting.mask = self.discovery.obstacle_layers().unwrap_or(1);
-        let (mut rays, mut read_stage) = (0, None);
+        let (mut rays, mut last_read) = (0, None);
         for (id, link) in self.targets.links.iter().filter(|(_, link)| lit_spaces.contains(&link.space)) {
-            // In a game where darkness hides the player, it hides bodies too.
-            let is_computed = link
-                .mark
-                .is_some_and(|mark| (mark.use_light || mark.evidence.is_some()) && mark.light_override.is_none());
             let space = &mut self.spaces[link.space];
-            if !is_computed || !space.world.target(*id).is_some_and(|target| target.present) {
+            if !light_usage(link).follows_lights() || !space.world.target(*id).is_some_and(|target| target.present) {
                 continue;
             }
             let node: Gd<Node> = link.node.clone().upcast();
-            let stage = D::stage_of(&node);
-            if read_stage.replace(stage) != Some(stage) {
+            let place = D::world_or_canvas_of(&node);
+            if last_read.replace(place) != Some(place) {
                 lighting.lights.clear();
                 lighting.ambient = D::ambient(&node);
-                for (_, source) in lights.values_mut().filter(|(shone_on, _)| *shone_on == stage) {
+                for (_, source) in lights.values_mut().filter(|(shone_on, _)| *shone_on == place) {
                     D::shine(source, ignored, thorough, lighting);
                 }
                 space.ready_probe(&node);

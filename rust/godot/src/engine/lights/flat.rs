@@ -31,7 +31,7 @@ impl Lights for Dim2 {
         }
     }
 
-    fn stage_of(node: &Gd<Node>) -> Option<Rid> {
+    fn world_or_canvas_of(node: &Gd<Node>) -> Option<Rid> {
         node.clone().try_cast::<CanvasItem>().ok().map(|item| item.get_canvas())
     }
 

@@ -16,7 +16,7 @@ pub trait Lights {
 
     fn as_source(node: Gd<Node>) -> Option<Self::Source>;
     /// What a light must share with a node to shine on it: their world in 3D, their canvas in 2D.
-    fn stage_of(node: &Gd<Node>) -> Option<Rid>;
+    fn world_or_canvas_of(node: &Gd<Node>) -> Option<Rid>;
     /// The light that the node gets with no source.
     fn ambient(node: &Gd<Node>) -> f32;
     /// Adds the source as it is now. What is slow to read is read again only if `thorough`.

@@ -35,7 +35,7 @@ impl Lights for Dim3 {
         })
     }
 
-    fn stage_of(node: &Gd<Node>) -> Option<Rid> {
+    fn world_or_canvas_of(node: &Gd<Node>) -> Option<Rid> {
         Dim3::space_of(node)
     }
 
