@@ -3,8 +3,8 @@ class_name StealthIndicator
 extends Node
 ## The badge over a guard's head: a ring that fills with suspicion around a "?", which becomes a "!" in a chase.
 ##
-## Add indicator.tscn or indicator_2d.tscn under a guard that has a [SuspicionMeter]. It is hidden at no suspicion,
-## and works only when the meter or the behaviour changes.
+## Add indicator.tscn or indicator_2d.tscn under a guard that has a [SuspicionMeter]. It is hidden while the guard
+## is not enabled, and at no suspicion, when it also does no work.
 
 ## The meter to show. With none, it is the first one beside this node.
 @export var meter: SuspicionMeter
@@ -25,6 +25,7 @@ var _is_searching := false
 
 
 func _ready() -> void:
+	set_process(false)
 	if meter == null:
 		meter = get_parent().find_children("*", "SuspicionMeter", false, false).pop_front()
 	if meter == null:
@@ -44,17 +45,32 @@ func _ready() -> void:
 	_refresh()
 
 
+## No signal tells that a guard is knocked out or wakes.
+func _process(_delta: float) -> void:
+	_update_visibility()
+
+
 ## The meter stays full during a search, but the player should see that the guard has lost them.
 func _on_behavior_changed(_previous: StringName, current: StringName) -> void:
 	_is_searching = current == &"search"
 	_refresh()
 
 
+func _update_visibility() -> void:
+	var is_suspicious := is_instance_valid(meter) and meter.suspicion > 0.0
+	var guard := meter.get_parent() if is_suspicious else null
+	var is_knocked_out: bool = (guard is StealthGuard or guard is StealthGuard2D) and not guard.get(&"enabled")
+	# By name, since this one script serves a 3D node and a 2D one.
+	set(&"visible", is_suspicious and not is_knocked_out)
+	set_process(is_suspicious)
+
+
 func _refresh() -> void:
+	_update_visibility()
+	if not is_instance_valid(meter):
+		return
 	var colors: Array[Color] = [unaware_color, alert_color, searching_color, chase_color]
 	var state := mini(meter.state, SuspicionMeter.SEARCHING) if _is_searching else meter.state
-	# By name, since this one script serves a 3D node and a 2D one.
-	set(&"visible", meter.suspicion > 0.0)
 	badge.set_shader_parameter(&"fill", meter.suspicion / maxf(meter.chase_threshold, 1.0))
 	badge.set_shader_parameter(&"exclaims", state == SuspicionMeter.CHASE)
 	badge.set_shader_parameter(&"tint", colors[state])

@@ -30,6 +30,30 @@ func test_a_guard_finds_out_a_target_and_its_badge_follows() -> void:
 	check_eq([meter.state, badge.badge.get_shader_parameter(&"exclaims")], [SuspicionMeter.CHASE, false], "searching")
 
 
+func test_a_knocked_out_guard_shows_no_badge_until_it_wakes() -> void:
+	add_character(Vector3(0, 0, 40))
+	for scene: String in ["guard", "security_camera"]:
+		var enemy := _place(scene, Vector3.ZERO)
+		enemy.propagate_call(&"change_state", [&"idle"])
+		var badge: StealthIndicator = enemy.find_child("Indicator")
+		var guard := badge.get_parent()
+		var shown: Array[bool] = []
+		for change: Callable in [
+			func() -> void: badge.meter.suspicion = 20.0,
+			func() -> void: guard.set(&"enabled", false),
+			func() -> void: badge.meter.suspicion = 22.0,
+			func() -> void: guard.set(&"enabled", true),
+		]:
+			change.call()
+			await ticks(3)
+			shown.append(badge.get(&"visible"))
+		check_eq(shown, [true, false, false, true] as Array[bool], scene)
+		badge.meter.free()
+		await ticks(2)
+		check(not badge.get(&"visible"), scene + " with its meter freed")
+		enemy.free()
+
+
 func test_a_duplicated_guard_has_a_badge_of_its_own() -> void:
 	var original := _place("security_camera", Vector3(0, 3, 0))
 	var badges := [original, place(original.duplicate(), Vector3(9, 3, 0))].map(
