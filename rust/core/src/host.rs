@@ -7,6 +7,8 @@ pub use crate::behavior::side_path::{FloorHit, find_side_path};
 pub use crate::behavior::walker::{Build, WalkSettings};
 pub use crate::ground_motion::GroundMotion;
 pub use crate::hearing::stride::{Carriers, Strides};
+pub use crate::light::filter::{DrawnPart, LightFilter};
+pub use crate::light::units::Exposure;
 pub use crate::light::usage::LightUsage;
 pub use crate::navmesh::{Hint, NavMesh, Surface};
 
@@ -14,12 +16,13 @@ pub mod defaults {
     pub use crate::defaults::*;
 }
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::behavior::{Behavior, BehaviorKey, Crowd, PatrolPreview, Situation, Step};
+use crate::light::{Light, Lighting, Pattern};
 use crate::occluders::Occluders;
 use crate::sight::Explanation;
-use crate::{Guard, Id, Pose, Target, World};
+use crate::{Guard, Id, Pose, Scale, Target, World};
 
 impl Crowd {
     /// As [`Crowd::tick`], for a host that knows the shape of the body and of the level.
@@ -75,6 +78,34 @@ impl Behavior {
 
     pub fn set_post(&mut self, post: Vec3) {
         self.move_post(post);
+    }
+}
+
+impl Light {
+    pub fn with_filter(self, filter: LightFilter) -> Light {
+        Light { filter, ..self }
+    }
+
+    /// Makes it replace this share of the light that comes before it in the list, times its pattern's opacity.
+    pub fn with_opacity(self, opacity: f32) -> Light {
+        Light { opacity, ..self }
+    }
+}
+
+impl Lighting {
+    /// As [`Lighting::level`], with only the lights that fall on one of the target's `parts`.
+    pub fn level_on(&self, target: &Target, parts: &[DrawnPart], scale: &Scale, occluders: &mut dyn Occluders) -> f32 {
+        self.level_of_parts(target, parts, scale, occluders)
+    }
+}
+
+impl Pattern {
+    /// Samples a picture's luminance and opacity over the unit square.
+    pub fn with_opacity(mut texel: impl FnMut(Vec2) -> (f32, f32)) -> Pattern {
+        Pattern::from_texels(|point| {
+            let (luminance, opacity) = texel(point);
+            Vec2::new(luminance * opacity, opacity)
+        })
     }
 }
 

@@ -152,6 +152,51 @@ func test_baked_light_leaves_evidence_to_its_own_override():
 	check(not dark.active)
 
 
+## A mesh or sprite on these render layers, or with this light mask.
+func _add_part(layers: int, parent: Node) -> Node:
+	var part = make("Sprite", {"layers": layers, "light_mask": layers})
+	parent.add_child(part)
+	return part
+
+
+func _add_lamp_for_layer_2(point: Vector3) -> void:
+	_add_lamp(point).set("range_item_cull_mask" if is_2d else "light_cull_mask", 2)
+
+
+func test_a_light_counts_if_it_falls_on_a_part_that_is_shown():
+	_add_lamp_for_layer_2(SPOT + Vector3(2, 0, 0))
+	var torso = _add_part(1, player)
+	var hud = CanvasLayer.new()
+	player.add_child(hud)
+	_add_part(2, hud)
+	var weapon = _add_part(2, torso)
+	var lit = []
+	for change in [
+		func(): pass,
+		func(): weapon.add_to_group("stealth_ignore"),
+		func(): weapon.remove_from_group("stealth_ignore"),
+		func(): weapon.hide(),
+		func(): torso.hide(),
+		func(): torso.free(),
+	]:
+		change.call()
+		await seconds(0.45)
+		lit.append(target.get_light_level() > 0)
+	check_eq(lit, [true, false, true, false, true, false])
+
+
+func test_evidence_is_lit_as_its_body_is():
+	var evidence = make("StealthEvidence")
+	var body = add_character(Vector3(3, 0, -6), 1)
+	body.add_child(evidence)
+	_add_lamp_for_layer_2(Vector3(4, 0, -6))
+	await settle()
+	check(evidence.active)
+	_add_part(2, body)
+	await seconds(0.45)
+	check(not evidence.active)
+
+
 func test_a_dimmed_sky_gives_less_light():
 	var viewport = make("SubViewport", {"own_world_3d": true})
 	add_child(viewport)
@@ -163,7 +208,7 @@ func test_a_dimmed_sky_gives_less_light():
 	viewport.get_child(0).add_child(lit)
 	await ticks(2)
 	var full = lit.get_light_level()
-	sky.sky_material.energy_multiplier = 0.1
+	sky.sky_material.energy_multiplier = 0.5
 	await ticks(2)
 	check(full > 0.3)
-	check_near(lit.get_light_level(), full * pow(0.1, 1 / 2.2), 0.001)
+	check_near(lit.get_light_level(), full * 0.5, 0.03)

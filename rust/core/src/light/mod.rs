@@ -1,6 +1,8 @@
 //! How well lit a target is, by the formulas of Godot's renderers.
 
+pub(crate) mod filter;
 mod pattern;
+pub(crate) mod units;
 pub(crate) mod usage;
 
 use std::sync::Arc;
@@ -10,6 +12,7 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use crate::occluders::{Filter, Occluders, Ray};
 use crate::target::EVIDENCE_SIZE;
 use crate::{Id, Scale, Target};
+use filter::{DrawnPart, LightFilter};
 pub use pattern::Pattern;
 
 /// Light is averaged over this many sight points, so that it does not jump at a shadow's edge.
@@ -45,6 +48,9 @@ pub struct Light {
     pub power: f32,
     /// The share of it that an obstacle takes away: 0 if it casts no shadows.
     pub shadow: f32,
+    pub(crate) filter: LightFilter,
+    /// The share of the light before it that it replaces, where its picture is opaque. At 0 it only adds.
+    pub(crate) opacity: f32,
 }
 
 /// The brightness of a colour to the eye.
@@ -54,7 +60,7 @@ pub fn luminance(red: f32, green: f32, blue: f32) -> f32 {
 
 impl Light {
     pub fn new(beam: Beam, power: f32, shadow: f32) -> Light {
-        Light { beam, power, shadow }
+        Light { beam, power, shadow, filter: LightFilter::ALL, opacity: 0.0 }
     }
 
     /// What reaches the point when nothing is in the way.
@@ -76,6 +82,16 @@ impl Light {
                 Beam::Directional { .. } => 1.0,
                 Beam::Pictured { to_pattern, pattern, .. } => pattern.at(to_pattern.transform_point3(point).xz()),
             }
+    }
+
+    /// The share of earlier light that it replaces at the point, when nothing is in the way.
+    fn replaced(&self, point: Vec3) -> f32 {
+        match &self.beam {
+            Beam::Pictured { to_pattern, pattern, .. } if self.opacity != 0.0 => {
+                self.opacity * pattern.texel(to_pattern.transform_point3(point).xz()).y
+            }
+            _ => self.opacity,
+        }
     }
 
     /// `own` is the collider of evidence, which does not shade its own surface.
@@ -115,16 +131,27 @@ impl Lighting {
     /// How bright the target looks, from 0 to 1. In 3D, light adds up linearly and is then encoded for the eye, as on
     /// a screen; a flat world's is in those terms already.
     pub fn level(&self, target: &Target, scale: &Scale, occluders: &mut dyn Occluders) -> f32 {
+        self.level_of_parts(target, &[DrawnPart::default()], scale, occluders)
+    }
+
+    pub(crate) fn level_of_parts(
+        &self,
+        target: &Target,
+        parts: &[DrawnPart],
+        scale: &Scale,
+        occluders: &mut dyn Occluders,
+    ) -> f32 {
         let filter = Filter { mask: self.mask, ..Filter::default() };
         let count = target.points.len().clamp(1, SAMPLES);
         let level_at = |point: Vec3| {
             let mut sum = self.ambient;
             for light in &self.lights {
-                let reaching = light.unshadowed(point);
-                if reaching.abs() >= FAINTEST {
-                    let shadowed =
-                        light.shadow > 0.0 && light.is_shadowed(point, target.collider, filter, scale.metre, occluders);
-                    sum += reaching * if shadowed { 1.0 - light.shadow } else { 1.0 };
+                let (reaching, replaced) = (light.unshadowed(point), light.replaced(point));
+                if (reaching.abs() >= FAINTEST || replaced.abs() >= FAINTEST) && light.filter.lights_any(parts) {
+                    let shadowed = light.shadow > 0.0
+                        && light.filter.shades_all(parts)
+                        && light.is_shadowed(point, target.collider, filter, scale.metre, occluders);
+                    sum += (reaching - sum * replaced) * if shadowed { 1.0 - light.shadow } else { 1.0 };
                 }
             }
             let sum = if sum > 0.0 { sum.min(1.0) } else { 0.0 };

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stealth_core::Id;
 use stealth_core::cover::Cover;
@@ -12,7 +13,7 @@ use stealth_core::light::Lighting;
 use super::targets::TargetLink;
 use super::{Realm, Served, SpaceId};
 use crate::engine::convert::object_of;
-use crate::engine::lights::IgnoredGroup;
+use crate::engine::lights::{Parts, SceneLights};
 use crate::engine::tree;
 
 struct CoverLink<D: Served> {
@@ -25,27 +26,24 @@ struct CoverLink<D: Served> {
 
 /// The lights and covers that are in the tree.
 pub(super) struct Concealment<D: Served> {
-    /// Each with the world or canvas that it shines on. In a fixed order, so that their sum is always the same.
-    lights: BTreeMap<Id, (Option<Rid>, D::Source)>,
+    lights: SceneLights<D>,
+    /// How each target that follows the lights is drawn.
+    parts: FxHashMap<Id, Parts>,
     covers: BTreeMap<Id, CoverLink<D>>,
-    ignored: IgnoredGroup,
     lighting: Lighting,
 }
 
 impl<D: Served> Default for Concealment<D> {
     fn default() -> Self {
-        let (lights, covers, ignored, lighting) = Default::default();
-        Concealment { lights, covers, ignored, lighting }
+        let (lights, parts, covers, lighting) = Default::default();
+        Concealment { lights, parts, covers, lighting }
     }
 }
 
 impl<D: Served> Concealment<D> {
     /// A node has entered the tree or, given `None`, left it.
     pub fn update_node(&mut self, id: Id, node: Option<&Gd<Node>>) {
-        match node.and_then(|node| Some((D::as_source(node.clone())?, node))) {
-            Some((source, node)) => _ = self.lights.insert(id, (D::world_or_canvas_of(node), source)),
-            None => _ = self.lights.remove(&id),
-        }
+        self.lights.update_node(id, node);
     }
 
     pub fn note_child_change(&mut self, parent: Id) {
@@ -63,6 +61,14 @@ fn light_usage<D: Served>(link: &TargetLink<D>) -> LightUsage {
         is_evidence: mark.evidence.is_some(),
         has_override: mark.light_override.is_some(),
     })
+}
+
+/// The node at or under which a target's meshes or sprites lie. Evidence has those of the body that it is on, unless
+/// that is part of the level.
+fn drawn_root<D: Served>(link: &TargetLink<D>) -> Gd<Node> {
+    let body = link.body.as_ref().filter(|body| body.is_instance_valid()).map(|body| body.clone().upcast());
+    let moves = |body: &Gd<Node>| D::collider_kind(body).is_some_and(|kind| !kind.is_level());
+    body.filter(moves).unwrap_or_else(|| link.node.clone().upcast())
 }
 
 impl<D: Served> Realm<D> {
@@ -99,15 +105,19 @@ impl<D: Served> Realm<D> {
         }
     }
 
-    /// Returns the number of rays. `thorough` also reads what is slow to read.
-    pub(super) fn apply_light(&mut self, thorough: bool) -> usize {
+    /// Returns the number of rays. What is slow to read is read again once in `turns` ticks, of which this is `turn`.
+    pub(super) fn apply_light(&mut self, turn: usize, turns: usize) -> usize {
+        let Concealment { lights, parts, lighting, .. } = &mut self.concealment;
+        if turn == 0 {
+            lights.expire();
+            parts.retain(|id, _| self.targets.links.get(id).is_some_and(|link| link.is_current));
+        }
         let mut lit_spaces: SmallVec<[SpaceId; 8]> = SmallVec::new();
         for link in self.targets.links.values().filter(|link| link.is_current && light_usage(link).turns_lights_on()) {
             if !lit_spaces.contains(&link.space) {
                 lit_spaces.push(link.space);
             }
         }
-        let Concealment { lights, ignored, lighting, .. } = &mut self.concealment;
         lighting.mask = self.discovery.obstacle_layers().unwrap_or(1);
         let (mut rays, mut last_read) = (0, None);
         for (id, link) in self.targets.links.iter().filter(|(_, link)| lit_spaces.contains(&link.space)) {
@@ -118,19 +128,18 @@ impl<D: Served> Realm<D> {
             let node: Gd<Node> = link.node.clone().upcast();
             let place = D::world_or_canvas_of(&node);
             if last_read.replace(place) != Some(place) {
-                lighting.lights.clear();
-                lighting.ambient = D::ambient(&node);
-                for (_, source) in lights.values_mut().filter(|(shone_on, _)| *shone_on == place) {
-                    D::shine(source, ignored, thorough, lighting);
-                }
+                lights.read(&node, lighting);
                 space.ready_probe(&node);
+            }
+            let parts = parts.entry(*id).or_default();
+            if parts.is_empty() || id.0 % turns as u64 == turn as u64 {
+                lights.find_parts(&drawn_root(link), parts);
             }
             rays += space.with_occluders(&self.owners, |world, occluders| {
                 let scale = world.scale();
-                world
-                    .target_mut(*id)
-                    .into_iter()
-                    .for_each(|target| target.light = lighting.level(target, &scale, occluders));
+                if let Some(target) = world.target_mut(*id) {
+                    target.light = lighting.level_on(target, parts, &scale, occluders);
+                }
                 occluders.rays
             });
         }

@@ -64,7 +64,7 @@ fn look_and_listen<D: Served>(
     realm.owners.changed.clear();
     realm.spaces.values_mut().for_each(|space| space.apply(common.options));
     realm.apply_cover();
-    common.stats.other_rays += realm.apply_light(turn == 0);
+    common.stats.other_rays += realm.apply_light(turn, turns);
     let note_blockers = realm.has_threaded_physics();
     let guarded: SmallVec<[SpaceId; 16]> =
         realm.spaces.iter().filter(|(_, space)| !space.links.is_empty()).map(|(id, _)| id).collect();

@@ -8,6 +8,7 @@ use anyhow::Result;
 use std::{path::PathBuf, process::Command, time::Duration};
 
 const THREADS: &str = "[physics]\n2d/run_on_separate_thread=true\n3d/run_on_separate_thread=true\n";
+const PHYSICAL_LIGHT: &str = "[rendering]\nlights_and_shadows/use_physical_light_units=true\n";
 const EDITOR_RUNNER: &str = "[editor_plugins]\nenabled=PackedStringArray(\"res://tests/runner.editor.cfg\")\n";
 
 #[derive(PartialEq)]
@@ -26,11 +27,12 @@ pub struct Suite {
     settings: &'static [&'static str],
 }
 
-pub static SUITES: [Suite; 8] = [
+pub static SUITES: [Suite; 9] = [
     Suite { title: "engine, Godot Physics", folder: "engine", host: Host::Headless, settings: &[GODOT_PHYSICS] },
     Suite { title: "engine, Jolt", folder: "engine", host: Host::Headless, settings: &[JOLT] },
     Suite { title: "editor", folder: "editor", host: Host::Editor, settings: &[EDITOR_RUNNER, NO_MAIN_SCENE] },
     Suite { title: "rendered", folder: "rendered", host: Host::Window, settings: &[GODOT_PHYSICS] },
+    Suite { title: "physical light", folder: "physical_light", host: Host::Window, settings: &[PHYSICAL_LIGHT] },
     Suite {
         title: "threaded, Godot Physics",
         folder: "threaded",

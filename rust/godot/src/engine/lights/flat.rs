@@ -1,115 +1,201 @@
 //! 2D lights and `CanvasModulate`.
 
-use std::sync::Arc;
-
-use godot::classes::gradient_texture_2d::Fill;
 use godot::classes::light_2d::BlendMode;
 use godot::classes::*;
 use godot::prelude::*;
-use stealth_core::Vec3;
-use stealth_core::glam::{Affine3A, Vec2, vec2};
-use stealth_core::light::{Beam, Light, Lighting, Pattern};
+use stealth_core::glam::Affine3A;
+use stealth_core::host::{DrawnPart, LightFilter};
+use stealth_core::light::{Beam, Light, Lighting};
+use stealth_core::{Id, Vec3};
 
-use super::{IgnoredGroup, Lights, luminance};
+use super::{Lights, Reader, Sources, luminance};
 use crate::engine::Dim2;
-use crate::engine::convert::{from_transform2, from_vector2};
+use crate::engine::convert::{from_transform2, from_vector2, id_of};
 
-pub enum Source {
-    /// With the pattern of its texture as last read.
-    Point(Gd<PointLight2D>, Option<(InstanceId, Arc<Pattern>)>),
-    Sun(Gd<Light2D>),
-    Modulate(Gd<CanvasModulate>),
+/// The renderer keeps an absolute Z index within this of 0.
+const Z_LIMIT: i32 = RenderingServer::CANVAS_ITEM_Z_MAX;
+
+pub struct Source {
+    canvas: Rid,
+    viewport: Option<Id>,
+    kind: Kind,
+}
+
+enum Kind {
+    Point(Gd<PointLight2D>),
+    Sun(Gd<DirectionalLight2D>),
+    Modulate(Modulate),
+    /// Of a class that a later Godot has added.
+    Unknown {
+        light: Gd<Light2D>,
+        is_reported: bool,
+    },
+}
+
+struct Modulate {
+    node: Gd<CanvasModulate>,
+    /// Both as of the last reading.
+    was_on: bool,
+    was_in_force: bool,
+}
+
+/// The canvas whose light is being read.
+struct Canvas {
+    rid: Rid,
+    viewport: Option<Id>,
+    layer: i32,
+    from_screen: Affine3A,
 }
 
 impl Lights for Dim2 {
     type Source = Source;
 
-    fn as_source(node: Gd<Node>) -> Option<Source> {
-        match node.try_cast::<Light2D>() {
-            Ok(light) => Some(light.try_cast().map_or_else(Source::Sun, |point| Source::Point(point, None))),
-            Err(node) => node.try_cast().ok().map(Source::Modulate),
-        }
+    fn as_source(node: &Gd<Node>) -> Option<Source> {
+        let kind = match node.clone().try_cast::<Light2D>() {
+            Ok(light) => (light.try_cast().map(Kind::Point))
+                .or_else(|light| light.try_cast().map(Kind::Sun))
+                .unwrap_or_else(|light| Kind::Unknown { light, is_reported: false }),
+            Err(node) => Kind::Modulate(Modulate { node: node.try_cast().ok()?, was_on: false, was_in_force: false }),
+        };
+        Some(Source { canvas: Self::world_or_canvas_of(node)?, viewport: viewport_of(node), kind })
     }
 
     fn world_or_canvas_of(node: &Gd<Node>) -> Option<Rid> {
         node.clone().try_cast::<CanvasItem>().ok().map(|item| item.get_canvas())
     }
 
-    fn ambient(_node: &Gd<Node>) -> f32 {
-        1.0
-    }
-
-    fn shine(source: &mut Source, ignored: &IgnoredGroup, thorough: bool, lighting: &mut Lighting) {
-        let is_on = |item: &CanvasItem| item.is_visible_in_tree() && !ignored.has(item);
-        let is_lit = |light: &Light2D| light.is_enabled() && !light.is_editor_only() && is_on(light);
-        let (light, beam): (&Light2D, _) = match source {
-            Source::Modulate(tint) if is_on(tint) => return lighting.ambient = luminance(tint.get_color()),
-            Source::Sun(sun) if is_lit(sun) => {
-                (sun, Beam::Directional { direction: from_vector2(sun.get_global_transform().b).normalize_or_zero() })
-            }
-            Source::Point(point, known) if is_lit(point) => {
-                let Some(beam) = picture(point, known, thorough) else { return };
-                (point, beam)
-            }
-            _ => return,
+    fn read_lights(node: &Gd<Node>, sources: &mut Sources<Source>, reader: &mut Reader, lighting: &mut Lighting) {
+        lighting.ambient = 1.0;
+        let Ok(item) = node.clone().try_cast::<CanvasItem>() else { return };
+        let canvas = Canvas {
+            rid: item.get_canvas(),
+            viewport: viewport_of(node),
+            layer: item.get_canvas_layer_node().map_or(0, |layer| layer.get_layer()),
+            from_screen: from_transform2(item.get_canvas_transform()).inverse(),
         };
-        let sign = if light.get_blend_mode() == BlendMode::SUB { -1.0 } else { 1.0 };
-        let power = luminance(light.get_color()) * light.get_color().a * light.get_energy() * sign;
-        lighting.lights.push(Light::new(beam, power, if light.is_shadow_enabled() { 1.0 } else { 0.0 }));
-    }
-}
-
-fn picture(light: &PointLight2D, known: &mut Option<(InstanceId, Arc<Pattern>)>, thorough: bool) -> Option<Beam> {
-    let texture = light.get_texture()?;
-    known.take_if(|(id, _)| *id != texture.instance_id());
-    // A gradient's picture is made by the renderer, so a headless run has none. It may also be animated.
-    let gradient =
-        (known.is_none() || thorough).then(|| texture.clone().try_cast::<GradientTexture2D>().ok()).flatten();
-    match (gradient, &mut *known) {
-        (Some(gradient), Some((_, pattern))) => *Arc::make_mut(pattern) = gradient_pattern(&gradient),
-        (Some(gradient), None) => *known = Some((texture.instance_id(), Arc::new(gradient_pattern(&gradient)))),
-        (None, None) => *known = Some((texture.instance_id(), Arc::new(image_pattern(&texture)))),
-        (None, Some(_)) => {}
-    }
-    let size = from_vector2(texture.get_size() * light.get_texture_scale());
-    let corner = from_vector2(light.get_texture_offset()) - size / 2.0;
-    let to_world = from_transform2(light.get_global_transform());
-    let to_pattern = (to_world * Affine3A::from_translation(corner) * Affine3A::from_scale(size + Vec3::Y)).inverse();
-    Some(Beam::Pictured { position: to_world.translation.into(), to_pattern, pattern: known.as_ref()?.1.clone() })
-}
-
-fn brightness(color: Color) -> f32 {
-    luminance(color) * color.a
-}
-
-fn gradient_pattern(texture: &GradientTexture2D) -> Pattern {
-    let mut gradient = texture.get_gradient().filter(|gradient| gradient.get_point_count() > 0);
-    let ramp: [f32; 64] = std::array::from_fn(|at| {
-        gradient.as_mut().map_or(0.0, |gradient| brightness(gradient.sample(at as f32 / 63.0)))
-    });
-    let [from, to] = [texture.get_fill_from(), texture.get_fill_to()].map(|point| vec2(point.x, point.y));
-    let (span, fill) = (to - from, texture.get_fill());
-    Pattern::new(|point| {
-        let offset = match fill {
-            Fill::RADIAL => point.distance(from) / span.length(),
-            Fill::SQUARE => (point - from).abs().max_element() / span.abs().max_element(),
-            _ => (point - from).dot(span) / span.length_squared(),
-        };
-        ramp[(offset.clamp(0.0, 1.0) * 63.0).round() as usize]
-    })
-}
-
-/// A texture whose picture cannot be read is taken to fade evenly from its centre.
-fn image_pattern(texture: &Texture2D) -> Pattern {
-    let image = texture.get_image().filter(|image| !image.is_empty()).map(|image| image.duplicate_resource());
-    let image = image.and_then(|mut image| {
-        (!image.is_compressed() || image.decompress() == godot::global::Error::OK).then_some(image)
-    });
-    Pattern::new(|point| match &image {
-        Some(image) => {
-            let pixel = point * vec2(image.get_width() as f32 - 1.0, image.get_height() as f32 - 1.0);
-            brightness(image.get_pixel(pixel.x.round() as i32, pixel.y.round() as i32))
+        lighting.ambient = tint(canvas.rid, sources, reader).map_or(1.0, luminance);
+        // The renderer blends directional lights first.
+        for suns in [true, false] {
+            let due = sources.values_mut().filter(|source| matches!(source.kind, Kind::Sun(_)) == suns);
+            lighting.lights.extend(due.filter_map(|source| source.read(&canvas, reader)));
         }
-        None => (1.0 - 2.0 * point.distance(Vec2::splat(0.5))).max(0.0),
-    })
+    }
+
+    fn part_visibility(node: &Gd<Node>) -> Option<bool> {
+        fn is<T: Inherits<CanvasItem>>(item: &Gd<CanvasItem>) -> bool {
+            item.clone().try_cast::<T>().is_ok()
+        }
+        let item = node.clone().try_cast::<CanvasItem>().ok()?;
+        let classes = [
+            is::<Sprite2D>,
+            is::<AnimatedSprite2D>,
+            is::<Polygon2D>,
+            is::<MeshInstance2D>,
+            is::<Line2D>,
+            is::<ColorRect>,
+            is::<TextureRect>,
+        ];
+        classes.iter().any(|is| is(&item)).then(|| item.is_visible_in_tree())
+    }
+
+    fn as_part(node: &Gd<Node>) -> DrawnPart {
+        let item = node.clone().try_cast::<CanvasItem>();
+        item.map_or(DrawnPart::default(), |item| DrawnPart {
+            layers: item.get_light_mask() as u32,
+            z: absolute_z(&item),
+        })
+    }
+}
+
+fn viewport_of(node: &Gd<Node>) -> Option<Id> {
+    node.get_viewport().as_ref().map(id_of)
+}
+
+fn absolute_z(item: &CanvasItem) -> i32 {
+    let parent = item.get_parent().filter(|_| item.is_z_relative() && !item.is_set_as_top_level());
+    let inherited = parent.and_then(|parent| parent.try_cast::<CanvasItem>().ok()).map_or(0, |it| absolute_z(&it));
+    (inherited + item.get_z_index()).clamp(-Z_LIMIT, Z_LIMIT)
+}
+
+/// The colour of the one `CanvasModulate` that counts. The first to be shown stays in force for as long as it is
+/// shown, and then gives way to whichever of the others comes first in the tree.
+fn tint(canvas: Rid, sources: &mut Sources<Source>, reader: &Reader) -> Option<Color> {
+    let mut best: Option<((bool, bool), &mut Modulate)> = None;
+    for source in sources.values_mut().filter(|source| source.canvas == canvas) {
+        let Kind::Modulate(modulate) = &mut source.kind else { continue };
+        let is_on = modulate.node.is_visible_in_tree() && !reader.ignores(&modulate.node);
+        let was_on = std::mem::replace(&mut modulate.was_on, is_on);
+        let claim = (std::mem::take(&mut modulate.was_in_force), was_on);
+        let beats = |(other_claim, other): &((bool, bool), &mut Modulate)| {
+            claim > *other_claim || (claim == *other_claim && was_on && other.node.is_greater_than(&modulate.node))
+        };
+        if is_on && best.as_ref().is_none_or(beats) {
+            best = Some((claim, modulate));
+        }
+    }
+    let (_, modulate) = best?;
+    modulate.was_in_force = true;
+    Some(modulate.node.get_color())
+}
+
+impl Source {
+    /// A light falls on every canvas of its viewport whose layer is in its range, and that need not include its own.
+    fn read(&mut self, canvas: &Canvas, reader: &mut Reader) -> Option<Light> {
+        if self.canvas != canvas.rid && self.viewport != canvas.viewport {
+            return None;
+        }
+        let light: Gd<Light2D> = match &self.kind {
+            Kind::Point(light) => light.clone().upcast(),
+            Kind::Sun(light) => light.clone().upcast(),
+            Kind::Unknown { light, .. } => light.clone(),
+            Kind::Modulate(_) => return None,
+        };
+        let is_on =
+            light.is_enabled() && !light.is_editor_only() && light.is_visible_in_tree() && !reader.ignores(&light);
+        if !is_on || !(light.get_layer_range_min()..=light.get_layer_range_max()).contains(&canvas.layer) {
+            return None;
+        }
+        let mut to_canvas = from_transform2(light.get_global_transform());
+        if self.canvas != canvas.rid {
+            to_canvas = canvas.from_screen * from_transform2(light.get_canvas_transform()) * to_canvas;
+        }
+        let color = light.get_color();
+        let strength = color.a * light.get_energy();
+        // A directional light heeds no mask and no Z range, and its strength is also its opacity.
+        let (beam, filter, opacity) = match &mut self.kind {
+            Kind::Point(point) => (picture(point, to_canvas, reader)?, filter_of(&light), 1.0),
+            Kind::Unknown { is_reported, .. } => {
+                reader.unknowns.report_class(&light.upcast(), is_reported);
+                return None;
+            }
+            _ => {
+                let direction = to_canvas.transform_vector3(Vec3::Z).normalize_or_zero();
+                (Beam::Directional { direction }, LightFilter::ALL, strength)
+            }
+        };
+        let (sign, opacity) = match light.get_blend_mode() {
+            BlendMode::SUB => (-1.0, 0.0),
+            BlendMode::MIX => (1.0, opacity),
+            _ => (1.0, 0.0),
+        };
+        let shadow = if light.is_shadow_enabled() { 1.0 } else { 0.0 };
+        Some(Light::new(beam, luminance(color) * strength * sign, shadow).with_filter(filter).with_opacity(opacity))
+    }
+}
+
+fn filter_of(light: &Light2D) -> LightFilter {
+    LightFilter {
+        layers: Some(light.get_item_cull_mask() as u32),
+        shadow_layers: Some(light.get_item_shadow_cull_mask() as u32),
+        z_min: light.get_z_range_min(),
+        z_max: light.get_z_range_max(),
+    }
+}
+
+fn picture(light: &Gd<PointLight2D>, to_canvas: Affine3A, reader: &mut Reader) -> Option<Beam> {
+    let (size, pattern) = reader.textures.read(light, &mut reader.unknowns)?;
+    let size = from_vector2(size * light.get_texture_scale());
+    let corner = from_vector2(light.get_texture_offset()) - size / 2.0;
+    let to_pattern = (to_canvas * Affine3A::from_translation(corner) * Affine3A::from_scale(size + Vec3::Y)).inverse();
+    Some(Beam::Pictured { position: to_canvas.translation.into(), to_pattern, pattern })
 }
