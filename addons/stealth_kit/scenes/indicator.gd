@@ -45,7 +45,7 @@ func _ready() -> void:
 	_refresh()
 
 
-## No signal tells that a guard is knocked out or wakes.
+## No signal tells that a guard is knocked out or wakes. The scenes process always, since a game may stop the body too.
 func _process(_delta: float) -> void:
 	_update_visibility()
 

@@ -56,8 +56,8 @@ func test_a_directional_light_heeds_only_its_layer_range() -> void:
 func test_shadows_fall_on_the_items_of_the_shadow_mask() -> void:
 	var wall: Node = add_wall(Vector3(0, 0, -1), Vector3(4, 1, 0.2))
 	wall.reparent(view)
-	var outline: OccluderPolygon2D = make("OccluderPolygon", {"polygon": [Vector2(0, -64), Vector2(0, 64)], "closed": false})
-	add("LightOccluder", {"occluder": outline, "occluder_light_mask": 3}, wall)
+	var outline := {"polygon": [Vector2(0, -64), Vector2(0, 64)], "closed": false}
+	add("LightOccluder", {"occluder": make("OccluderPolygon", outline), "occluder_light_mask": 3}, wall)
 	var lamp := _add_lamp({"position": Vector2(80, 0), "texture_scale": 4, "shadow_enabled": true})
 	await check_light(0.2, "in shadow")
 	lamp.shadow_item_cull_mask = 2

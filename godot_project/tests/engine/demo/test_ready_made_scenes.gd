@@ -48,6 +48,11 @@ func test_a_knocked_out_guard_shows_no_badge_until_it_wakes() -> void:
 			await ticks(3)
 			shown.append(badge.get(&"visible"))
 		check_eq(shown, [true, false, false, true] as Array[bool], scene)
+		guard.set(&"enabled", false)
+		enemy.process_mode = Node.PROCESS_MODE_DISABLED
+		await ticks(2)
+		check(not badge.get(&"visible"), scene + " that has also stopped processing")
+		guard.set(&"enabled", true)
 		badge.meter.free()
 		await ticks(2)
 		check(not badge.get(&"visible"), scene + " with its meter freed")
