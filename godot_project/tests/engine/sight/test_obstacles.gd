@@ -276,3 +276,12 @@ func test_explain_goes_by_where_things_are_now():
 	remove_child(thief)
 	check_eq(watcher.explain(thief).reason, "not_a_target")
 	thief.free()
+
+
+func test_explain_finds_a_target_in_the_cover_that_it_has_just_entered():
+	var watcher = add_guard({}, EYE + Vector3(200, 0, 0))
+	var thief = add_character(Vector3(200, 0, -3))
+	add_wall(Vector3(200, 1, -8), Vector3(2, 3, 2), 0, "StealthCover")
+	await settle()
+	thief.position = at(Vector3(200, 0, -8))
+	check_eq([watcher.explain(thief).reason, watcher.can_see(thief)], ["concealed", true])

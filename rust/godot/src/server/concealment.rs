@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use stealth_core::Id;
 use stealth_core::cover::Cover;
 use stealth_core::host::LightUsage;
 use stealth_core::light::Lighting;
+use stealth_core::{Id, Scale, Target};
 
 use super::targets::TargetLink;
 use super::{Realm, Served, SpaceId};
@@ -22,6 +22,23 @@ struct CoverLink<D: Served> {
     cover: Cover,
     /// `None` until its children are read again.
     shapes: Option<SmallVec<[D::Shape; 1]>>,
+}
+
+impl<D: Served> CoverLink<D> {
+    fn apply<'a>(&mut self, scale: &Scale, targets: impl Iterator<Item = &'a mut Target>) {
+        let children = || tree::children(&self.node.clone().upcast()).filter_map(D::as_shape).collect();
+        let shapes = self.shapes.get_or_insert_with(children);
+        let to_world = D::transform(&self.node);
+        let Some(bounds) = D::extent_of_all(shapes).map(|extent| extent.moved(to_world)) else { return };
+        for target in targets.filter(|target| target.present) {
+            self.cover.apply(target, scale, |point| {
+                bounds.holds(point) && {
+                    let local = to_world.inverse().transform_point3(point);
+                    shapes.iter_mut().any(|shape| D::holds(shape, local))
+                }
+            });
+        }
+    }
 }
 
 /// The lights and covers that are in the tree.
@@ -88,20 +105,17 @@ impl<D: Served> Realm<D> {
 
     pub(super) fn apply_cover(&mut self) {
         for link in self.concealment.covers.values_mut() {
-            let Some(space) = self.spaces.values_mut().find(|space| Some(space.rid) == link.space) else { continue };
-            let children = || tree::children(&link.node.clone().upcast()).filter_map(D::as_shape).collect();
-            let shapes = link.shapes.get_or_insert_with(children);
-            let to_world = D::transform(&link.node);
-            let Some(bounds) = D::extent_of_all(shapes).map(|extent| extent.moved(to_world)) else { continue };
-            let scale = space.world.scale();
-            for target in space.world.targets_mut().filter(|target| target.present) {
-                link.cover.apply(target, &scale, |point| {
-                    bounds.holds(point) && {
-                        let local = to_world.inverse().transform_point3(point);
-                        shapes.iter_mut().any(|shape| D::holds(shape, local))
-                    }
-                });
+            if let Some(space) = self.spaces.values_mut().find(|space| Some(space.rid) == link.space) {
+                link.apply(&space.world.scale(), space.world.targets_mut());
             }
+        }
+    }
+
+    /// For a copy of a target of that space.
+    pub(super) fn apply_cover_to(&mut self, space: SpaceId, target: &mut Target) {
+        let space = &self.spaces[space];
+        for link in self.concealment.covers.values_mut().filter(|link| link.space == Some(space.rid)) {
+            link.apply(&space.world.scale(), std::iter::once(&mut *target));
         }
     }
 

@@ -87,9 +87,10 @@ impl<D: Served> Realm<D> {
 
     /// Goes by where the eye and the target are now. `None` if the guard has no eye.
     fn explain_now(&mut self, place: Place, target: Id) -> Option<Explanation> {
-        let Some(target) = self.read_target(target, place.space) else {
+        let Some(mut target) = self.read_target(target, place.space) else {
             return Some(Explanation::bare(Reason::NotATarget));
         };
+        self.apply_cover_to(place.space, &mut target);
         let space = &mut self.spaces[place.space];
         let link = &mut space.links[place.guard];
         link.follow_zones(space.world.guard_mut(place.guard)?);

@@ -9,7 +9,7 @@ use stealth_core::host::SearchMapTable;
 use stealth_core::save::{Save, SaveError, SavedGuard};
 
 use super::guards::Role;
-use super::{Realm, Served, Server, behaviors, publish, with};
+use super::{NodeCalls, Realm, Served, Server, behaviors, publish, with};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, report, tree};
 
@@ -28,11 +28,6 @@ impl Server {
     }
 }
 
-/// Whether the node is evidence that is still to be found.
-fn is_active_evidence(node: &Gd<Node>) -> Option<bool> {
-    (node.is_class("StealthEvidence") || node.is_class("StealthEvidence2D")).then(|| node.get("active").booleanize())
-}
-
 impl<D: Served> Realm<D> {
     fn parts_of(&mut self, node: Id) -> Option<Parts> {
         let (_, link) = self.guard_and_link(node).filter(|(_, link)| link.role == Role::Guard)?;
@@ -43,20 +38,23 @@ impl<D: Served> Realm<D> {
 fn usable_root(root: Option<Gd<Node>>, method: &str) -> Option<Gd<Node>> {
     let root = root.filter(|root| root.is_inside_tree());
     if root.is_none() {
-        godot_error!("StealthServer.{method}: root must be a node in the tree, such as the level or one guard.");
+        report::error(format_args!(
+            "StealthServer.{method}: root must be a node in the tree, such as the level or one guard."
+        ));
     }
     root
 }
 
 pub fn save(root: Option<Gd<Node>>) -> String {
     let Some(root) = usable_root(root, "save_state") else { return String::new() };
+    let Some(nodes) = with(|server| server.nodes) else { return String::new() };
     // A level that saves as it exits the tree is the last to leave it.
     let top = tree::lineage(&root).last();
     let path = |node: &Gd<Node>| (tree::lineage(node).last() == top).then(|| root.get_path_to(node).to_string());
     let (mut save, mut maps) = (Save::default(), SearchMapTable::default());
     tree::walk(&root, &mut |node| {
         let id = id_of(node);
-        save.evidence.extend(is_active_evidence(node).and_then(|active| Some((path(node)?, active))));
+        save.evidence.extend((nodes.is_evidence_active)(id).and_then(|active| Some((path(node)?, active))));
         let guard = with(|server| {
             let enabled = server.parts_of(id)?.enabled;
             let mut saved = SavedGuard::of(server.guard_mut(id)?, |other| path(&object_of(other)?));
@@ -70,20 +68,22 @@ pub fn save(root: Option<Gd<Node>>) -> String {
         }
     });
     save.try_to_json().unwrap_or_else(|error| {
-        godot_error!("{}: save_state saved nothing, because {error}. Save the level in parts.", report::name_of(&root));
+        let name = report::name_of(&root);
+        report::error(format_args!("{name}: save_state saved nothing, because {error}. Save the level in parts."));
         String::new()
     })
 }
 
 pub fn load(root: Option<Gd<Node>>, text: &str) -> Error {
     let Some(root) = usable_root(root, "load_state") else { return Error::ERR_INVALID_PARAMETER };
+    let Some(nodes) = with(|server| server.nodes) else { return Error::ERR_BUSY };
     match Save::from_json(text) {
         Ok(save) => {
-            while_loading(|| apply(&root, &save));
+            while_loading(|| apply(&root, &save, nodes));
             Error::OK
         }
         Err(error) => {
-            godot_error!("{}: load_state changed nothing, because {error}.", report::name_of(&root));
+            report::error(format_args!("{}: load_state changed nothing, because {error}.", report::name_of(&root)));
             match error {
                 SaveError::CutShort | SaveError::Malformed(_) => Error::ERR_PARSE_ERROR,
                 SaveError::NotASave | SaveError::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
@@ -101,7 +101,7 @@ pub(super) fn while_loading(work: impl FnOnce()) {
 }
 
 /// Sets every guard's state before any signal is emitted, so that handlers find the whole game loaded.
-fn apply(root: &Gd<Node>, save: &Save) {
+fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
     with(|server| {
         server.three.forget_travel();
         server.two.forget_travel();
@@ -120,19 +120,19 @@ fn apply(root: &Gd<Node>, save: &Save) {
     };
     let is_under_root = |node: &Gd<Node>| node == root || root.is_ancestor_of(node);
     for (path, active) in &save.evidence {
-        find(path, &|node| is_under_root(node) && is_active_evidence(node).is_some())
+        find(path, &|node| is_under_root(node) && (nodes.is_evidence_active)(id_of(node)).is_some())
             .into_iter()
-            .for_each(|mut node| node.set("active", &active.to_variant()));
+            .for_each(|node| (nodes.set_evidence_active)(id_of(&node), *active));
     }
     let parts = |node: &Gd<Node>| with(|server| server.parts_of(id_of(node))).flatten();
     let mut loaded = Vec::new();
     for (path, saved) in &save.guards {
-        let Some(mut node) = find(path, &|node| is_under_root(node) && parts(node).is_some()) else { continue };
+        let Some(node) = find(path, &|node| is_under_root(node) && parts(node).is_some()) else { continue };
         let id = id_of(&node);
-        if let Some((mut meter, floor)) = parts(&node).and_then(|parts| parts.meter).zip(saved.suspicion_floor()) {
-            meter.set("suspicion_floor", &floor.to_variant());
+        if let Some((meter, floor)) = parts(&node).and_then(|parts| parts.meter).zip(saved.suspicion_floor()) {
+            (nodes.set_suspicion_floor)(id_of(&meter), floor);
         }
-        node.set("enabled", &saved.enabled.to_variant());
+        (nodes.set_guard_enabled)(id, saved.enabled);
         with(|server| {
             server.three.reset_guard(id);
             server.two.reset_guard(id);

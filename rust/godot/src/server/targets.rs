@@ -113,13 +113,13 @@ impl<D: Served> Realm<D> {
         self.spaces[self.targets.links.get(&id).filter(|link| link.is_current)?.space].world.target(id)
     }
 
-    /// A copy of the core target, as its nodes are now.
+    /// A copy of the core target, as its nodes are now, with the light of the last tick and no cover.
     pub(super) fn read_target(&mut self, id: Id, space: SpaceId) -> Option<Target> {
         let link = self.targets.links.get_mut(&id).filter(|link| link.space == space)?;
         let last = self.spaces[space].world.target(id)?;
         let mut target = last.clone();
         target.present = link.update(&mut target, &mut self.targets.sources);
-        (target.light, target.cover) = (last.light, last.cover);
+        target.light = last.light;
         Some(target)
     }
 
