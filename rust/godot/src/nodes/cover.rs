@@ -8,7 +8,7 @@ use stealth_core::cover::Cover;
 use super::class::{Life, node_class};
 use super::limits::SHARE;
 use crate::engine::{Dim2, Dim3};
-use crate::server::{self, Served};
+use crate::server::{self, Served, concealment};
 
 #[derive(Default)]
 #[deny(dead_code)]
@@ -20,7 +20,7 @@ struct CoverProperties {
 /// `None` removes it.
 fn set_cover<D: Served>(node: Id, properties: Option<CoverProperties>) {
     let cover = properties.map(|it| Cover { visibility: it.visibility as f32, crouch_only: it.crouch_only });
-    server::post(move |server| D::realm(server).set_cover(node, cover));
+    server::post(move |server| concealment::set_cover(D::realm(server), node, cover));
 }
 
 macro_rules! cover_class {

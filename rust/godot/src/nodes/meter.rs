@@ -11,7 +11,9 @@ use super::guard::is_guard;
 use super::limits::{Limit, RATE, SECONDS, SUSPICION};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{report, tree};
-use crate::server::publish::{self, MeterTurn};
+use crate::server::guards::meters;
+use crate::server::guards::publish::MeterTurn;
+use crate::server::signals;
 use crate::server::{self, Server};
 
 const SECOND_METER: &str = "Its guard already has a meter, so this one is not fed. Remove one.";
@@ -253,7 +255,7 @@ impl SuspicionMeter {
             meter.notes.flush(|| report::name_of(&node));
         }
         let mut turn = MeterTurn::default();
-        publish::drain(|| {
+        signals::drain(|| {
             let meter = &mut *this.is_instance_valid().then(|| this.bind_mut())?;
             server::with(|server| match meter.guard.some() {
                 Some(guard) => {
@@ -284,7 +286,7 @@ impl SuspicionMeter {
         let parent = self.base().get_parent().map_or(Id::NONE, |parent| id_of(&parent));
         if self.guard == Id::NONE {
             let own = self.read(Meter::clone);
-            match server::with(|server| server.attach_meter(parent, self.node(), &own)).flatten() {
+            match server::with(|server| meters::attach_meter(server, parent, self.node(), &own)).flatten() {
                 Some(Ok(())) => (self.guard, self.own) = (parent, None),
                 Some(Err(other)) if !other.is_queued_for_deletion() => self.notes.add("second", SECOND_METER.into()),
                 _ => {}
@@ -296,7 +298,7 @@ impl SuspicionMeter {
 
     fn leave_guard(&mut self) {
         let Some(guard) = std::mem::take(&mut self.guard).some() else { return };
-        let Some(meter) = server::with(|server| server.detach_meter(guard)).flatten() else { return };
+        let Some(meter) = server::with(|server| meters::detach_meter(server, guard)).flatten() else { return };
         self.own = Some(Box::new(meter));
         server::next_tick(guard, |guard: Gd<Node>| {
             let heir = tree::children(&guard).find_map(|child| child.try_cast::<Self>().ok());

@@ -10,7 +10,10 @@ use super::class::{Life, node_class};
 use super::limits::{DISTANCE, FACTOR};
 use crate::engine::convert::object_of;
 use crate::engine::{Dim2, Dim3, report, tree};
-use crate::server::publish::{self, Emission};
+
+use crate::server::hearing::{self, footsteps};
+use crate::server::signals;
+use crate::server::signals::Emission;
 use crate::server::{self, Served};
 
 /// Checks a noise and queues it. False, with a message, if it cannot sound.
@@ -34,7 +37,7 @@ fn emit<D: Served>(source: &Gd<Node>, position: D::Vector, radius: f64, intensit
         if let Some(space) = server.options.debug_draw.then(|| D::space_of(source)).flatten() {
             server.drawing.add_noise(space, noise.position, noise.radius * server.options.hearing_scale as f32);
         }
-        D::realm(server).emit(source, noise, tag);
+        hearing::emit(D::realm(server), source, noise, tag);
     });
     true
 }
@@ -54,7 +57,7 @@ fn sound<D: Served>(node: Gd<D::Node>, EmitterProperties { radius, intensity, ta
     if emit::<D>(&node.clone().upcast(), position, radius, intensity, &tag) {
         let mut signal =
             server::with(|server| Emission::new(&node, &server.names.noise_emitted, SmallVec::new)).flatten();
-        publish::drain(|| signal.take());
+        signals::drain(|| signal.take());
     }
 }
 
@@ -77,14 +80,14 @@ impl Stride {
         if std::mem::replace(&mut self.0, stride) != stride {
             server::post(move |server| {
                 server.wake();
-                D::realm(server).set_stride(node, stride);
+                footsteps::set_stride(D::realm(server), node, stride);
             });
         }
     }
 
     fn remove<D: Served>(&mut self, node: Id) {
         self.0 = 0.0;
-        server::post(move |server| D::realm(server).remove_stepper(node));
+        server::post(move |server| footsteps::remove_stepper(D::realm(server), node));
     }
 }
 

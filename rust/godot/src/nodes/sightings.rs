@@ -5,7 +5,7 @@ use stealth_core::Id;
 
 use super::class::Life;
 use crate::engine::convert::id_of;
-use crate::server::leaving::{self, OwnerCount};
+use crate::server::guards::leaving::{self, OwnerCount};
 
 /// Follows the life of a guard or a cone.
 #[derive(Default)]

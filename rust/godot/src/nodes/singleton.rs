@@ -92,7 +92,7 @@ singleton_api! {
         /// budget limits), `paths`, `threads` (started beside the main one), `tick_usec` and `mirror_ready`.
         #[func]
         fn get_stats(&self) -> VarDictionary {
-            server::with(server::monitors::stats).unwrap_or_default()
+            server::with(server::debug::monitors::stats).unwrap_or_default()
         }
 
         /// JSON text with the state of every guard and piece of evidence under `root`, which is a level or one guard:

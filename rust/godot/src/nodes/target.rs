@@ -8,7 +8,8 @@ use super::limits::{FACTOR, Limit, Notes};
 use super::warnings;
 use crate::engine::convert::{id_of, team_of};
 use crate::engine::{Dim2, Dim3, report};
-use crate::server::targets::Mark;
+use crate::server::guards::queries;
+use crate::server::targets::{self, Mark};
 use crate::server::{self, Served};
 
 /// Below 0 stands for "not set".
@@ -26,14 +27,14 @@ impl Marking {
         if let Some(subject) = self.subject.some() {
             server::post(move |server| {
                 server.wake();
-                D::realm(server).set_mark(subject, mark);
+                targets::set_mark(D::realm(server), subject, mark);
             });
         }
     }
 
     pub fn clear<D: Served>(&mut self, node: Id) {
         if let Some(subject) = std::mem::take(&mut self.subject).some() {
-            server::post(move |server| D::realm(server).remove_mark(subject, node));
+            server::post(move |server| targets::remove_mark(D::realm(server), subject, node));
         }
     }
 }
@@ -64,13 +65,13 @@ impl TargetProperties {
 }
 
 fn light_level<D: Served>(mark: Mark, marking: &Marking) -> f64 {
-    let computed = || server::with(|server| Some(D::realm(server).target(marking.subject)?.light))?;
+    let computed = || server::with(|server| Some(targets::target(D::realm(server), marking.subject)?.light))?;
     mark.light_override.or_else(|| mark.use_light.then(computed)?).unwrap_or(1.0).into()
 }
 
 /// The guards that see the target, and the highest suspicion of it.
 fn watchers<D: Served>(target: Id, observer: impl FnMut(&Gd<D::Node>)) -> f64 {
-    server::with(|server| D::realm(server).watchers(target, observer)).unwrap_or(0.0)
+    server::with(|server| queries::watchers(D::realm(server), target, observer)).unwrap_or(0.0)
 }
 
 /// The parent that a target marks. `None`, with a message in a debug run, if that cannot be seen.

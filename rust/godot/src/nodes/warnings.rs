@@ -5,7 +5,7 @@ use godot::prelude::*;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{ColliderKind, Dim, tree};
 use crate::server::guards::GuardSpec;
-use crate::server::zones::{MOST_ZONES, values_in};
+use crate::server::guards::zones::{MOST_ZONES, values_in};
 
 /// An eye this near to the soles or the ground is at floor height.
 const LOWEST_EYE: f32 = 0.1;

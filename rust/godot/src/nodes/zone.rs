@@ -5,7 +5,7 @@ use godot::register::property::SimpleVar;
 
 use super::limits::{ANGLE, DISTANCE, FACTOR, Limit, Notes, VERTICAL_ANGLE};
 use crate::engine::tree;
-use crate::server::zones::{self, ZoneValues};
+use crate::server::guards::zones::{self, ZoneValues};
 
 /// A further region of a guard's view, such as wide but short peripheral vision.
 ///

@@ -4,7 +4,9 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::{cones, monitors, post, tick, with};
+use super::debug::monitors;
+use super::targets::discovery;
+use super::{Realm, Served, cones, post, tick, with};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::tree;
 
@@ -86,6 +88,15 @@ fn note(node: &Gd<Node>) {
     let is_3d = node.clone().try_cast::<Node3D>().is_ok();
     if is_3d || node.clone().try_cast::<Node2D>().is_ok() {
         let (id, parent) = (id_of(node), node.get_parent().map_or(Id::NONE, |parent| id_of(&parent)));
-        post(move |server| if is_3d { server.three.note(id, parent) } else { server.two.note(id, parent) });
+        post(
+            move |server| {
+                if is_3d { note_in(&mut server.three, id, parent) } else { note_in(&mut server.two, id, parent) }
+            },
+        );
     }
+}
+
+fn note_in<D: Served>(realm: &mut Realm<D>, id: Id, parent: Id) {
+    discovery::note(realm, id, parent);
+    realm.concealment.note_child_change(parent);
 }

@@ -4,34 +4,23 @@
 //! emitting a signal, calling a script or moving a body, happens while it is held. Nor does the server ever bind a
 //! node: nodes push their settings to it.
 
-mod access;
-pub mod behaviors;
-mod concealment;
-pub mod cones;
-mod debug;
-mod discovery;
+mod dimension_state;
 mod driver;
-mod footsteps;
-mod gather;
-pub mod guards;
-mod identity;
-pub mod leaving;
-mod meters;
-pub mod mirror;
-pub mod monitors;
-pub mod noise;
+mod lock;
 pub mod options;
-pub mod publish;
-pub mod queries;
-mod realm;
-pub mod saves;
-mod scripts;
-mod setup;
+pub mod signals;
 mod space;
-mod target_link;
-pub mod targets;
 mod tick;
-pub mod zones;
+
+pub mod behaviors;
+pub mod concealment;
+pub mod cones;
+pub mod debug;
+pub mod guards;
+pub mod hearing;
+pub mod mirror;
+pub mod saves;
+pub mod targets;
 
 use godot::prelude::*;
 use stealth_core::{Guard, Id, Workers};
@@ -39,11 +28,11 @@ use stealth_core::{Guard, Id, Workers};
 use crate::engine::regions::Regions;
 use crate::engine::sweeps::Sweeps;
 use crate::engine::{Dim2, Dim3, convert};
-pub use access::{close, open, post, with};
-pub use identity::has_authority;
+pub use dimension_state::{Place, Realm};
+pub use guards::identity::has_authority;
+pub use lock::{close, open, post, with};
 use options::{Options, Stats};
-use publish::Names;
-pub use realm::{Place, Realm};
+use signals::Names;
 pub use space::{Space, SpaceId};
 
 /// Everything that is simulated.
@@ -157,4 +146,11 @@ pub fn next_tick<T: GodotClass>(node: Id, chore: impl FnOnce(Gd<T>) + 'static) {
             }
         }));
     });
+}
+
+/// Runs `work` outside the lock, with `is_loading()` true.
+fn while_loading(work: impl FnOnce()) {
+    let was_loading = with(|server| std::mem::replace(&mut server.loading, true));
+    work();
+    with(|server| server.loading = was_loading.unwrap_or_default());
 }

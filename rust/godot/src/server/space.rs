@@ -8,6 +8,8 @@ use stealth_core::{GuardId, Scale, World};
 
 use super::Served;
 use super::guards::GuardLink;
+use super::guards::scripts::Question;
+use super::guards::setup::Checks;
 use super::mirror::Keeper;
 use super::options::Options;
 use crate::engine::{Owners, Probe, tree};
@@ -29,11 +31,11 @@ pub struct Space<D: Served> {
     /// This tick's noises, and the guards that have notices, until they are announced.
     pub(super) heard: Vec<Heard>,
     pub(super) news: Vec<GuardId>,
-    pub(super) questions: Vec<super::scripts::Question>,
+    pub(super) questions: Vec<Question>,
     /// The tags of the noises on their way.
     pub(super) tags: Vec<StringName>,
     pub(super) has_warned_of_noise: bool,
-    pub(super) checks: super::setup::Checks,
+    pub(super) checks: Checks,
 }
 
 impl<D: Served> Space<D> {

@@ -7,8 +7,11 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::sight::Surroundings;
 
+use super::guards::{gather, identity, publish, scripts, setup};
+use super::hearing::{self, footsteps};
 use super::options::Stats;
-use super::{Served, Server, SpaceId, behaviors, cones, debug, footsteps, identity, mirror, publish, scripts, with};
+use super::targets::{self, discovery};
+use super::{Served, Server, SpaceId, behaviors, concealment, cones, debug, mirror, with};
 use crate::engine::{Dim2, Dim3, report};
 
 /// What changes with no notice is read again within this many seconds.
@@ -56,15 +59,15 @@ fn look_and_listen<D: Served>(
     let later_spaces = if D::IS_FLAT { 0 } else { server.two.spaces.values().filter(|space| space.may_cast()).count() };
     let (realm, common) = D::split(server);
     let turn = (common.ticks % turns as u64) as usize;
-    realm.audit_guards(turn, turns);
-    realm.discover(turn, turns);
-    realm.gather_targets();
+    gather::audit_guards(realm, turn, turns);
+    discovery::discover(realm, turn, turns);
+    targets::gather_targets(realm);
     realm.drop_unused_spaces();
     mirror::upkeep(realm, common.options.mirrored_layers_of::<D>());
     realm.owners.changed.clear();
     realm.spaces.values_mut().for_each(|space| space.apply(common.options));
-    realm.apply_cover();
-    common.stats.other_rays += realm.apply_light(turn, turns);
+    concealment::apply_cover(realm);
+    common.stats.other_rays += concealment::apply_light(realm, turn, turns);
     let note_blockers = realm.has_threaded_physics();
     let guarded: SmallVec<[SpaceId; 16]> =
         realm.spaces.iter().filter(|(_, space)| !space.links.is_empty()).map(|(id, _)| id).collect();
@@ -72,8 +75,8 @@ fn look_and_listen<D: Served>(
         let sharers = 1 + later_spaces + guarded[at + 1..].iter().filter(|id| realm.spaces[**id].may_cast()).count();
         let space = &mut realm.spaces[*id];
         space.any_member().inspect(|member| space.ready_probe(member));
-        space.gather(delta, &mut realm.peers, peers_changed);
-        space.check_setup(&realm.owners);
+        gather::read_guards(space, delta, &mut realm.peers, peers_changed);
+        setup::check_setup(space, &realm.owners);
 
         let mut live = space.probe.rays(&realm.owners);
         let mut around = Surroundings::new(&mut live);
@@ -85,10 +88,10 @@ fn look_and_listen<D: Served>(
         });
         common.stats.sight_rays += space.world.look(delta, &mut around);
 
-        let (rays, paths) = space.listen(&realm.owners);
+        let (rays, paths) = hearing::listen(space, &realm.owners);
         common.stats.other_rays += rays;
         common.stats.paths += paths;
-        space.prepare_questions(&mut realm.peers);
+        scripts::prepare_questions(space, &mut realm.peers);
     }
     guarded
 }

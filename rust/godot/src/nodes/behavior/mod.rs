@@ -22,7 +22,7 @@ use crate::engine::navigation::Navigator;
 use crate::engine::{Dim2, Dim3, Geometry};
 use crate::server;
 use crate::server::behaviors::route::RouteNodes;
-use crate::server::behaviors::{Mover, Spec, commands};
+use crate::server::behaviors::{self, Mover, Spec, commands};
 use class::behavior_class;
 use properties::BehaviorProperties;
 
@@ -101,9 +101,9 @@ fn live(node: &Gd<Node>, life: Life) {
                 server.behaviors.enter(id, parent, runs);
             });
         }
-        Life::Exited => server::post(move |server| server.exit_behavior(id)),
+        Life::Exited => server::post(move |server| behaviors::exit(server, id)),
         Life::Processing(runs) => server::post(move |server| server.behaviors.set_processing(id, runs)),
         Life::Unparented => {}
-        Life::Freed => server::post(move |server| server.remove_behavior(id)),
+        Life::Freed => server::post(move |server| behaviors::remove(server, id)),
     }
 }

@@ -9,7 +9,7 @@ use crate::nodes::class::Life;
 use crate::nodes::guard;
 use crate::server;
 use crate::server::cones::{ConeSpec, Mode, Shown, requests};
-use crate::server::guards::GuardSpec;
+use crate::server::guards::{self, GuardSpec};
 
 #[derive(Default)]
 pub struct Registration {
@@ -46,7 +46,7 @@ impl Registration {
     }
 
     pub fn configure<D: Shown>(&self, id: Id, (spec, sensor): (ConeSpec, GuardSpec)) {
-        server::post(move |server| D::realm(server).configure_guard(id, sensor));
+        server::post(move |server| guards::configure(D::realm(server), id, sensor));
         self.pace_sensor::<D>(id, spec.mode);
         requests::change::<D>(move |gallery| gallery.configure(id, spec));
     }
@@ -54,6 +54,6 @@ impl Registration {
     /// A manual cone's sensor stays paused, and so keeps seeing what it saw at the last `refresh`.
     fn pace_sensor<D: Shown>(&self, id: Id, mode: Mode) {
         let runs = self.runs && mode != Mode::Manual;
-        server::post(move |server| D::realm(server).set_guard_processing(id, runs));
+        server::post(move |server| guards::set_processing(D::realm(server), id, runs));
     }
 }

@@ -13,7 +13,8 @@ use crate::nodes::argument::NodeArgument;
 use crate::nodes::limits::Notes;
 use crate::nodes::meter::SuspicionMeter;
 use crate::nodes::zone::ZoneList;
-use crate::server::{Served, queries};
+use crate::server::guards::{publish, queries};
+use crate::server::{Served, behaviors};
 
 pub fn track<D: Served>(guard: Id, target: NodeArgument) -> Option<Track> {
     let target = queries::target_id(target.0);
@@ -38,6 +39,8 @@ pub fn reset<D: Served>(guard: &Gd<Node>, is_registered: bool) {
         meters.into_iter().filter_map(object_of).for_each(SuspicionMeter::reset);
     }
     queries::reset::<D>(id);
+    behaviors::reset(id);
+    publish::announce_guard::<D>(id);
 }
 
 pub fn set_zones(zones: &mut OnceCell<ZoneList>, value: ZoneList, notes: &mut Notes) {

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use stealth_core::Id;
 
 use crate::nodes::class::Life;
-use crate::server::guards::GuardSpec;
+use crate::server::guards::{self, GuardSpec};
 use crate::server::{self, Served};
 
 /// A call of `report`, given the guard's node.
@@ -28,7 +28,7 @@ impl Registration {
     pub fn configure<D: Served>(&self, id: Id, spec: impl FnOnce() -> GuardSpec) {
         if self.is_registered {
             let spec = spec();
-            server::post(move |server| D::realm(server).configure_guard(id, spec));
+            server::post(move |server| guards::configure(D::realm(server), id, spec));
         }
     }
 
@@ -62,12 +62,12 @@ pub fn live<D: Served>(id: Id, life: Life, spec: impl FnOnce() -> GuardSpec) {
             let spec = spec();
             server::post(move |server| {
                 server.wake();
-                D::realm(server).enter_guard(id, spec);
+                guards::enter(D::realm(server), id, spec);
             });
         }
-        Life::Exited => server::post(move |server| D::realm(server).exit_guard(id)),
-        Life::Processing(runs) => server::post(move |server| D::realm(server).set_guard_processing(id, runs)),
+        Life::Exited => server::post(move |server| guards::exit(D::realm(server), id)),
+        Life::Processing(runs) => server::post(move |server| guards::set_processing(D::realm(server), id, runs)),
         Life::Unparented => {}
-        Life::Freed => server::post(move |server| D::realm(server).remove_guard(id)),
+        Life::Freed => server::post(move |server| guards::remove(D::realm(server), id)),
     }
 }

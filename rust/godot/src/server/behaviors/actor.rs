@@ -221,27 +221,25 @@ impl Behaviors {
     }
 }
 
-impl Server {
-    /// The behaviour has left the tree. It keeps its memory.
-    pub fn exit_behavior(&mut self, node: Id) {
-        let Some((actor, behavior)) = self.behaviors.get(node) else { return };
-        behavior.freeze();
-        (actor.agent, actor.in_tree, actor.is_avoided) = (None, false, false);
-        let guard = Some(actor.guard).filter(|_| std::mem::take(&mut actor.holds_decay));
-        if let Some(meter) = guard.and_then(|guard| self.guard_mut(guard)?.meter_mut()) {
-            meter.hold_decay(false);
-        }
+/// The behaviour has left the tree. It keeps its memory.
+pub fn exit(server: &mut Server, node: Id) {
+    let Some((actor, behavior)) = server.behaviors.get(node) else { return };
+    behavior.freeze();
+    (actor.agent, actor.in_tree, actor.is_avoided) = (None, false, false);
+    let guard = Some(actor.guard).filter(|_| std::mem::take(&mut actor.holds_decay));
+    if let Some(meter) = guard.and_then(|guard| server.guard_mut(guard)?.meter_mut()) {
+        meter.hold_decay(false);
     }
+}
 
-    /// The behaviour is about to be freed.
-    pub fn remove_behavior(&mut self, node: Id) {
-        self.exit_behavior(node);
-        self.behaviors.release_guard(node);
-        let Some(actor) = self.behaviors.actors.remove(&node) else { return };
-        self.behaviors.order.retain(|other| *other != node);
-        if let Some(troop) = self.behaviors.troops.get_mut(&actor.troop) {
-            troop.nodes.remove(actor.key);
-            troop.crowd.remove(actor.key);
-        }
+/// The behaviour is about to be freed.
+pub fn remove(server: &mut Server, node: Id) {
+    exit(server, node);
+    server.behaviors.release_guard(node);
+    let Some(actor) = server.behaviors.actors.remove(&node) else { return };
+    server.behaviors.order.retain(|other| *other != node);
+    if let Some(troop) = server.behaviors.troops.get_mut(&actor.troop) {
+        troop.nodes.remove(actor.key);
+        troop.crowd.remove(actor.key);
     }
 }

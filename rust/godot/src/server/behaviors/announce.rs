@@ -9,8 +9,8 @@ use super::Behaviors;
 use super::actor::Topic;
 use crate::engine::convert::{object_of, to_vector2, to_vector3};
 use crate::engine::report;
-use crate::server::publish::{Arguments, Emission};
-use crate::server::{Server, saves, with};
+use crate::server::signals::{Arguments, Emission};
+use crate::server::{Server, while_loading, with};
 
 /// Handlers that keep changing the state get this many events at once, and the rest at the next tick.
 const MOST_AT_ONCE: usize = 48;
@@ -62,7 +62,7 @@ pub(super) fn announce(node: Id) {
             Delivery::Script(state, method) => call_state(node, state, &method, &[]),
         };
         // What a handler has loaded is delivered here, after `load_state` has returned.
-        if is_loaded { saves::while_loading(deliver) } else { deliver() }
+        if is_loaded { while_loading(deliver) } else { deliver() }
     }
     with(|server| {
         let actor = server.behaviors.actors.get_mut(&node)?;

@@ -28,10 +28,10 @@ use slotmap::SecondaryMap;
 use stealth_core::Id;
 use stealth_core::behavior::{Behavior, BehaviorKey, Body, Crowd, SavedBehavior, is_in_bounds};
 
-use super::{Server, with};
 use crate::engine::{Dim2, Dim3};
+use crate::server::{Server, with};
 use actor::Actor;
-pub use actor::{Spec, TurnMode};
+pub use actor::{Spec, TurnMode, exit, remove};
 pub(super) use catches::bar_catches;
 pub(super) use ground::follow_ground;
 pub use motion::Mover;
@@ -115,7 +115,7 @@ pub(super) fn tick(delta: f64) {
 }
 
 /// The guard of that node has been reset. Runs outside the lock.
-pub(super) fn reset(guard: Id) {
+pub fn reset(guard: Id) {
     load(guard, None);
     announce(guard);
 }

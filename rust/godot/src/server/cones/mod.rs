@@ -13,8 +13,8 @@ mod signals;
 mod surface;
 mod update;
 
-use super::{Served, Server, with};
 use crate::engine::{Dim2, Dim3};
+use crate::server::{Served, Server, with};
 use gallery::Gallery;
 pub use link::{ConeSpec, Mode, Solid};
 use picture::{Drawn, Studio};

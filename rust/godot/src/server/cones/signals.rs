@@ -9,7 +9,7 @@ use super::Shown;
 use super::link::ConeLink;
 use super::update::source_at;
 use crate::engine::convert::{object_of, variant_of};
-use crate::server::publish::{Emission, drain};
+use crate::server::signals::{Emission, drain};
 use crate::server::{Server, with};
 
 pub(super) enum Change {

@@ -18,7 +18,7 @@ use super::{Shown, signals};
 use crate::engine::convert::id_of;
 use crate::engine::report;
 use crate::server::guards::GuardLink;
-use crate::server::{Place, Realm, Space, SpaceId};
+use crate::server::{Place, Realm, Space, SpaceId, targets};
 
 /// An eye this near to the floor is on it.
 const LOWEST_EYE: f32 = 0.05;
@@ -171,7 +171,7 @@ impl<D: Shown> Gallery<D> {
         let pose = realm.spaces[place.space].links[place.guard].pose();
         let Some(pose) = pose.filter(|_| link.source == id_of(&link.node)) else { return };
         if matches!(occasion, Occasion::Refresh(_)) {
-            realm.gather_targets();
+            targets::gather_targets(realm);
         }
         let space = &mut realm.spaces[place.space];
         let mut live = space.probe.rays(&realm.owners);

@@ -22,8 +22,9 @@ mod upkeep;
 use stealth_core::Id;
 use stealth_core::occluders::Mirror;
 
-use super::{Realm, Served, Server};
 use crate::engine::{Dim2, Dim3, tree};
+use crate::server::post;
+use crate::server::{Realm, Served, Server};
 pub use dimension::Mirrored;
 use upkeep::Upkeep;
 
@@ -86,5 +87,5 @@ fn each<D: Served>(server: &mut Server) -> impl Iterator<Item = &mut Upkeep<D>> 
 
 /// Tells every mirror of the dimension about a source. Those that do not hold it ignore the news.
 fn tell<D: Served>(source: Id, news: fn(&mut Upkeep<D>, Id)) {
-    super::post(move |server| each::<D>(server).for_each(|upkeep| news(upkeep, source)));
+    post(move |server| each::<D>(server).for_each(|upkeep| news(upkeep, source)));
 }

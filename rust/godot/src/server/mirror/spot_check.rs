@@ -13,7 +13,7 @@ use stealth_core::{GuardId, Id, Vec3};
 
 use crate::engine::convert::object_of;
 use crate::engine::{Owners, report};
-use crate::server::discovery::Discovery;
+use crate::server::targets::discovery::Discovery;
 use crate::server::{Served, Space};
 
 /// The rays of the first check.

@@ -8,7 +8,7 @@ use super::Upkeep;
 use crate::engine::Owners;
 use crate::engine::convert::{id_of, object_of};
 use crate::server::Served;
-use crate::server::discovery::Discovery;
+use crate::server::targets::discovery::Discovery;
 
 /// The steps that it takes to make a source.
 const SOURCE_STEPS: usize = 4;

@@ -18,7 +18,7 @@ use super::spot_check::SpotCheck;
 use super::{Mirrored, relay};
 use crate::engine::Owners;
 use crate::server::Served;
-use crate::server::discovery::Discovery;
+use crate::server::targets::discovery::Discovery;
 
 pub struct Upkeep<D: Mirrored> {
     desk: Desk,

@@ -1,16 +1,18 @@
 //! `StealthServer.debug_draw`.
 
+pub mod monitors;
+
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use stealth_core::sight::Reason;
 use stealth_core::{Guard, GuardId, Id, Vec3};
 
-use super::behaviors::Behaviors;
-use super::guards::Role;
-use super::{Realm, Served, Server, Space};
 use crate::engine::convert::id_of;
 use crate::engine::overlay::{Overlay, Pen};
 use crate::engine::{Dim2, Dim3, Owners};
+use crate::server::behaviors::Behaviors;
+use crate::server::guards::Role;
+use crate::server::{Realm, Served, Server, Space};
 
 const NOISE_SECONDS: f32 = 0.8;
 /// Targets further than this share of a guard's reach get no line.
@@ -40,7 +42,7 @@ impl Drawing {
     }
 }
 
-pub(super) fn draw(server: &mut Server, delta: f32) {
+pub fn draw(server: &mut Server, delta: f32) {
     let mut drawing = std::mem::take(&mut server.drawing);
     if server.options.debug_draw {
         drawing.ripples.iter_mut().for_each(|ripple| ripple.age += delta);

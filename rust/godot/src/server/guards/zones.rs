@@ -58,7 +58,7 @@ pub fn view_with(view: &View, extra: &AnyArray) -> View {
 }
 
 /// The array of a guard that has zones, or whose array a script has got hold of.
-pub(super) struct Watch {
+pub struct Watch {
     pub array: AnyArray,
     members: SmallVec<[Option<InstanceId>; 2]>,
     revision: u32,

@@ -4,14 +4,14 @@ use godot::prelude::*;
 use smallvec::{SmallVec, smallvec};
 use stealth_core::{GuardId, Id};
 
-use super::guards::Topic;
+use super::Topic;
 use super::identity::Peers;
-use super::{Served, Server, Space, SpaceId, with};
 use crate::engine::convert::variant_of;
+use crate::server::{Served, Server, Space, SpaceId, with};
 
 /// A value that a script has a say in.
 #[derive(Clone, Copy)]
-pub(super) enum Question {
+pub enum Question {
     Rate {
         guard: GuardId,
         target: Id,
@@ -27,36 +27,34 @@ struct Call {
     arguments: SmallVec<[Variant; 3]>,
 }
 
-impl<D: Served> Space<D> {
-    /// Reads what only the guards that sense something need, and lists what their scripts must be asked.
-    pub(super) fn prepare_questions(&mut self, peers: &mut Peers) {
-        self.questions.clear();
-        for (at, heard) in self.heard.iter().enumerate() {
-            let Some(link) = self.links.get_mut(heard.guard) else { continue };
+/// Reads what only the guards that sense something need, and lists what their scripts must be asked.
+pub fn prepare_questions<D: Served>(space: &mut Space<D>, peers: &mut Peers) {
+    space.questions.clear();
+    for (at, heard) in space.heard.iter().enumerate() {
+        let Some(link) = space.links.get_mut(heard.guard) else { continue };
+        link.identity.read_authority(&link.node, peers);
+        link.identity.read_script(link.node.upcast_ref());
+        space.world.guard_mut(heard.guard).into_iter().for_each(|guard| guard.set_status(link.status()));
+        space.questions.extend(link.identity.modifies_noise.then_some(Question::Noise(at)));
+    }
+    for (id, guard) in space.world.stirred_guards_mut().filter(|(_, guard)| guard.is_active()) {
+        let link = &mut space.links[id];
+        if guard.has_new_sighting() {
             link.identity.read_authority(&link.node, peers);
             link.identity.read_script(link.node.upcast_ref());
-            self.world.guard_mut(heard.guard).into_iter().for_each(|guard| guard.set_status(link.status()));
-            self.questions.extend(link.identity.modifies_noise.then_some(Question::Noise(at)));
+            guard.set_status(link.status());
         }
-        for (id, guard) in self.world.stirred_guards_mut().filter(|(_, guard)| guard.is_active()) {
-            let link = &mut self.links[id];
-            if guard.has_new_sighting() {
-                link.identity.read_authority(&link.node, peers);
-                link.identity.read_script(link.node.upcast_ref());
-                guard.set_status(link.status());
-            }
-            if link.body.is_some() && guard.may_catch() {
-                link.read_feet(guard);
-            }
-            if link.identity.modifies_rate {
-                let fresh = guard.tracks().filter(|track| track.fresh);
-                self.questions.extend(fresh.map(|track| Question::Rate { guard: id, target: track.target }));
-            }
+        if link.body.is_some() && guard.may_catch() {
+            link.read_feet(guard);
+        }
+        if link.identity.modifies_rate {
+            let fresh = guard.tracks().filter(|track| track.fresh);
+            space.questions.extend(fresh.map(|track| Question::Rate { guard: id, target: track.target }));
         }
     }
 }
 
-pub(super) fn ask<D: Served>(space: SpaceId) {
+pub fn ask<D: Served>(space: SpaceId) {
     let mut at = 0;
     let next = |server: &mut Server, at: usize| {
         let question = *D::realm(server).spaces[space].questions.get(at)?;

@@ -3,94 +3,19 @@
 //! A handler may free or change anything. So signals are taken one at a time, each from the state as the last
 //! handler left it, and emitted with the lock released.
 
-use std::cell::Cell;
-
 use godot::prelude::*;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 use stealth_core::guard::SightNotice;
 use stealth_core::suspicion::{Meter, MeterNotice};
 use stealth_core::{Guard, GuardId, Id};
 
-use super::guards::{GuardLink, Role};
-use super::{Served, Server, SpaceId, with};
+use super::{GuardLink, Role};
 use crate::engine::convert::{object_of, variant_of};
-use crate::engine::direct;
+use crate::server::signals::{Emission, Names, drain};
+use crate::server::{Served, Server, SpaceId, with};
 
 /// Handlers that keep changing a meter get this many signals at once, and the rest at the next tick.
 const MOST_METER_SIGNALS: u8 = 16;
-/// Likewise for handlers that keep calling methods which emit.
-const DEEPEST_NESTING: u8 = 16;
-
-thread_local! {
-    static NESTING: Cell<u8> = const { Cell::new(0) };
-}
-
-macro_rules! names {
-    ($($field:ident $(= $text:literal)?),* $(,)?) => {
-        /// Names that the tick uses. Making one allocates.
-        pub struct Names {
-            $(pub $field: StringName,)*
-        }
-
-        impl Default for Names {
-            fn default() -> Names {
-                Names { $($field: StringName::from([$($text,)? stringify!($field)][0]),)* }
-            }
-        }
-    };
-}
-
-names! {
-    target_spotted, target_lost, target_entered, target_exited, noise_heard, evidence_found, found,
-    suspicion_changed, state_changed, target_detected, target_caught, noise_emitted,
-    modify_rate = "_modify_rate", modify_noise = "_modify_noise",
-}
-
-pub type Arguments = SmallVec<[Variant; 4]>;
-
-/// A signal, ready to emit.
-pub struct Emission {
-    node: Gd<Object>,
-    signal: StringName,
-    arguments: Arguments,
-}
-
-impl Emission {
-    /// `None` if the node is freed or nothing listens, since emitting allocates.
-    #[inline]
-    pub fn new<T>(node: &Gd<T>, signal: &StringName, arguments: impl FnOnce() -> Arguments) -> Option<Emission>
-    where
-        T: Inherits<Object> + godot::obj::Bounds<Declarer = godot::obj::bounds::DeclEngine>,
-    {
-        direct::has_listeners(node, signal).then(|| Emission {
-            node: node.clone().upcast(),
-            signal: signal.clone(),
-            arguments: arguments(),
-        })
-    }
-
-    /// Call it outside the lock, with the node not bound.
-    pub fn emit(mut self) {
-        self.node.emit_signal(&self.signal, &self.arguments);
-    }
-}
-
-/// Emits what `next` gives, until it gives nothing. False if that was put off, because handlers nest too deeply.
-pub fn drain(mut next: impl FnMut() -> Option<Emission>) -> bool {
-    struct Level(u8);
-    impl Drop for Level {
-        fn drop(&mut self) {
-            NESTING.set(self.0);
-        }
-    }
-    let level = Level(NESTING.get());
-    if level.0 >= DEEPEST_NESTING {
-        return false;
-    }
-    NESTING.set(level.0 + 1);
-    std::iter::from_fn(&mut next).for_each(Emission::emit);
-    true
-}
 
 /// Counts one meter's signals in one go.
 #[derive(Default)]
@@ -197,7 +122,7 @@ pub fn end_sightings<D: Served>(node: Id) {
 }
 
 /// Emits a tick's signals: noises, then evidence, then each guard's sight and meter.
-pub(super) fn announce_space<D: Served>(id: SpaceId) {
+pub fn announce_space<D: Served>(id: SpaceId) {
     each(|server, at| {
         let (realm, common) = D::split(server);
         let space = &realm.spaces[id];

@@ -3,8 +3,8 @@
 use godot::classes::Performance;
 use godot::prelude::*;
 
-use super::guards::Role;
-use super::{Realm, Served, Server, mirror, with};
+use crate::server::guards::Role;
+use crate::server::{Realm, Served, Server, mirror, with};
 
 const MONITORS: [(&str, &str); 5] = [
     ("Stealth Kit/Guards", "guards"),
@@ -15,7 +15,7 @@ const MONITORS: [(&str, &str); 5] = [
 ];
 
 pub fn stats(server: &mut Server) -> VarDictionary {
-    let ((guards_3d, targets_3d), (guards_2d, targets_2d)) = (server.three.head_count(), server.two.head_count());
+    let ((guards_3d, targets_3d), (guards_2d, targets_2d)) = (head_count(&server.three), head_count(&server.two));
     let stats = server.stats;
     vdict! {
         "guards" => (guards_3d + guards_2d) as i64,
@@ -29,19 +29,17 @@ pub fn stats(server: &mut Server) -> VarDictionary {
     }
 }
 
-impl<D: Served> Realm<D> {
-    /// The guards and targets that are in the tree.
-    fn head_count(&self) -> (usize, usize) {
-        let links = self.spaces.values().flat_map(|space| space.links.values());
-        let targets = self.spaces.values().flat_map(|space| space.world.targets());
-        (
-            links.filter(|link| link.in_tree && link.role == Role::Guard).count(),
-            targets.filter(|target| target.present && target.evidence.is_none()).count(),
-        )
-    }
+/// The guards and targets that are in the tree.
+fn head_count<D: Served>(realm: &Realm<D>) -> (usize, usize) {
+    let links = realm.spaces.values().flat_map(|space| space.links.values());
+    let targets = realm.spaces.values().flat_map(|space| space.world.targets());
+    (
+        links.filter(|link| link.in_tree && link.role == Role::Guard).count(),
+        targets.filter(|target| target.present && target.evidence.is_none()).count(),
+    )
 }
 
-pub(super) fn add() {
+pub fn add() {
     remove();
     for (id, key) in MONITORS {
         let read = move |_: &[&Variant]| with(stats).and_then(|stats| stats.get(key)).unwrap_or(0.to_variant());
@@ -50,7 +48,7 @@ pub(super) fn add() {
 }
 
 /// The engine's `Performance` outlives this library, so it must not keep callables into it.
-pub(super) fn remove() {
+pub fn remove() {
     let mut performance = Performance::singleton();
     for (id, _) in MONITORS {
         if performance.has_custom_monitor(id) {

@@ -6,10 +6,11 @@ use stealth_core::occluders::{Layered, Occluders, Open};
 use stealth_core::sight::{Explanation, Reason};
 use stealth_core::{Guard, Id};
 
-use super::guards::{Role, Topic};
-use super::{Place, Realm, Served, behaviors, post, publish, with};
+use super::{Role, Topic, publish};
 use crate::engine::convert::{id_of, object_of, variant_of};
 use crate::engine::tree;
+use crate::server::targets::{self, discovery};
+use crate::server::{Place, Realm, Served, concealment, post, with};
 
 /// Reads the guard of that node. `None` before it has first entered the tree.
 pub fn read<D: Served, R>(node: Id, read: impl FnOnce(&Guard) -> Option<R>) -> Option<R> {
@@ -58,71 +59,69 @@ pub fn can_see_point<D: Served>(node: Id, point: D::Vector) -> bool {
         let member = link.node.clone().upcast();
         let new_body = link.body.as_ref().filter(|_| guard.is_warming_up()).and_then(tree::in_tree).cloned();
         space.probe.ready_at_once(space.rid, &member);
-        new_body.into_iter().for_each(|body| realm.claim_colliders(&body.upcast()));
+        new_body.into_iter().for_each(|body| discovery::claim_colliders(realm, &body.upcast()));
         let space = &mut realm.spaces[place.space];
         Some(!space.with_occluders(&realm.owners, |_, occluders| occluders.blocks(&ray)))
     });
     seen.flatten().unwrap_or(false)
 }
 
-impl<D: Served> Realm<D> {
-    pub fn explain(&mut self, node: Id, target: Id) -> Explanation {
-        let can_cast = self.can_cast_rays();
-        let Some(&place) = self.places.get(&node) else { return Explanation::bare(Reason::Disabled) };
-        let space = &mut self.spaces[place.space];
-        if !space.links[place.guard].in_tree {
-            return Explanation::bare(Reason::Disabled);
-        }
-        if can_cast && space.probe.is_in(space.rid) {
-            return self.explain_now(place, target).unwrap_or(Explanation::bare(Reason::Disabled));
-        }
-        // The last look noted its live obstacles, and the mirror can be asked at any time.
-        let mut explanation = space.world.explain(place.guard, target, None);
-        if explanation.reason == Reason::Blocked && explanation.blocker.is_none() {
-            let mut mirrored = Layered { mirror: space.mirror.mirror(), live: &mut Open };
-            explanation.blocker = space.world.explain(place.guard, target, Some(&mut mirrored)).blocker;
-        }
-        explanation
+pub fn explain_target<D: Served>(realm: &mut Realm<D>, node: Id, target: Id) -> Explanation {
+    let can_cast = realm.can_cast_rays();
+    let Some(&place) = realm.places.get(&node) else { return Explanation::bare(Reason::Disabled) };
+    let space = &mut realm.spaces[place.space];
+    if !space.links[place.guard].in_tree {
+        return Explanation::bare(Reason::Disabled);
     }
+    if can_cast && space.probe.is_in(space.rid) {
+        return explain_now(realm, place, target).unwrap_or(Explanation::bare(Reason::Disabled));
+    }
+    // The last look noted its live obstacles, and the mirror can be asked at any time.
+    let mut explanation = space.world.explain(place.guard, target, None);
+    if explanation.reason == Reason::Blocked && explanation.blocker.is_none() {
+        let mut mirrored = Layered { mirror: space.mirror.mirror(), live: &mut Open };
+        explanation.blocker = space.world.explain(place.guard, target, Some(&mut mirrored)).blocker;
+    }
+    explanation
+}
 
-    /// Goes by where the eye and the target are now. `None` if the guard has no eye.
-    fn explain_now(&mut self, place: Place, target: Id) -> Option<Explanation> {
-        let Some(mut target) = self.read_target(target, place.space) else {
-            return Some(Explanation::bare(Reason::NotATarget));
-        };
-        self.apply_cover_to(place.space, &mut target);
-        let space = &mut self.spaces[place.space];
-        let link = &mut space.links[place.guard];
-        link.follow_zones(space.world.guard_mut(place.guard)?);
-        let (eye, keeps_rate) = (link.pose()?, link.identity.modifies_rate);
-        space.with_occluders(&self.owners, |world, occluders| {
-            Some(world.guard(place.guard)?.explain_from(eye, &target, keeps_rate, D::METRE, occluders))
-        })
-    }
+/// Goes by where the eye and the target are now. `None` if the guard has no eye.
+fn explain_now<D: Served>(realm: &mut Realm<D>, place: Place, target: Id) -> Option<Explanation> {
+    let Some(mut target) = targets::read_target(realm, target, place.space) else {
+        return Some(Explanation::bare(Reason::NotATarget));
+    };
+    concealment::apply_cover_to(realm, place.space, &mut target);
+    let space = &mut realm.spaces[place.space];
+    let link = &mut space.links[place.guard];
+    link.follow_zones(space.world.guard_mut(place.guard)?);
+    let (eye, keeps_rate) = (link.pose()?, link.identity.modifies_rate);
+    space.with_occluders(&realm.owners, |world, occluders| {
+        Some(world.guard(place.guard)?.explain_from(eye, &target, keeps_rate, D::METRE, occluders))
+    })
+}
 
-    /// The guards that see the target, and the highest suspicion among those that see or suspect it.
-    pub fn watchers(&self, target: Id, mut observer: impl FnMut(&Gd<D::Node>)) -> f64 {
-        let Some(space) = self.targets.links.get(&target).map(|link| &self.spaces[link.space]) else { return 0.0 };
-        let mut highest = 0.0_f64;
-        for (id, guard) in space.world.guards().filter(|(id, _)| space.links[*id].role == Role::Guard) {
-            let sees = guard.track(target).is_some();
-            if sees {
-                observer(&space.links[id].node);
-            }
-            let suspects = guard.focus().is_some_and(|focus| focus.target == Some(target));
-            if (sees || suspects) && space.links[id].enabled && space.links[id].in_tree {
-                highest = highest.max(guard.meter().map_or(0.0, |meter| meter.suspicion()));
-            }
+/// The guards that see the target, and the highest suspicion among those that see or suspect it.
+pub fn watchers<D: Served>(realm: &Realm<D>, target: Id, mut observer: impl FnMut(&Gd<D::Node>)) -> f64 {
+    let Some(space) = realm.targets.links.get(&target).map(|link| &realm.spaces[link.space]) else { return 0.0 };
+    let mut highest = 0.0_f64;
+    for (id, guard) in space.world.guards().filter(|(id, _)| space.links[*id].role == Role::Guard) {
+        let sees = guard.track(target).is_some();
+        if sees {
+            observer(&space.links[id].node);
         }
-        highest
+        let suspects = guard.focus().is_some_and(|focus| focus.target == Some(target));
+        if (sees || suspects) && space.links[id].enabled && space.links[id].in_tree {
+            highest = highest.max(guard.meter().map_or(0.0, |meter| meter.suspicion()));
+        }
     }
+    highest
 }
 
 pub fn explain<D: Served>(node: Id, target: Id) -> VarDictionary {
     let Explanation { reason, factors, blocker, .. } = with(|server| {
         let (realm, common) = D::split(server);
         realm.spaces.values_mut().for_each(|space| space.apply(common.options));
-        realm.explain(node, target)
+        explain_target(realm, node, target)
     })
     .unwrap_or(Explanation::bare(Reason::Disabled));
     let mut result = vdict! {
@@ -155,8 +154,7 @@ pub fn report<D: Served>(node: Id, position: D::Vector, suspicion: f64, target: 
     publish::announce_guard::<D>(node);
 }
 
+/// Leaves its signals to [`publish::announce_guard`].
 pub fn reset<D: Served>(node: Id) {
     post(move |server| D::realm(server).reset_guard(node));
-    behaviors::reset(node);
-    publish::announce_guard::<D>(node);
 }

@@ -8,10 +8,11 @@ use stealth_core::Id;
 use stealth_core::host::SearchMapTable;
 use stealth_core::save::{Save, SaveError, SavedGuard};
 
-use super::guards::Role;
-use super::{NodeCalls, Realm, Served, Server, behaviors, publish, with};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, report, tree};
+use crate::server::guards::{Role, publish};
+use crate::server::hearing::footsteps;
+use crate::server::{NodeCalls, Realm, Served, Server, behaviors, cones, while_loading, with};
 
 /// A message names this many missing nodes, and counts the rest.
 const MOST_NAMED: usize = 10;
@@ -22,17 +23,13 @@ struct Parts {
     meter: Option<Gd<Node>>,
 }
 
-impl Server {
-    fn parts_of(&mut self, node: Id) -> Option<Parts> {
-        self.three.parts_of(node).or_else(|| self.two.parts_of(node))
-    }
+fn parts_of(server: &mut Server, node: Id) -> Option<Parts> {
+    parts_of_in(&mut server.three, node).or_else(|| parts_of_in(&mut server.two, node))
 }
 
-impl<D: Served> Realm<D> {
-    fn parts_of(&mut self, node: Id) -> Option<Parts> {
-        let (_, link) = self.guard_and_link(node).filter(|(_, link)| link.role == Role::Guard)?;
-        Some(Parts { enabled: link.enabled, meter: link.meter.clone() })
-    }
+fn parts_of_in<D: Served>(realm: &mut Realm<D>, node: Id) -> Option<Parts> {
+    let (_, link) = realm.guard_and_link(node).filter(|(_, link)| link.role == Role::Guard)?;
+    Some(Parts { enabled: link.enabled, meter: link.meter.clone() })
 }
 
 fn usable_root(root: Option<Gd<Node>>, method: &str) -> Option<Gd<Node>> {
@@ -56,7 +53,7 @@ pub fn save(root: Option<Gd<Node>>) -> String {
         let id = id_of(node);
         save.evidence.extend((nodes.is_evidence_active)(id).and_then(|active| Some((path(node)?, active))));
         let guard = with(|server| {
-            let enabled = server.parts_of(id)?.enabled;
+            let enabled = parts_of(server, id)?.enabled;
             let mut saved = SavedGuard::of(server.guard_mut(id)?, |other| path(&object_of(other)?));
             saved.enabled = enabled;
             Some(saved)
@@ -93,18 +90,11 @@ pub fn load(root: Option<Gd<Node>>, text: &str) -> Error {
     }
 }
 
-/// Runs `work` outside the lock, with `is_loading()` true.
-pub(super) fn while_loading(work: impl FnOnce()) {
-    let was_loading = with(|server| std::mem::replace(&mut server.loading, true));
-    work();
-    with(|server| server.loading = was_loading.unwrap_or_default());
-}
-
 /// Sets every guard's state before any signal is emitted, so that handlers find the whole game loaded.
 fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
     with(|server| {
-        server.three.forget_travel();
-        server.two.forget_travel();
+        footsteps::forget_travel(&mut server.three);
+        footsteps::forget_travel(&mut server.two);
     });
     let mut missing = BTreeSet::new();
     let mut find = |path: &str, fits: &dyn Fn(&Gd<Node>) -> bool| {
@@ -124,7 +114,7 @@ fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
             .into_iter()
             .for_each(|node| (nodes.set_evidence_active)(id_of(&node), *active));
     }
-    let parts = |node: &Gd<Node>| with(|server| server.parts_of(id_of(node))).flatten();
+    let parts = |node: &Gd<Node>| with(|server| parts_of(server, id_of(node))).flatten();
     let mut loaded = Vec::new();
     for (path, saved) in &save.guards {
         let Some(node) = find(path, &|node| is_under_root(node) && parts(node).is_some()) else { continue };
@@ -156,5 +146,5 @@ fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
         publish::announce_guard::<Dim2>(id);
         behaviors::announce(id);
     }
-    super::cones::announce();
+    cones::announce();
 }

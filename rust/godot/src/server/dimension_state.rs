@@ -7,11 +7,11 @@ use slotmap::SlotMap;
 use stealth_core::{Guard, GuardId, Id};
 
 use super::concealment::Concealment;
-use super::discovery::Discovery;
-use super::footsteps::Stepper;
 use super::guards::GuardLink;
-use super::identity::Peers;
+use super::guards::identity::Peers;
+use super::hearing::footsteps::Stepper;
 use super::targets::Targets;
+use super::targets::discovery::Discovery;
 use super::{Served, Space, SpaceId};
 use crate::engine::Owners;
 use crate::engine::sweeps::Sweeper;

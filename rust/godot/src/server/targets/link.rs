@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stealth_core::{Id, Target, Vec3};
 
-use super::targets::Mark;
-use super::{Served, SpaceId};
+use super::Mark;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{ColliderKind, report, tree};
+use crate::server::{Served, SpaceId};
 
 /// Ties a core target to its nodes. It stays until the node is freed, so that guards keep their memory of it.
 pub struct TargetLink<D: Served> {
@@ -18,19 +18,19 @@ pub struct TargetLink<D: Served> {
     /// Whether it is in the tree and is a target.
     pub is_current: bool,
     /// Its kind, if its layers make it a target.
-    pub(super) plain: Option<ColliderKind>,
+    pub plain: Option<ColliderKind>,
     /// The body whose shapes give the sight points.
-    pub(super) body: Option<Gd<D::Node>>,
+    pub body: Option<Gd<D::Node>>,
     /// The node with the mark, which is the sight point when there is no other.
     holder: Option<Gd<D::Node>>,
     markers: SmallVec<[Gd<D::Node>; 1]>,
     shapes: SmallVec<[D::Shape; 1]>,
-    pub(super) has_stale_parts: bool,
+    pub has_stale_parts: bool,
     has_warned: bool,
 }
 
 impl<D: Served> TargetLink<D> {
-    pub(super) fn new(node: Gd<D::Node>, space: SpaceId) -> TargetLink<D> {
+    pub fn new(node: Gd<D::Node>, space: SpaceId) -> TargetLink<D> {
         TargetLink {
             node,
             space,
@@ -46,12 +46,12 @@ impl<D: Served> TargetLink<D> {
         }
     }
 
-    pub(super) fn is_static(&self) -> bool {
+    pub fn is_static(&self) -> bool {
         self.plain == Some(ColliderKind::Static)
     }
 
     /// Returns whether it can be seen at all. Between ticks, its node may have left the tree unnoticed.
-    pub(super) fn update(&mut self, target: &mut Target, sources: &mut FxHashMap<Id, Id>) -> bool {
+    pub fn update(&mut self, target: &mut Target, sources: &mut FxHashMap<Id, Id>) -> bool {
         if !self.is_current || tree::in_tree(&self.node).is_none() {
             return false;
         }

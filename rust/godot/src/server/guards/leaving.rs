@@ -6,9 +6,9 @@
 
 use godot::prelude::*;
 
-use super::with;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::tree;
+use crate::server::with;
 
 /// How many of a node and its ancestors had an owner as it entered the tree. A scene that is being freed gives up the
 /// nodes that it owns before it leaves the tree, and one that is only removed does so afterwards.

@@ -6,16 +6,16 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::Id;
 
-use super::guards::Role;
-use super::{Served, with};
+use super::Role;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Direct, NodeClass, tree};
+use crate::server::{Served, with};
 
 const SERVER_PEER: i32 = 1;
 
 /// This peer's number in each `MultiplayerAPI` that guards are under. `None` while it has no peer at all.
 #[derive(Default)]
-pub(super) struct Peers(Vec<(Id, Option<i32>)>);
+pub struct Peers(Vec<(Id, Option<i32>)>);
 
 impl Peers {
     /// An API that is new to it has no number until [`read_peers`].
@@ -27,7 +27,7 @@ impl Peers {
 }
 
 /// Reads the numbers again, and tells whether any has changed. A peer may be a script, so it runs outside the lock.
-pub(super) fn read_peers<D: Served>() -> bool {
+pub fn read_peers<D: Served>() -> bool {
     let mut has_changed = false;
     let known = with(|server| D::realm(server).peers.0.iter().copied().collect::<SmallVec<[_; 4]>>());
     for (api, before) in known.unwrap_or_default() {
@@ -69,7 +69,7 @@ pub fn has_authority(node: &Gd<Node>) -> bool {
     own.is_none_or(|own| own == node.get_multiplayer_authority())
 }
 
-pub(super) struct Identity {
+pub struct Identity {
     api: Id,
     script: Id,
     follows_authority: bool,

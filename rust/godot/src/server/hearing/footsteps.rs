@@ -6,11 +6,11 @@ use stealth_core::Id;
 use stealth_core::glam::Affine3A;
 use stealth_core::host::{Carriers, GroundMotion, Strides};
 
-use super::{Realm, Served, Server, with};
 use crate::engine::convert::{from_vector2, from_vector3, id_of, object_of};
 use crate::engine::tree;
+use crate::server::{Realm, Served, Server, with};
 
-pub(super) struct Stepper<D: Served> {
+pub struct Stepper<D: Served> {
     node: Gd<D::Node>,
     space: Option<Rid>,
     strides: Strides,
@@ -27,22 +27,20 @@ enum Body {
     Character2(Gd<CharacterBody2D>),
 }
 
-impl<D: Served> Realm<D> {
-    pub fn remove_stepper(&mut self, id: Id) {
-        self.steppers.retain(|stepper| id_of(&stepper.node) != id);
-    }
+pub fn remove_stepper<D: Served>(realm: &mut Realm<D>, id: Id) {
+    realm.steppers.retain(|stepper| id_of(&stepper.node) != id);
+}
 
-    /// A load puts nodes back in place, which is no travel.
-    pub(super) fn forget_travel(&mut self) {
-        self.steppers.iter_mut().for_each(|stepper| stepper.strides.forget());
-    }
+/// A load puts nodes back in place, which is no travel.
+pub fn forget_travel<D: Served>(realm: &mut Realm<D>) {
+    realm.steppers.iter_mut().for_each(|stepper| stepper.strides.forget());
+}
 
-    /// Makes the emitter sound once for each `stride` that it travels. 0 stops that.
-    pub fn set_stride(&mut self, id: Id, stride: f32) {
-        match self.steppers.iter_mut().find(|stepper| id_of(&stepper.node) == id) {
-            Some(stepper) => stepper.strides.length = stride,
-            None => self.steppers.extend(object_of(id).filter(|_| stride > 0.0).map(|node| Stepper::new(node, stride))),
-        }
+/// Makes the emitter sound once for each `stride` that it travels. 0 stops that.
+pub fn set_stride<D: Served>(realm: &mut Realm<D>, id: Id, stride: f32) {
+    match realm.steppers.iter_mut().find(|stepper| id_of(&stepper.node) == id) {
+        Some(stepper) => stepper.strides.length = stride,
+        None => realm.steppers.extend(object_of(id).filter(|_| stride > 0.0).map(|node| Stepper::new(node, stride))),
     }
 }
 
@@ -104,7 +102,7 @@ impl<D: Served> Stepper<D> {
 }
 
 /// Sounds the emitters that have gone another stride.
-pub(super) fn step<D: Served>(delta: f32) {
+pub fn step<D: Served>(delta: f32) {
     let stepped = with(|server: &mut Server| {
         let mut stepped = std::mem::take(&mut server.stepped);
         let steppers = D::realm(server).steppers.iter_mut();

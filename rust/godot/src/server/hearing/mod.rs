@@ -1,0 +1,94 @@
+//! Noises on their way into the core, and the paths that sound takes.
+
+pub mod footsteps;
+
+use std::marker::PhantomData;
+
+use godot::prelude::*;
+use stealth_core::behavior::Corner;
+use stealth_core::hearing::{Noise, Paths};
+use stealth_core::{Id, Team, Vec3};
+
+use crate::engine::convert::id_of;
+use crate::engine::navigation::{Map, Navigator};
+use crate::engine::{Owners, report, tree};
+use crate::server::targets::discovery;
+use crate::server::{Realm, Served, Space};
+
+/// Queues a noise in the world of `source`, which must be in the tree.
+pub fn emit<D: Served>(realm: &mut Realm<D>, source: &Gd<Node>, mut noise: Noise, tag: &StringName) {
+    let Some(space) = realm.find_space(source).filter(|space| has_listeners(&realm.spaces[*space])) else { return };
+    let ownership = discovery::ownership_of(realm, source);
+    (noise.source, noise.target, noise.carriers) = (id_of(source), ownership.target, ownership.bodies);
+    let mut lineage = tree::lineage(source).map(|node| id_of(&node));
+    noise.team = lineage.find_map(|id| team_of(realm, id)).unwrap_or_default();
+    let mut lineage = tree::lineage(source);
+    let collider = lineage.find(|node| node.clone().try_cast::<D::Collider>().is_ok());
+    noise.collider = collider.map_or(Id::NONE, |collider| id_of(&collider));
+    let Space { tags, world, .. } = &mut realm.spaces[space];
+    noise.tag = tags.iter().position(|known| known == tag).unwrap_or_else(|| {
+        tags.push(tag.clone());
+        tags.len() - 1
+    }) as u32;
+    world.emit(noise);
+}
+
+/// The team of a target, a guard or a guard's body, if it has one.
+fn team_of<D: Served>(realm: &Realm<D>, id: Id) -> Option<Team> {
+    let guards = realm.discovery.bodies.get(&id).into_iter().flatten().map(|(guard, _)| *guard).chain([id]);
+    let guard_teams = guards.filter_map(|guard| realm.guard(guard)).map(|guard| guard.settings().team);
+    realm.targets.mark_on(id).map(|mark| mark.team).into_iter().chain(guard_teams).find(|team| *team != Team::default())
+}
+
+fn has_listeners<D: Served>(space: &Space<D>) -> bool {
+    !space.links.is_empty() && !is_paused(space)
+}
+
+/// Whether the tree's pause has stopped every guard.
+fn is_paused<D: Served>(space: &Space<D>) -> bool {
+    !space.world.guards().any(|(_, guard)| guard.is_active()) && tree::scene_tree().is_some_and(|tree| tree.is_paused())
+}
+
+/// Finds what each guard hears this tick. Noises made just before a pause wait for its end. Returns the number of rays and of paths.
+pub fn listen<D: Served>(space: &mut Space<D>, owners: &Owners) -> (usize, usize) {
+    let mut heard = std::mem::take(&mut space.heard);
+    heard.clear();
+    let mut counts = (0, 0);
+    if !space.world.has_noise() {
+        space.tags.clear();
+    } else if !is_paused(space) {
+        let mut paths = NavigationPaths::<D> { member: space.any_member(), query: None, count: 0, dim: PhantomData };
+        counts.0 = space.with_occluders(owners, |world, occluders| {
+            world.listen(occluders, &mut paths, &mut heard);
+            occluders.rays
+        });
+        counts.1 = paths.count;
+        if space.world.has_muffled_excess() && !std::mem::replace(&mut space.has_warned_of_noise, true) {
+            report::warning(
+                "StealthServer: too many noises wait for a path to guards with HEARING_PATH, so the oldest count \
+                 as muffled. Use HEARING_MUFFLED for some guards, or make fewer noises.",
+            );
+        }
+    }
+    space.heard = heard;
+    counts
+}
+
+struct NavigationPaths<D> {
+    member: Option<Gd<Node>>,
+    /// Made for the first path, with its buffer.
+    query: Option<(Map, Vec<Corner>)>,
+    count: usize,
+    dim: PhantomData<D>,
+}
+
+impl<D: Navigator> Paths for NavigationPaths<D> {
+    fn find(&mut self, from: Vec3, to: Vec3, corners: &mut Vec<Vec3>) {
+        self.count += 1;
+        self.query = self.query.take().or_else(|| Some((D::map_of(self.member.as_ref()?)?, Vec::new())));
+        if let Some((map, path)) = self.query.as_mut().filter(|(map, _)| D::map_version(map) > 0) {
+            D::find_path(map, u32::MAX, from, to, path);
+            corners.extend(path.drain(..).map(|corner| corner.position));
+        }
+    }
+}
