@@ -13,9 +13,9 @@ use crate::squads::squad;
 fn searching(squads: &[&str]) -> Rig {
     let members: Vec<_> = squads.iter().enumerate().map(|(at, &squad)| (2.0 + at as f32 % 40.0, 40.0, squad)).collect();
     let mut rig = squad(&members);
-    for actor in 0..squads.len() {
+    for (actor, name) in squads.iter().enumerate() {
         rig.behavior(actor).settings.walk_speed = 0.0;
-        rig.stimulate(actor, Cause::Noise, at(22.0, 15.0 + squads[actor].len() as f32), 70.0);
+        rig.stimulate(actor, Cause::Noise, at(22.0, 15.0 + name.len() as f32), 70.0);
     }
     rig.run(6.0);
     assert!(rig.crowd.search_cells(rig.actors[0].key).count() > 200);
