@@ -41,7 +41,7 @@ pub(crate) struct Looks {
     index: Index,
     batches: Vec<Batch>,
     budget: Budget,
-    live_order: Vec<Errand>,
+    live_order: Vec<LiveQuery>,
     last_rays: usize,
 }
 
@@ -88,12 +88,12 @@ impl Looks {
 }
 
 /// A candidate that the host must be asked about: its target, its batch and its place in that.
-type Errand = (u32, u32, u32);
+type LiveQuery = (u32, u32, u32);
 
 /// Finishes the batches that need the host's rays.
 fn ask_host(
     batches: &mut [Batch],
-    order: &mut Vec<Errand>,
+    order: &mut Vec<LiveQuery>,
     guards: &mut [Guard],
     shared: Shared,
     around: &mut Surroundings,

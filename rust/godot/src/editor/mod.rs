@@ -6,4 +6,4 @@ mod dock;
 mod gizmos;
 mod plugin;
 mod tools;
-mod warden;
+mod warning_refresher;

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use super::base::tree::{all_nodes, cast, edited_scene};
 use super::dock::StealthDock;
 use super::gizmos::{Canvas, StealthGizmos, has_gizmo};
-use super::warden::Warden;
+use super::warning_refresher::WarningRefresher;
 
 /// Adds the dock and the gizmos. The editor makes one when the library loads, and frees it before the library is
 /// unloaded, so whatever points into the library must be gone by the end of `exit_tree`.
@@ -15,7 +15,7 @@ pub struct StealthEditorPlugin {
     dock: Option<Gd<StealthDock>>,
     gizmos: Option<Gd<StealthGizmos>>,
     canvas: Canvas,
-    warden: Warden,
+    warning_refresher: WarningRefresher,
     base: Base<EditorPlugin>,
 }
 
@@ -52,7 +52,7 @@ impl IEditorPlugin for StealthEditorPlugin {
     }
 
     fn process(&mut self, _delta: f64) {
-        self.warden.step();
+        self.warning_refresher.step();
         let stale = self.gizmos.as_mut().map(|gizmos| gizmos.bind_mut().watch.stale()).unwrap_or_default();
         stale.iter().filter_map(cast::<Node3D>).for_each(|mut node| node.update_gizmos());
         if !self.canvas.watch.stale().is_empty() {

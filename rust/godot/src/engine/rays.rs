@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 12;
 const MOST_EXCEPTIONS: usize = 512;
 
 /// The one `RayCast` node of a physics space, an internal child of a viewport that shows it.
-pub struct Probe<D: Dim> {
+pub struct RayCaster<D: Dim> {
     node: Option<Gd<D::Ray>>,
     is_guest: bool,
     has_warned: bool,
@@ -27,9 +27,9 @@ pub struct Probe<D: Dim> {
     covered: Option<(Vec3, Filter, Option<Hit>)>,
 }
 
-impl<D: Dim> Default for Probe<D> {
+impl<D: Dim> Default for RayCaster<D> {
     fn default() -> Self {
-        Probe {
+        RayCaster {
             node: None,
             is_guest: false,
             has_warned: false,
@@ -41,7 +41,7 @@ impl<D: Dim> Default for Probe<D> {
     }
 }
 
-impl<D: Dim> Probe<D> {
+impl<D: Dim> RayCaster<D> {
     /// Whether its node is alive and in that space.
     pub fn is_in(&self, space: Rid) -> bool {
         let node = self.node.as_ref().filter(|node| node.is_instance_valid());
@@ -90,24 +90,24 @@ impl<D: Dim> Probe<D> {
     pub fn rays<'a>(&'a mut self, owners: &'a Owners) -> LiveRays<'a, D> {
         self.covered = None;
         self.node.take_if(|node| !node.is_instance_valid());
-        LiveRays { probe: self, owners }
+        LiveRays { caster: self, owners }
     }
 }
 
 /// [`Occluders`] over Godot's physics.
 pub struct LiveRays<'a, D: Dim> {
-    probe: &'a mut Probe<D>,
+    caster: &'a mut RayCaster<D>,
     owners: &'a Owners,
 }
 
 impl<D: Dim> Occluders for LiveRays<'_, D> {
     fn cast(&mut self, ray: &Ray) -> Option<Hit> {
         if !self.can_shoot(ray) {
-            let is_unanswered = self.probe.node.is_none() && ray.filter.mask != 0;
+            let is_unanswered = self.caster.node.is_none() && ray.filter.mask != 0;
             return is_unanswered.then_some(Hit { position: ray.from, normal: Vec3::ZERO, collider: Id::NONE });
         }
         if let Some((_, _, buried)) =
-            self.probe.covered.filter(|(eye, filter, _)| *eye == ray.from && *filter == ray.filter)
+            self.caster.covered.filter(|(eye, filter, _)| *eye == ray.from && *filter == ray.filter)
         {
             return buried.or_else(|| self.step_through(ray.from, ray));
         }
@@ -117,7 +117,7 @@ impl<D: Dim> Occluders for LiveRays<'_, D> {
 
     /// As `cast`, but it spares asking where a plain obstacle was hit.
     fn blocks(&mut self, ray: &Ray) -> bool {
-        let is_covered = self.probe.covered.is_some_and(|(eye, filter, _)| eye == ray.from && filter == ray.filter);
+        let is_covered = self.caster.covered.is_some_and(|(eye, filter, _)| eye == ray.from && filter == ray.filter);
         if is_covered || !self.can_shoot(ray) {
             return self.cast(ray).is_some();
         }
@@ -133,7 +133,7 @@ impl<D: Dim> Occluders for LiveRays<'_, D> {
 
 impl<D: Dim> LiveRays<'_, D> {
     fn can_shoot(&self, ray: &Ray) -> bool {
-        self.probe.node.is_some() && ray.filter.mask != 0 && (ray.to - ray.from).is_finite()
+        self.caster.node.is_some() && ray.filter.mask != 0 && (ray.to - ray.from).is_finite()
     }
 
     /// Follows a ray whose first hit is transparent.
@@ -146,7 +146,7 @@ impl<D: Dim> LiveRays<'_, D> {
         }
         let hit = self.step_through(ray.from, ray);
         let buried = self.burial(ray, hit);
-        self.probe.covered = Some((ray.from, ray.filter, buried));
+        self.caster.covered = Some((ray.from, ray.filter, buried));
         buried.or(hit)
     }
 
@@ -197,11 +197,11 @@ impl<D: Dim> LiveRays<'_, D> {
             if !hit.is_some_and(|hit| self.passes(&hit, ray)) {
                 break;
             }
-            D::except_hit(self.probe.node.as_mut()?);
+            D::except_hit(self.caster.node.as_mut()?);
             hit = self.first_hit(ray.from, ray, true);
         }
-        D::clear_exceptions(self.probe.node.as_mut()?);
-        if hit.is_some_and(|hit| self.passes(&hit, ray)) && !std::mem::replace(&mut self.probe.has_warned, true) {
+        D::clear_exceptions(self.caster.node.as_mut()?);
+        if hit.is_some_and(|hit| self.passes(&hit, ray)) && !std::mem::replace(&mut self.caster.has_warned, true) {
             report::warning(format_args!(
                 "StealthServer: a line of sight passes through more than {MOST_EXCEPTIONS} targets, and the next one \
                  blocks it. Take the targets' layer out of obstacle_mask."
@@ -223,15 +223,15 @@ impl<D: Dim> LiveRays<'_, D> {
     /// The node, if it has hit something.
     #[inline]
     fn shoot(&mut self, from: Vec3, ray: &Ray, from_inside: bool) -> Option<&Gd<D::Ray>> {
-        let probe = &mut *self.probe;
-        let node = probe.node.as_mut()?;
-        if probe.filter.replace((ray.filter.mask, ray.filter.areas)) != Some((ray.filter.mask, ray.filter.areas)) {
+        let caster = &mut *self.caster;
+        let node = caster.node.as_mut()?;
+        if caster.filter.replace((ray.filter.mask, ray.filter.areas)) != Some((ray.filter.mask, ray.filter.areas)) {
             D::set_ray_filter(node, ray.filter);
         }
-        if std::mem::replace(&mut probe.hits_from_inside, from_inside) != from_inside {
+        if std::mem::replace(&mut caster.hits_from_inside, from_inside) != from_inside {
             D::set_hit_from_inside(node, from_inside);
         }
-        if std::mem::replace(&mut probe.origin, from) != from {
+        if std::mem::replace(&mut caster.origin, from) != from {
             D::set_ray_origin(node, from);
         }
         D::shoot(node, ray.to - from).then_some(node)

@@ -6,7 +6,7 @@ use crate::engine::Geometry;
 
 /// A point in a node's life, from the notifications that all node classes share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Life {
+pub enum Lifecycle {
     Entered,
     Exited,
     /// It has been taken from its parent, which leaving the tree with its parent is not.
@@ -17,20 +17,20 @@ pub enum Life {
     Freed,
 }
 
-impl Life {
-    pub fn of(what: i32, node: impl FnOnce() -> Gd<Node>) -> Option<Life> {
+impl Lifecycle {
+    pub fn of(what: i32, node: impl FnOnce() -> Gd<Node>) -> Option<Lifecycle> {
         use godot::classes::notify::NodeNotification as What;
         #[cfg(feature = "gdext-internals")]
         debug_assert!(!crate::engine::notification_filter::is_unwanted(what), "this class has no notification filter");
         match What::from(what) {
-            What::ENTER_TREE => Some(Life::Entered),
-            What::EXIT_TREE => Some(Life::Exited),
-            What::UNPARENTED => Some(Life::Unparented),
+            What::ENTER_TREE => Some(Lifecycle::Entered),
+            What::EXIT_TREE => Some(Lifecycle::Exited),
+            What::UNPARENTED => Some(Lifecycle::Unparented),
             What::PAUSED | What::UNPAUSED | What::DISABLED | What::ENABLED => {
                 let node = node();
-                node.is_inside_tree().then(|| Life::Processing(node.can_process()))
+                node.is_inside_tree().then(|| Lifecycle::Processing(node.can_process()))
             }
-            What::PREDELETE => Some(Life::Freed),
+            What::PREDELETE => Some(Lifecycle::Freed),
             _ => None,
         }
     }
@@ -91,11 +91,11 @@ macro_rules! node_class {
         #[godot_api]
         impl godot::classes::$interface for $class {
             fn on_notification(&mut self, what: godot::classes::notify::$notification) {
-                let Some(life) = $crate::nodes::class::Life::of(what.into(), || self.node()) else { return };
+                let Some(life) = $crate::nodes::class::Lifecycle::of(what.into(), || self.node()) else { return };
                 if !$crate::engine::tree::in_editor() $(|| $in_editor)? {
                     self.live(life);
                 }
-                if life == $crate::nodes::class::Life::Entered {
+                if life == $crate::nodes::class::Lifecycle::Entered {
                     self.give_notes();
                 }
             }

@@ -5,10 +5,10 @@ use godot::prelude::*;
 use stealth_core::Id;
 use stealth_core::cover::Cover;
 
-use super::class::{Life, node_class};
+use super::class::{Lifecycle, node_class};
 use super::limits::SHARE;
 use crate::engine::{Dim2, Dim3};
-use crate::server::{self, Served, concealment};
+use crate::server::{self, ServerDim, concealment};
 
 #[derive(Default)]
 #[deny(dead_code)]
@@ -18,9 +18,9 @@ struct CoverProperties {
 }
 
 /// `None` removes it.
-fn set_cover<D: Served>(node: Id, properties: Option<CoverProperties>) {
+fn set_cover<D: ServerDim>(node: Id, properties: Option<CoverProperties>) {
     let cover = properties.map(|it| Cover { visibility: it.visibility as f32, crouch_only: it.crouch_only });
-    server::post(move |server| concealment::set_cover(D::realm(server), node, cover));
+    server::post(move |server| concealment::set_cover(D::state(server), node, cover));
 }
 
 macro_rules! cover_class {
@@ -49,11 +49,11 @@ macro_rules! cover_class {
                 }
             }
 
-            fn live(&mut self, life: Life) {
-                if life == Life::Entered {
+            fn live(&mut self, life: Lifecycle) {
+                if life == Lifecycle::Entered {
                     self.in_tree = true;
                     self.changed();
-                } else if life == Life::Exited {
+                } else if life == Lifecycle::Exited {
                     self.in_tree = false;
                     set_cover::<$dim>(self.id(), None);
                 }

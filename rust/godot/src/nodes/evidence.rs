@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::class::{Life, node_class};
+use super::class::{Lifecycle, node_class};
 use super::limits::SUSPICION;
 use super::target::{LIGHT_OVERRIDE, Marking};
 use crate::engine::convert::object_of;
@@ -68,12 +68,12 @@ macro_rules! evidence_class {
                 self.marking.set::<$dim>(self.properties().mark(self.id()));
             }
 
-            fn live(&mut self, life: Life) {
+            fn live(&mut self, life: Lifecycle) {
                 let id = self.id();
-                if life == Life::Entered {
+                if life == Lifecycle::Entered {
                     self.marking.subject = id;
                     self.changed();
-                } else if life == Life::Exited {
+                } else if life == Lifecycle::Exited {
                     self.marking.clear::<$dim>(id);
                 }
             }

@@ -35,10 +35,10 @@ impl<T: PartialOrd + Copy + std::fmt::Display> Limit<T> {
 
 /// A node's messages. While a scene loads, a node has no name or path yet, so they wait until it enters the tree.
 #[derive(Default)]
-pub struct Notes(Option<Box<Ledger>>);
+pub struct Notes(Option<Box<Messages>>);
 
 #[derive(Default)]
-struct Ledger {
+struct Messages {
     waiting: Vec<String>,
     given: Vec<&'static str>,
 }
@@ -56,16 +56,16 @@ impl Notes {
 
     /// Adds a message, unless there has been one on this topic.
     pub fn add(&mut self, topic: &'static str, message: String) {
-        let ledger = self.0.get_or_insert_default();
-        if !ledger.given.contains(&topic) {
-            ledger.given.push(topic);
-            ledger.waiting.push(message);
+        let messages = self.0.get_or_insert_default();
+        if !messages.given.contains(&topic) {
+            messages.given.push(topic);
+            messages.waiting.push(message);
         }
     }
 
     /// Gives the messages if the node is in the tree.
     pub fn flush_in_tree(&mut self, node: impl FnOnce() -> Gd<Node>) {
-        let has_any = self.0.as_ref().is_some_and(|ledger| !ledger.waiting.is_empty());
+        let has_any = self.0.as_ref().is_some_and(|messages| !messages.waiting.is_empty());
         if let Some(node) = has_any.then(node).filter(|node| node.is_inside_tree()) {
             self.flush(|| report::name_of(&node));
         }
@@ -73,7 +73,7 @@ impl Notes {
 
     /// Gives the messages now.
     pub fn flush(&mut self, name: impl Fn() -> String) {
-        for message in self.0.iter_mut().flat_map(|ledger| ledger.waiting.drain(..)) {
+        for message in self.0.iter_mut().flat_map(|messages| messages.waiting.drain(..)) {
             report::warning(format_args!("{}: {message}", name()));
         }
     }

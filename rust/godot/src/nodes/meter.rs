@@ -6,7 +6,7 @@ use godot::prelude::*;
 use stealth_core::Id;
 use stealth_core::suspicion::{Disorder, FULL, Meter, MeterSettings, State, Stimulus};
 
-use super::class::{Life, node_class};
+use super::class::{Lifecycle, node_class};
 use super::guard::is_guard;
 use super::limits::{Limit, RATE, SECONDS, SUSPICION};
 use crate::engine::convert::{id_of, object_of};
@@ -78,7 +78,7 @@ node_class! {
         // While it has a guard, the server holds the meter instead.
         own: Option<Box<Meter>>,
         guard: Id,
-        has_chore: Cell<bool>,
+        is_announce_due: Cell<bool>,
     }
     properties MeterProperties;
     api {
@@ -213,9 +213,9 @@ impl SuspicionMeter {
             || self.properties().settings().disorder().is_some();
         // Outside the tree it may be on a loading thread. Entering the tree brings it back here.
         let can_wait = godot::sys::is_main_thread() && !tree::in_editor();
-        if is_due && can_wait && !self.has_chore.replace(true) {
+        if is_due && can_wait && !self.is_announce_due.replace(true) {
             server::next_tick(self.id(), |this: Gd<Self>| {
-                this.bind().has_chore.set(false);
+                this.bind().is_announce_due.set(false);
                 if this.bind().base().is_inside_tree() || this.bind().base().get_parent().is_none() {
                     Self::change(this, |_| {});
                 }
@@ -272,12 +272,12 @@ impl SuspicionMeter {
         self.assign(|meter| meter.configure(settings));
     }
 
-    fn live(&mut self, life: Life) {
+    fn live(&mut self, life: Lifecycle) {
         match life {
-            Life::Entered => self.join_guard(),
-            Life::Processing(runs) if self.guard != Id::NONE => self.write(|meter| meter.set_paused(!runs)),
+            Lifecycle::Entered => self.join_guard(),
+            Lifecycle::Processing(runs) if self.guard != Id::NONE => self.write(|meter| meter.set_paused(!runs)),
             // It stays with a guard that leaves the tree, so that a pooled guard's `reset` reaches it.
-            Life::Unparented | Life::Freed => self.leave_guard(),
+            Lifecycle::Unparented | Lifecycle::Freed => self.leave_guard(),
             _ => {}
         }
     }
@@ -292,7 +292,7 @@ impl SuspicionMeter {
                 _ => {}
             }
         }
-        self.live(Life::Processing(self.base().can_process()));
+        self.live(Lifecycle::Processing(self.base().can_process()));
         self.changed();
     }
 

@@ -6,7 +6,7 @@ use stealth_core::Id;
 use stealth_core::hearing::Noise;
 
 use super::argument::NodeArgument;
-use super::class::{Life, node_class};
+use super::class::{Lifecycle, node_class};
 use super::limits::{DISTANCE, FACTOR};
 use crate::engine::convert::object_of;
 use crate::engine::{Dim2, Dim3, report, tree};
@@ -14,10 +14,10 @@ use crate::engine::{Dim2, Dim3, report, tree};
 use crate::server::hearing::{self, footsteps};
 use crate::server::signals;
 use crate::server::signals::Emission;
-use crate::server::{self, Served};
+use crate::server::{self, ServerDim};
 
 /// Checks a noise and queues it. False, with a message, if it cannot sound.
-fn emit<D: Served>(source: &Gd<Node>, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) -> bool {
+fn emit<D: ServerDim>(source: &Gd<Node>, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) -> bool {
     if !source.is_inside_tree() {
         report::warn(
             source,
@@ -37,7 +37,7 @@ fn emit<D: Served>(source: &Gd<Node>, position: D::Vector, radius: f64, intensit
         if let Some(space) = server.options.debug_draw.then(|| D::space_of(source)).flatten() {
             server.drawing.add_noise(space, noise.position, noise.radius * server.options.hearing_scale as f32);
         }
-        hearing::emit(D::realm(server), source, noise, tag);
+        hearing::emit(D::state(server), source, noise, tag);
     });
     true
 }
@@ -52,7 +52,7 @@ struct EmitterProperties {
 }
 
 /// Sounds an emitter, which must not be bound.
-fn sound<D: Served>(node: Gd<D::Node>, EmitterProperties { radius, intensity, tag, .. }: EmitterProperties) {
+fn sound<D: ServerDim>(node: Gd<D::Node>, EmitterProperties { radius, intensity, tag, .. }: EmitterProperties) {
     let position = D::from_core(tree::in_tree(&node).map(D::position).unwrap_or_default());
     if emit::<D>(&node.clone().upcast(), position, radius, intensity, &tag) {
         let mut signal =
@@ -61,7 +61,7 @@ fn sound<D: Served>(node: Gd<D::Node>, EmitterProperties { radius, intensity, ta
     }
 }
 
-fn emit_at<D: Served>(source: NodeArgument, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) {
+fn emit_at<D: ServerDim>(source: NodeArgument, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) {
     match source.0 {
         Some(source) => _ = emit::<D>(&source, position, radius, intensity, tag),
         None => report::warning(format_args!(
@@ -76,18 +76,18 @@ fn emit_at<D: Served>(source: NodeArgument, position: D::Vector, radius: f64, in
 struct Stride(f32);
 
 impl Stride {
-    fn set<D: Served>(&mut self, node: Id, stride: f32) {
+    fn set<D: ServerDim>(&mut self, node: Id, stride: f32) {
         if std::mem::replace(&mut self.0, stride) != stride {
             server::post(move |server| {
                 server.wake();
-                footsteps::set_stride(D::realm(server), node, stride);
+                footsteps::set_stride(D::state(server), node, stride);
             });
         }
     }
 
-    fn remove<D: Served>(&mut self, node: Id) {
+    fn remove<D: ServerDim>(&mut self, node: Id) {
         self.0 = 0.0;
-        server::post(move |server| footsteps::remove_stepper(D::realm(server), node));
+        server::post(move |server| footsteps::remove_stepper(D::state(server), node));
     }
 }
 
@@ -151,11 +151,11 @@ macro_rules! emitter_class {
                 }
             }
 
-            fn live(&mut self, life: Life) {
+            fn live(&mut self, life: Lifecycle) {
                 let id = self.id();
                 match life {
-                    Life::Entered => self.changed(),
-                    Life::Exited => self.stride.remove::<$dim>(id),
+                    Lifecycle::Entered => self.changed(),
+                    Lifecycle::Exited => self.stride.remove::<$dim>(id),
                     _ => {}
                 }
             }

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::class::Life;
+use super::class::Lifecycle;
 use crate::engine::convert::id_of;
 use crate::server::guards::leaving::{self, OwnerCount};
 
@@ -16,18 +16,18 @@ impl Sightings {
     pub fn follow(
         &mut self,
         node: Gd<Node>,
-        life: Life,
+        life: Lifecycle,
         are_open: fn(Id) -> bool,
         end: fn(Id),
     ) -> impl FnOnce() + use<> {
-        if life == Life::Entered {
+        if life == Lifecycle::Entered {
             self.0 = OwnerCount::of(&node);
         }
         let (id, at_entry) = (id_of(&node), self.0);
         let must_end = move || are_open(id) && leaving::is_game_running();
         move || match life {
-            Life::Exited if must_end() => leaving::if_for_good(&node, at_entry, move || end(id)),
-            Life::Freed if must_end() => end(id),
+            Lifecycle::Exited if must_end() => leaving::if_for_good(&node, at_entry, move || end(id)),
+            Lifecycle::Freed if must_end() => end(id),
             _ => {}
         }
     }

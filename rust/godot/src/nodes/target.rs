@@ -3,14 +3,14 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::class::{Life, node_class};
+use super::class::{Lifecycle, node_class};
 use super::limits::{FACTOR, Limit, Notes};
 use super::warnings;
 use crate::engine::convert::{id_of, team_of};
 use crate::engine::{Dim2, Dim3, report};
 use crate::server::guards::queries;
 use crate::server::targets::{self, Mark};
-use crate::server::{self, Served};
+use crate::server::{self, ServerDim};
 
 /// Below 0 stands for "not set".
 pub(super) const LIGHT_OVERRIDE: Limit<f64> = Limit(-1.0, 1.0);
@@ -23,18 +23,18 @@ pub(super) struct Marking {
 }
 
 impl Marking {
-    pub fn set<D: Served>(&self, mark: Mark) {
+    pub fn set<D: ServerDim>(&self, mark: Mark) {
         if let Some(subject) = self.subject.some() {
             server::post(move |server| {
                 server.wake();
-                targets::set_mark(D::realm(server), subject, mark);
+                targets::set_mark(D::state(server), subject, mark);
             });
         }
     }
 
-    pub fn clear<D: Served>(&mut self, node: Id) {
+    pub fn clear<D: ServerDim>(&mut self, node: Id) {
         if let Some(subject) = std::mem::take(&mut self.subject).some() {
-            server::post(move |server| targets::remove_mark(D::realm(server), subject, node));
+            server::post(move |server| targets::remove_mark(D::state(server), subject, node));
         }
     }
 }
@@ -64,18 +64,18 @@ impl TargetProperties {
     }
 }
 
-fn light_level<D: Served>(mark: Mark, marking: &Marking) -> f64 {
-    let computed = || server::with(|server| Some(targets::target(D::realm(server), marking.subject)?.light))?;
+fn light_level<D: ServerDim>(mark: Mark, marking: &Marking) -> f64 {
+    let computed = || server::with(|server| Some(targets::target(D::state(server), marking.subject)?.light))?;
     mark.light_override.or_else(|| mark.use_light.then(computed)?).unwrap_or(1.0).into()
 }
 
 /// The guards that see the target, and the highest suspicion of it.
-fn watchers<D: Served>(target: Id, observer: impl FnMut(&Gd<D::Node>)) -> f64 {
-    server::with(|server| queries::watchers(D::realm(server), target, observer)).unwrap_or(0.0)
+fn watchers<D: ServerDim>(target: Id, observer: impl FnMut(&Gd<D::Node>)) -> f64 {
+    server::with(|server| queries::watchers(D::state(server), target, observer)).unwrap_or(0.0)
 }
 
 /// The parent that a target marks. `None`, with a message in a debug run, if that cannot be seen.
-fn subject_of<D: Served>(node: &Gd<Node>, notes: &mut Notes) -> Option<Id> {
+fn subject_of<D: ServerDim>(node: &Gd<Node>, notes: &mut Notes) -> Option<Id> {
     let parent = node.get_parent()?;
     let Some(text) = warnings::needs_spatial_parent::<D>(node) else { return Some(id_of(&parent)) };
     if report::is_debug_run() {
@@ -143,12 +143,12 @@ macro_rules! target_class {
                 self.marking.set::<$dim>(self.properties().mark(self.id()));
             }
 
-            fn live(&mut self, life: Life) {
+            fn live(&mut self, life: Lifecycle) {
                 let (node, id) = (self.node(), self.id());
-                if life == Life::Entered {
+                if life == Lifecycle::Entered {
                     self.marking.subject = subject_of::<$dim>(&node, &mut self.notes).unwrap_or_default();
                     self.changed();
-                } else if life == Life::Exited {
+                } else if life == Lifecycle::Exited {
                     self.marking.clear::<$dim>(id);
                 }
             }

@@ -12,7 +12,7 @@ use super::guards::identity::Peers;
 use super::hearing::footsteps::Stepper;
 use super::targets::Targets;
 use super::targets::discovery::Discovery;
-use super::{Served, Space, SpaceId};
+use super::{ServerDim, Space, SpaceId};
 use crate::engine::Owners;
 use crate::engine::sweeps::Sweeper;
 
@@ -24,7 +24,7 @@ pub struct Place {
 }
 
 /// The physics spaces of one dimension, and what is known of its nodes.
-pub struct Realm<D: Served> {
+pub struct DimensionState<D: ServerDim> {
     pub spaces: SlotMap<SpaceId, Space<D>>,
     /// By the guard's node. A guard stays here from its first entry into the tree until it is freed.
     pub places: FxHashMap<Id, Place>,
@@ -38,11 +38,11 @@ pub struct Realm<D: Served> {
     has_threaded_physics: bool,
 }
 
-impl<D: Served> Realm<D> {
-    pub(super) fn new() -> Realm<D> {
+impl<D: ServerDim> DimensionState<D> {
+    pub(super) fn new() -> DimensionState<D> {
         let setting = format!("physics/{}/run_on_separate_thread", D::NAME.to_lowercase());
         let project = ProjectSettings::singleton();
-        Realm {
+        DimensionState {
             spaces: SlotMap::with_key(),
             places: FxHashMap::default(),
             owners: Owners::default(),
@@ -57,7 +57,7 @@ impl<D: Served> Realm<D> {
         }
     }
 
-    /// The space that the node is in, if the realm has it.
+    /// The space that the node is in, if it is known.
     pub fn find_space(&self, node: &Gd<Node>) -> Option<SpaceId> {
         let rid = D::space_of(node)?;
         self.spaces.iter().find(|(_, space)| space.rid == rid).map(|(id, _)| id)
@@ -99,7 +99,7 @@ impl<D: Served> Realm<D> {
     pub(super) fn drop_unused_spaces(&mut self) {
         self.spaces.retain(|_, space| {
             if space.is_unused() {
-                space.probe.release();
+                space.caster.release();
             }
             !space.is_unused()
         });

@@ -6,7 +6,7 @@ use stealth_core::Id;
 
 use super::debug::monitors;
 use super::targets::discovery;
-use super::{Realm, Served, cones, post, tick, with};
+use super::{DimensionState, ServerDim, cones, post, tick, with};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::tree;
 
@@ -96,7 +96,7 @@ fn note(node: &Gd<Node>) {
     }
 }
 
-fn note_in<D: Served>(realm: &mut Realm<D>, id: Id, parent: Id) {
-    discovery::note(realm, id, parent);
-    realm.concealment.note_child_change(parent);
+fn note_in<D: ServerDim>(state: &mut DimensionState<D>, id: Id, parent: Id) {
+    discovery::note(state, id, parent);
+    state.concealment.note_child_change(parent);
 }

@@ -28,7 +28,7 @@ use stealth_core::{Guard, Id, Workers};
 use crate::engine::regions::Regions;
 use crate::engine::sweeps::Sweeps;
 use crate::engine::{Dim2, Dim3, convert};
-pub use dimension_state::{Place, Realm};
+pub use dimension_state::{DimensionState, Place};
 pub use guards::identity::has_authority;
 pub use lock::{close, open, post, with};
 use options::{Options, Stats};
@@ -37,8 +37,8 @@ pub use space::{Space, SpaceId};
 
 /// Everything that is simulated.
 pub struct Server {
-    pub three: Realm<Dim3>,
-    pub two: Realm<Dim2>,
+    pub three: DimensionState<Dim3>,
+    pub two: DimensionState<Dim2>,
     pub cones: cones::Cones,
     pub behaviors: behaviors::Behaviors,
     pub workers: Workers,
@@ -54,7 +54,7 @@ pub struct Server {
     /// The emitters that have gone another stride in this tick.
     stepped: Vec<Id>,
     driver: driver::Driving,
-    chores: Vec<Box<dyn FnOnce()>>,
+    next_tick_work: Vec<Box<dyn FnOnce()>>,
 }
 
 /// What the server needs of the node classes, which lie above it. Each binds a node, so none is called under the lock.
@@ -68,12 +68,12 @@ pub struct NodeCalls {
     pub set_suspicion_floor: fn(Id, f64),
 }
 
-/// A dimension that the server holds a realm for.
-pub trait Served: Regions + Sweeps + mirror::Mirrored {
-    /// Its realm, with the parts of the server that both dimensions share.
-    fn split(server: &mut Server) -> (&mut Realm<Self>, Common<'_>);
+/// A dimension that the server holds state for.
+pub trait ServerDim: Regions + Sweeps + mirror::Mirrored {
+    /// Its state, with the parts of the server that both dimensions share.
+    fn split(server: &mut Server) -> (&mut DimensionState<Self>, Common<'_>);
 
-    fn realm(server: &mut Server) -> &mut Realm<Self> {
+    fn state(server: &mut Server) -> &mut DimensionState<Self> {
         Self::split(server).0
     }
 }
@@ -90,11 +90,11 @@ pub struct Common<'a> {
 }
 
 macro_rules! serve {
-    ($dim:ty, $realm:ident) => {
-        impl Served for $dim {
-            fn split(server: &mut Server) -> (&mut Realm<Self>, Common<'_>) {
-                let Server { $realm, cones, behaviors, workers, options, stats, names, ticks, .. } = server;
-                ($realm, Common { cones, behaviors, workers, options, stats, names, ticks: *ticks })
+    ($dim:ty, $state:ident) => {
+        impl ServerDim for $dim {
+            fn split(server: &mut Server) -> (&mut DimensionState<Self>, Common<'_>) {
+                let Server { $state, cones, behaviors, workers, options, stats, names, ticks, .. } = server;
+                ($state, Common { cones, behaviors, workers, options, stats, names, ticks: *ticks })
             }
         }
     };
@@ -107,8 +107,8 @@ impl Server {
     fn new(nodes: NodeCalls) -> Server {
         let options = Options::from_project();
         Server {
-            three: Realm::new(),
-            two: Realm::new(),
+            three: DimensionState::new(),
+            two: DimensionState::new(),
             cones: Default::default(),
             behaviors: Default::default(),
             workers: Workers::new(options.max_threads),
@@ -121,7 +121,7 @@ impl Server {
             nodes,
             stepped: Vec::new(),
             driver: driver::Driving::default(),
-            chores: Vec::new(),
+            next_tick_work: Vec::new(),
         }
     }
 
@@ -136,13 +136,13 @@ impl Server {
     }
 }
 
-/// Runs `chore` at the start of the next tick, outside the lock, with the node if it still lives.
-pub fn next_tick<T: GodotClass>(node: Id, chore: impl FnOnce(Gd<T>) + 'static) {
+/// Runs `work` at the start of the next tick, outside the lock, with the node if it still lives.
+pub fn next_tick<T: GodotClass>(node: Id, work: impl FnOnce(Gd<T>) + 'static) {
     post(move |server| {
         server.wake();
-        server.chores.push(Box::new(move || {
+        server.next_tick_work.push(Box::new(move || {
             if let Some(node) = convert::object_of(node) {
-                chore(node);
+                work(node);
             }
         }));
     });

@@ -6,13 +6,13 @@ use stealth_core::hearing::Heard;
 use stealth_core::occluders::{Hit, Layered, Mirror, Occluders, Ray};
 use stealth_core::{GuardId, Scale, World};
 
-use super::Served;
+use super::ServerDim;
 use super::guards::GuardLink;
 use super::guards::scripts::Question;
 use super::guards::setup::Checks;
-use super::mirror::Keeper;
+use super::mirror::MirrorSlot;
 use super::options::Options;
-use crate::engine::{Owners, Probe, tree};
+use crate::engine::{Owners, RayCaster, tree};
 
 slotmap::new_key_type! {
     /// Valid until the start of a tick finds the space without guards, targets and users.
@@ -20,12 +20,12 @@ slotmap::new_key_type! {
 }
 
 /// The guards and targets of one physics space. Nothing is seen or heard across spaces.
-pub struct Space<D: Served> {
+pub struct Space<D: ServerDim> {
     pub rid: Rid,
     pub world: World,
     pub links: SecondaryMap<GuardId, GuardLink<D>>,
-    pub probe: Probe<D>,
-    pub mirror: Keeper<D>,
+    pub caster: RayCaster<D>,
+    pub mirror: MirrorSlot<D>,
     /// Whatever needs the space without being a guard or a target counts itself here.
     pub users: usize,
     /// This tick's noises, and the guards that have notices, until they are announced.
@@ -38,14 +38,14 @@ pub struct Space<D: Served> {
     pub(super) checks: Checks,
 }
 
-impl<D: Served> Space<D> {
+impl<D: ServerDim> Space<D> {
     pub(super) fn new(rid: Rid) -> Space<D> {
         Space {
             rid,
             world: World::default(),
             links: SecondaryMap::new(),
-            probe: Probe::default(),
-            mirror: Keeper::default(),
+            caster: RayCaster::default(),
+            mirror: MirrorSlot::default(),
             users: 0,
             heard: Vec::new(),
             news: Vec::new(),
@@ -72,9 +72,9 @@ impl<D: Served> Space<D> {
         self.world.set_scale(scale);
     }
 
-    /// Readies the probe, by way of a node that is in this space. Call it before casting rays.
-    pub fn ready_probe(&mut self, member: &Gd<Node>) {
-        self.probe.ready(self.rid, member);
+    /// Readies the ray caster, by way of a node that is in this space. Call it before casting rays.
+    pub fn ready_caster(&mut self, member: &Gd<Node>) {
+        self.caster.ready(self.rid, member);
     }
 
     /// The node of a guard that is in the tree.
@@ -84,7 +84,7 @@ impl<D: Served> Space<D> {
 
     /// Lends the space's obstacles, mirrored and live, and counts the rays.
     pub fn with_occluders<R>(&mut self, owners: &Owners, work: impl FnOnce(&mut World, &mut Counted) -> R) -> R {
-        let mut live = self.probe.rays(owners);
+        let mut live = self.caster.rays(owners);
         work(
             &mut self.world,
             &mut Counted { inner: Layered { mirror: self.mirror.mirror(), live: &mut live }, rays: 0 },

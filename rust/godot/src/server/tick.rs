@@ -11,7 +11,7 @@ use super::guards::{gather, identity, publish, scripts, setup};
 use super::hearing::{self, footsteps};
 use super::options::Stats;
 use super::targets::{self, discovery};
-use super::{Served, Server, SpaceId, behaviors, concealment, cones, debug, mirror, with};
+use super::{Server, ServerDim, SpaceId, behaviors, concealment, cones, debug, mirror, with};
 use crate::engine::{Dim2, Dim3, report};
 
 /// What changes with no notice is read again within this many seconds.
@@ -19,12 +19,12 @@ const AUDIT_SECONDS: f64 = 0.4;
 
 pub(super) fn run(delta: f64) {
     let start = Instant::now();
-    let chores = with(|server| {
+    let next_tick_work = with(|server| {
         server.ticks += 1;
         server.stats = Stats { tick_usec: server.stats.tick_usec, ..Stats::default() };
-        std::mem::take(&mut server.chores)
+        std::mem::take(&mut server.next_tick_work)
     });
-    chores.into_iter().flatten().for_each(|chore| chore());
+    next_tick_work.into_iter().flatten().for_each(|work| work());
     let turns = (f64::from(Engine::singleton().get_physics_ticks_per_second()) * AUDIT_SECONDS).max(1.0) as usize;
     with(behaviors::follow_ground);
     sense::<Dim3>(delta, turns);
@@ -38,7 +38,7 @@ pub(super) fn run(delta: f64) {
     report::flush();
 }
 
-fn sense<D: Served>(delta: f64, turns: usize) {
+fn sense<D: ServerDim>(delta: f64, turns: usize) {
     let peers_changed = identity::read_peers::<D>();
     footsteps::step::<D>(delta as f32);
     mirror::prepare::<D>();
@@ -50,35 +50,35 @@ fn sense<D: Served>(delta: f64, turns: usize) {
 }
 
 /// Returns the spaces that have guards. No code of the user's runs in here, so every node stays as it was read.
-fn look_and_listen<D: Served>(
+fn look_and_listen<D: ServerDim>(
     server: &mut Server,
     delta: f32,
     turns: usize,
     peers_changed: bool,
 ) -> SmallVec<[SpaceId; 16]> {
     let later_spaces = if D::IS_FLAT { 0 } else { server.two.spaces.values().filter(|space| space.may_cast()).count() };
-    let (realm, common) = D::split(server);
+    let (state, common) = D::split(server);
     let turn = (common.ticks % turns as u64) as usize;
-    gather::audit_guards(realm, turn, turns);
-    discovery::discover(realm, turn, turns);
-    targets::gather_targets(realm);
-    realm.drop_unused_spaces();
-    mirror::upkeep(realm, common.options.mirrored_layers_of::<D>());
-    realm.owners.changed.clear();
-    realm.spaces.values_mut().for_each(|space| space.apply(common.options));
-    concealment::apply_cover(realm);
-    common.stats.other_rays += concealment::apply_light(realm, turn, turns);
-    let note_blockers = realm.has_threaded_physics();
+    gather::audit_guards(state, turn, turns);
+    discovery::discover(state, turn, turns);
+    targets::gather_targets(state);
+    state.drop_unused_spaces();
+    mirror::upkeep(state, common.options.mirrored_layers_of::<D>());
+    state.owners.changed.clear();
+    state.spaces.values_mut().for_each(|space| space.apply(common.options));
+    concealment::apply_cover(state);
+    common.stats.other_rays += concealment::apply_light(state, turn, turns);
+    let note_blockers = state.has_threaded_physics();
     let guarded: SmallVec<[SpaceId; 16]> =
-        realm.spaces.iter().filter(|(_, space)| !space.links.is_empty()).map(|(id, _)| id).collect();
+        state.spaces.iter().filter(|(_, space)| !space.links.is_empty()).map(|(id, _)| id).collect();
     for (at, id) in guarded.iter().enumerate() {
-        let sharers = 1 + later_spaces + guarded[at + 1..].iter().filter(|id| realm.spaces[**id].may_cast()).count();
-        let space = &mut realm.spaces[*id];
-        space.any_member().inspect(|member| space.ready_probe(member));
-        gather::read_guards(space, delta, &mut realm.peers, peers_changed);
-        setup::check_setup(space, &realm.owners);
+        let sharers = 1 + later_spaces + guarded[at + 1..].iter().filter(|id| state.spaces[**id].may_cast()).count();
+        let space = &mut state.spaces[*id];
+        space.any_member().inspect(|member| space.ready_caster(member));
+        gather::read_guards(space, delta, &mut state.peers, peers_changed);
+        setup::check_setup(space, &state.owners);
 
-        let mut live = space.probe.rays(&realm.owners);
+        let mut live = space.caster.rays(&state.owners);
         let mut around = Surroundings::new(&mut live);
         (around.mirror, around.workers, around.note_blockers) =
             (space.mirror.mirror(), Some(&mut *common.workers), note_blockers);
@@ -88,17 +88,17 @@ fn look_and_listen<D: Served>(
         });
         common.stats.sight_rays += space.world.look(delta, &mut around);
 
-        let (rays, paths) = hearing::listen(space, &realm.owners);
+        let (rays, paths) = hearing::listen(space, &state.owners);
         common.stats.other_rays += rays;
         common.stats.paths += paths;
-        scripts::prepare_questions(space, &mut realm.peers);
+        scripts::prepare_questions(space, &mut state.peers);
     }
     guarded
 }
 
-fn integrate<D: Served>(server: &mut Server, id: SpaceId, delta: f64) {
+fn integrate<D: ServerDim>(server: &mut Server, id: SpaceId, delta: f64) {
     behaviors::bar_catches::<D>(server, id);
-    let space = &mut D::realm(server).spaces[id];
+    let space = &mut D::state(server).spaces[id];
     space.heard.retain(|heard| space.world.hear(heard));
     space.news.clear();
     space.world.integrate(delta, |guard, _| space.news.push(guard));

@@ -29,10 +29,10 @@ pub struct Survey {
     /// One look by one watcher is a step.
     looks: usize,
     looked: usize,
-    stage: Option<Stage>,
+    step: Option<SurveyStep>,
 }
 
-enum Stage {
+enum SurveyStep {
     Floor { level: Box<Level>, region: Aabb, z: f32, tiles: Vec<Tile> },
     Play(Box<Coverage>),
 }
@@ -55,7 +55,7 @@ impl Survey {
             looks: (request.seconds / MOMENT).round().max(1.0) as usize * watchers.len(),
             looked: 0,
             watchers,
-            stage: Some(Stage::Floor { level, region, z, tiles: Vec::new() }),
+            step: Some(SurveyStep::Floor { level, region, z, tiles: Vec::new() }),
         })
     }
 
@@ -66,8 +66,8 @@ impl Survey {
 
     /// From 0 to 1.
     pub fn progress(&self) -> f64 {
-        match &self.stage {
-            Some(Stage::Floor { region, z, .. }) => {
+        match &self.step {
+            Some(SurveyStep::Floor { region, z, .. }) => {
                 FLOOR_SHARE * f64::from((z - region.mins.z) / (region.extents().z + self.tile_side)).clamp(0.0, 1.0)
             }
             _ => FLOOR_SHARE + (1.0 - FLOOR_SHARE) * self.looked as f64 / self.looks as f64,
@@ -76,19 +76,19 @@ impl Survey {
 
     /// Surveys one row of the floor, or takes one look. The last step gives the result.
     pub fn step(&mut self) -> Option<Box<Coverage>> {
-        self.stage = Some(match self.stage.take()? {
-            Stage::Floor { level, region, z, tiles } if z - self.tile_side / 2.0 >= region.maxs.z => {
+        self.step = Some(match self.step.take()? {
+            SurveyStep::Floor { level, region, z, tiles } if z - self.tile_side / 2.0 >= region.maxs.z => {
                 let Level { obstacles, covers, .. } = *level;
                 let conceals = |point, stance| covers.conceal(point, stance);
-                Stage::Play(Box::new(Coverage::new(tiles, obstacles, self.heights, conceals)))
+                SurveyStep::Play(Box::new(Coverage::new(tiles, obstacles, self.heights, conceals)))
             }
-            Stage::Floor { level, region, z, mut tiles } => {
+            SurveyStep::Floor { level, region, z, mut tiles } => {
                 let row = Aabb::new(region.mins.with_z(z), region.maxs.with_z(z));
                 tiles.extend(level.ground.floor(&row, self.tile_side, self.heights[1]));
-                Stage::Floor { level, region, z: z + self.tile_side, tiles }
+                SurveyStep::Floor { level, region, z: z + self.tile_side, tiles }
             }
-            Stage::Play(coverage) if self.looked == self.looks => return Some(coverage),
-            Stage::Play(mut coverage) => {
+            SurveyStep::Play(coverage) if self.looked == self.looks => return Some(coverage),
+            SurveyStep::Play(mut coverage) => {
                 let (moment, watcher) = (self.looked / self.watchers.len(), self.looked % self.watchers.len());
                 if watcher == 0 {
                     coverage.next_moment();
@@ -96,7 +96,7 @@ impl Survey {
                 let seconds = (moment as f64 + 0.5) * f64::from(MOMENT);
                 self.watchers[watcher].advance(seconds, MOMENT).inspect(|guard| coverage.watch(guard));
                 self.looked += 1;
-                Stage::Play(coverage)
+                SurveyStep::Play(coverage)
             }
         });
         None

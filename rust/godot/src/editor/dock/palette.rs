@@ -7,7 +7,7 @@ use godot::classes::{
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::thumbnails::Studio;
+use super::thumbnails::ThumbnailViewport;
 use super::widgets::{Panel, scaled};
 use crate::editor::base::editor_icon;
 
@@ -24,7 +24,7 @@ pub struct Palette {
     pictures: FxHashMap<(GString, u64), Option<Gd<Texture2D>>>,
     /// How many of the paths have their picture.
     pictured: usize,
-    studio: Studio,
+    thumbnail_viewport: ThumbnailViewport,
 }
 
 impl Palette {
@@ -42,8 +42,16 @@ impl Palette {
         if let Some(files) = EditorInterface::singleton().get_resource_filesystem() {
             panel.listen(&files, "filesystem_changed", 0, "Files");
         }
-        let studio = Studio::new(list.clone().upcast(), scaled(2.0 * THUMBNAIL) as i32);
-        Palette { folder, list, paths: Vec::new(), is_stale: true, pictures: FxHashMap::default(), pictured: 0, studio }
+        let thumbnail_viewport = ThumbnailViewport::new(list.clone().upcast(), scaled(2.0 * THUMBNAIL) as i32);
+        Palette {
+            folder,
+            list,
+            paths: Vec::new(),
+            is_stale: true,
+            pictures: FxHashMap::default(),
+            pictured: 0,
+            thumbnail_viewport,
+        }
     }
 
     /// The scenes that are selected.
@@ -92,7 +100,7 @@ impl Palette {
             self.folder.add_item(path);
             self.folder.set_item_metadata(index, &path.to_variant());
         }
-        self.studio.cancel();
+        self.thumbnail_viewport.cancel();
         self.pictured = 0;
         let paths = folders.into_iter().nth(chosen).map(|folder| folder.1).unwrap_or_default();
         if !paths.is_empty() {
@@ -117,11 +125,13 @@ impl Palette {
         while let Some(path) = self.paths.get(self.pictured) {
             let key = (path.clone(), FileAccess::get_modified_time(path));
             if !self.pictures.contains_key(&key) {
-                if !self.studio.is_busy() && try_load(path).is_ok_and(|scene| self.studio.begin(&scene)) {
+                if !self.thumbnail_viewport.is_busy()
+                    && try_load(path).is_ok_and(|scene| self.thumbnail_viewport.begin(&scene))
+                {
                     return;
                 }
-                let picture = self.studio.finish();
-                if self.studio.is_busy() {
+                let picture = self.thumbnail_viewport.finish();
+                if self.thumbnail_viewport.is_busy() {
                     return;
                 }
                 self.pictures.retain(|known, _| known.0 != key.0);

@@ -11,15 +11,15 @@ use crate::editor::base::convert::to_vector3;
 use crate::editor::base::parts::bounds;
 use crate::editor::base::tree::cast;
 
-pub struct Studio {
+pub struct ThumbnailViewport {
     viewport: Gd<SubViewport>,
     camera: Gd<Camera3D>,
     /// The instance, and the number of frames drawn when it came in.
     model: Option<(Gd<Node3D>, i32)>,
 }
 
-impl Studio {
-    pub fn new(mut host: Gd<Node>, pixels: i32) -> Studio {
+impl ThumbnailViewport {
+    pub fn new(mut host: Gd<Node>, pixels: i32) -> ThumbnailViewport {
         let mut viewport = SubViewport::new_alloc();
         viewport.set_size(Vector2i::splat(pixels));
         viewport.set_use_own_world_3d(true);
@@ -38,7 +38,7 @@ impl Studio {
         viewport.add_child(&camera);
         viewport.add_child(&light);
         host.add_child(&viewport);
-        Studio { viewport, camera, model: None }
+        ThumbnailViewport { viewport, camera, model: None }
     }
 
     pub fn is_busy(&self) -> bool {

@@ -13,17 +13,17 @@ use crate::editor::base::{routes, selection};
 const PER_FRAME: usize = 8;
 
 /// The subject, and whether it is shown in full.
-pub type Shown = Option<(Subject, bool)>;
+pub type ConeDim = Option<(Subject, bool)>;
 
 #[derive(Default)]
 pub struct Watch {
-    drawn: BTreeMap<InstanceId, Shown>,
+    drawn: BTreeMap<InstanceId, ConeDim>,
     cursor: usize,
 }
 
 impl Watch {
     /// What to draw for a node now.
-    pub fn draw(&mut self, node: &Gd<Node>) -> Shown {
+    pub fn draw(&mut self, node: &Gd<Node>) -> ConeDim {
         let shown = shown(node, &selection::selected());
         self.drawn.insert(node.instance_id(), shown.clone());
         shown
@@ -53,7 +53,7 @@ impl Watch {
 }
 
 /// A guard is shown in full while its body, one of its children or its route is selected too.
-fn shown(node: &Gd<Node>, selected: &[Gd<Node>]) -> Shown {
+fn shown(node: &Gd<Node>, selected: &[Gd<Node>]) -> ConeDim {
     let subject = Subject::read(node)?;
     let route = node.get_children().iter_shared().find_map(|child| routes::route_of(&child));
     let is_body = |other: &Gd<Node>| other.is_class("CollisionObject3D") || other.is_class("CollisionObject2D");

@@ -339,8 +339,8 @@ macro_rules! behavior_class {
                 }
             }
 
-            fn live(&mut self, life: Life) {
-                if life == Life::Entered {
+            fn live(&mut self, life: Lifecycle) {
+                if life == Lifecycle::Entered {
                     self.is_registered = true;
                     self.changed();
                 }

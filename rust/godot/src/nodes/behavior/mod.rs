@@ -14,7 +14,7 @@ use stealth_core::behavior::{Route, Waypoint};
 use stealth_core::host::defaults;
 
 use super::argument::NodeArgument;
-use super::class::{Life, metres, node_class};
+use super::class::{Lifecycle, metres, node_class};
 use super::limits::*;
 use super::slot::NodeSlot;
 use crate::engine::convert::{id_of, object_of};
@@ -91,19 +91,19 @@ pub fn waypoints_of<D: Mover>(spec: &Spec) -> Vec<Waypoint> {
 }
 
 /// Passes a point in a behaviour's life on to the server.
-fn live(node: &Gd<Node>, life: Life) {
+fn live(node: &Gd<Node>, life: Lifecycle) {
     let id = id_of(node);
     match life {
-        Life::Entered => {
+        Lifecycle::Entered => {
             let (parent, runs) = (node.get_parent().map_or(Id::NONE, |parent| id_of(&parent)), node.can_process());
             server::post(move |server| {
                 server.wake();
                 server.behaviors.enter(id, parent, runs);
             });
         }
-        Life::Exited => server::post(move |server| behaviors::exit(server, id)),
-        Life::Processing(runs) => server::post(move |server| server.behaviors.set_processing(id, runs)),
-        Life::Unparented => {}
-        Life::Freed => server::post(move |server| behaviors::remove(server, id)),
+        Lifecycle::Exited => server::post(move |server| behaviors::exit(server, id)),
+        Lifecycle::Processing(runs) => server::post(move |server| server.behaviors.set_processing(id, runs)),
+        Lifecycle::Unparented => {}
+        Lifecycle::Freed => server::post(move |server| behaviors::remove(server, id)),
     }
 }

@@ -6,7 +6,7 @@ use stealth_core::Id;
 
 use crate::engine::convert::id_of;
 use crate::engine::{Dim2, Dim3, tree};
-use crate::nodes::class::{Life, node_class};
+use crate::nodes::class::{Lifecycle, node_class};
 use crate::nodes::limits::SECONDS;
 use crate::server;
 use crate::server::behaviors::route::{Stop, Stops};
@@ -24,11 +24,11 @@ impl WaypointProperties {
     }
 }
 
-fn live(node: Id, life: Life, stop: Stop) {
+fn live(node: Id, life: Lifecycle, stop: Stop) {
     match life {
-        Life::Entered => server::post(move |server| _ = server.behaviors.waypoints.insert(node, stop)),
-        Life::Exited => server::post(move |server| _ = server.behaviors.waypoints.remove(&node)),
-        Life::Processing(_) | Life::Unparented | Life::Freed => {}
+        Lifecycle::Entered => server::post(move |server| _ = server.behaviors.waypoints.insert(node, stop)),
+        Lifecycle::Exited => server::post(move |server| _ = server.behaviors.waypoints.remove(&node)),
+        Lifecycle::Processing(_) | Lifecycle::Unparented | Lifecycle::Freed => {}
     }
 }
 
@@ -52,11 +52,11 @@ macro_rules! waypoint_class {
         impl $class {
             fn changed(&mut self) {
                 if self.base().is_inside_tree() {
-                    self.live(Life::Entered);
+                    self.live(Lifecycle::Entered);
                 }
             }
 
-            fn live(&mut self, life: Life) {
+            fn live(&mut self, life: Lifecycle) {
                 live(self.id(), life, self.properties().stop());
             }
 

@@ -55,13 +55,13 @@ macro_rules! cone_class {
                 /// The colour of the built-in materials while all is calm. Its alpha sets how strong they are.
                 #[export_group(name = "Look")]
                 #[export]
-                idle_color: Color = wardrobe::COLORS[0] => set_idle_color,
+                idle_color: Color = materials::COLORS[0] => set_idle_color,
                 /// Their colour at half suspicion, and when a guard with a meter first sees a target.
                 #[export]
-                suspicious_color: Color = wardrobe::COLORS[1] => set_suspicious_color,
+                suspicious_color: Color = materials::COLORS[1] => set_suspicious_color,
                 /// Their colour at full suspicion, and when a target is seen with no meter.
                 #[export]
-                detected_color: Color = wardrobe::COLORS[2] => set_detected_color,
+                detected_color: Color = materials::COLORS[2] => set_detected_color,
                 /// In use while no target is in view. Empty is the built-in one, which a game reads here once the
                 /// cone is in the tree. Your own shader can declare `instance uniform float suspicion`, from 0 to 1.
                 #[export]
@@ -72,7 +72,7 @@ macro_rules! cone_class {
                 #[var(get, set)]
                 detected_material: PhantomVar<Option<Gd<Material>>>,
 
-                wardrobe: Wardrobe,
+                materials: ConeMaterials,
                 registration: Registration,
                 sightings: Sightings,
                 preview: Option<Box<Preview<$dim>>>,
@@ -120,23 +120,23 @@ macro_rules! cone_class {
 
                 #[func]
                 fn get_idle_material(&self) -> Option<Gd<Material>> {
-                    self.wardrobe.get(false)
+                    self.materials.get(false)
                 }
 
                 #[func]
                 fn set_idle_material(&mut self, value: Option<Gd<Material>>) {
-                    self.wardrobe.set(false, value);
+                    self.materials.set(false, value);
                     self.after_set();
                 }
 
                 #[func]
                 fn get_detected_material(&self) -> Option<Gd<Material>> {
-                    self.wardrobe.get(true)
+                    self.materials.get(true)
                 }
 
                 #[func]
                 fn set_detected_material(&mut self, value: Option<Gd<Material>>) {
-                    self.wardrobe.set(true, value);
+                    self.materials.set(true, value);
                     self.after_set();
                 }
 
@@ -154,7 +154,7 @@ macro_rules! cone_class {
             }
             virtuals {
                 fn on_validate_property(&self, property: &mut PropertyInfo) {
-                    self.wardrobe.validate(property, $material_in_use);
+                    self.materials.validate(property, $material_in_use);
                 }
             }
         }
@@ -162,7 +162,7 @@ macro_rules! cone_class {
         impl $class {
             /// Its own settings, and those of the sensor that it is when alone.
             fn specs(&self) -> (ConeSpec, GuardSpec) {
-                self.properties().specs::<$dim>(&self.wardrobe)
+                self.properties().specs::<$dim>(&self.materials)
             }
 
             fn changed(&mut self) {
@@ -173,11 +173,11 @@ macro_rules! cone_class {
                 }
             }
 
-            fn live(&mut self, life: Life) {
+            fn live(&mut self, life: Lifecycle) {
                 if tree::in_editor() {
                     return preview::live(&self.node(), life);
                 }
-                if self.registration.source != Id::NONE || life == Life::Entered {
+                if self.registration.source != Id::NONE || life == Lifecycle::Entered {
                     let (node, are_open) = (self.node(), requests::has_sightings::<$dim>);
                     let end = self.sightings.follow(node, life, are_open, requests::end_sightings::<$dim>);
                     self.unbound(end);

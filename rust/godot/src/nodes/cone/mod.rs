@@ -2,10 +2,10 @@
 
 mod class;
 mod editor_rays;
+mod materials;
 mod preview;
 mod properties;
 mod registration;
-mod wardrobe;
 mod warnings;
 
 use godot::classes::{Material, MeshInstance2D, MeshInstance3D};
@@ -15,7 +15,7 @@ use stealth_core::Id;
 use stealth_core::cone::Settings;
 use stealth_core::host::defaults;
 
-use super::class::{Life, metres, node_class};
+use super::class::{Lifecycle, metres, node_class};
 use super::guard;
 use super::limits::*;
 use super::sightings::Sightings;
@@ -24,10 +24,10 @@ use crate::engine::{Dim, Dim2, Dim3, Geometry, tree};
 use crate::server::cones::{ConeSpec, requests};
 use crate::server::guards::GuardSpec;
 use class::cone_class;
+use materials::ConeMaterials;
 use preview::Preview;
 use properties::ConeProperties;
 use registration::Registration;
-use wardrobe::Wardrobe;
 
 cone_class! {
     /// A view cone, cut by the level.

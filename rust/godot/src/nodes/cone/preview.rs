@@ -12,24 +12,24 @@ use super::editor_rays::{EditorRays, Queried};
 use super::guard_above;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim, tree};
-use crate::nodes::class::Life;
+use crate::nodes::class::Lifecycle;
 use crate::nodes::guard;
 use crate::server::cones::ConeSpec;
-use crate::server::cones::look::Mood;
-use crate::server::cones::picture::{Drawn, Picture, Studio};
+use crate::server::cones::look::Alertness;
+use crate::server::cones::renderer::{ConeRenderer, RenderDim, SharedBuffers};
 use crate::server::guards::GuardSpec;
 
 /// The level gives no notice of an edit, so a cone that has not changed is drawn again after this many ticks.
 const TICKS_BETWEEN: u32 = 12;
 
 /// Has the cone's preview updated in every tick while it is in the tree.
-pub fn live(node: &Gd<Node>, life: Life) {
-    if matches!(life, Life::Entered | Life::Exited) {
+pub fn live(node: &Gd<Node>, life: Lifecycle) {
+    if matches!(life, Lifecycle::Entered | Lifecycle::Exited) {
         // By name, because a callable made in Rust would outlive the library when that is reloaded.
         let (mut tree, update) = (node.get_tree(), node.callable("_update_preview"));
         match (life, tree.is_connected("physics_frame", &update)) {
-            (Life::Entered, false) => _ = tree.connect("physics_frame", &update),
-            (Life::Exited, true) => tree.disconnect("physics_frame", &update),
+            (Lifecycle::Entered, false) => _ = tree.connect("physics_frame", &update),
+            (Lifecycle::Exited, true) => tree.disconnect("physics_frame", &update),
             _ => {}
         }
     }
@@ -62,20 +62,20 @@ impl<D: Dim> Sight<D> {
     }
 }
 
-pub struct Preview<D: Drawn> {
+pub struct Preview<D: RenderDim> {
     cone: Cone,
     shared: Cones,
-    picture: Picture<D>,
-    studio: Studio,
+    renderer: ConeRenderer<D>,
+    buffers: SharedBuffers,
     /// What was last drawn from, and how many ticks ago.
     drawn: Option<(Option<(Pose, Affine3A)>, GuardSettings)>,
     ticks: u32,
 }
 
-impl<D: Drawn + Queried> Preview<D> {
+impl<D: RenderDim + Queried> Preview<D> {
     pub fn new(node: &Gd<Node>) -> Self {
-        let (picture, studio) = (Picture::new(id_of(node)), Studio::new());
-        Preview { cone: Cone::default(), shared: Cones::default(), picture, studio, drawn: None, ticks: 0 }
+        let (renderer, buffers) = (ConeRenderer::new(id_of(node)), SharedBuffers::new());
+        Preview { cone: Cone::default(), shared: Cones::default(), renderer, buffers, drawn: None, ticks: 0 }
     }
 
     pub fn outline(&self) -> Vec<Vec3> {
@@ -85,7 +85,7 @@ impl<D: Drawn + Queried> Preview<D> {
     /// The cone's own settings have changed.
     pub fn invalidate(&mut self) {
         self.drawn = None;
-        self.picture.repaint();
+        self.renderer.repaint();
     }
 
     pub fn update(&mut self, node: &Gd<Node>, specs: impl FnOnce() -> (ConeSpec, GuardSpec)) {
@@ -112,9 +112,9 @@ impl<D: Drawn + Queried> Preview<D> {
             None => self.cone.clear(),
         }
         self.ticks = 0;
-        let mut chores = VecDeque::new();
-        self.picture.show(&self.cone, &mut self.studio, &mut chores);
-        self.picture.paint(&spec.materials, Mood::default(), &self.cone, &mut self.studio, &mut chores);
-        chores.into_iter().for_each(|chore| chore.run());
+        let mut node_updates = VecDeque::new();
+        self.renderer.show(&self.cone, &mut self.buffers, &mut node_updates);
+        self.renderer.paint(&spec.materials, Alertness::default(), &self.cone, &mut self.buffers, &mut node_updates);
+        node_updates.into_iter().for_each(|node_update| node_update.run());
     }
 }

@@ -6,7 +6,7 @@ use stealth_core::cone::{Floor, Shape};
 use stealth_core::guard::GuardSettings;
 use stealth_core::sight::{View, Zone};
 
-use super::wardrobe::Wardrobe;
+use super::materials::ConeMaterials;
 use crate::engine::Geometry;
 use crate::server::cones::look::Style;
 use crate::server::cones::{ConeSpec, Mode, Solid};
@@ -36,7 +36,7 @@ pub struct ConeProperties {
 }
 
 impl ConeProperties {
-    pub fn specs<D: Geometry>(&self, wardrobe: &Wardrobe) -> (ConeSpec, GuardSpec) {
+    pub fn specs<D: Geometry>(&self, materials: &ConeMaterials) -> (ConeSpec, GuardSpec) {
         let (solid, style) = match self.shape() {
             _ if D::IS_FLAT => (Solid::NONE, Style::Flat),
             Shape::Volume => (self.solid(), Style::Volume),
@@ -49,7 +49,7 @@ impl ConeProperties {
             cut_at_targets: self.cut_at_targets,
             shows_low_cover: self.show_low_cover,
             solid,
-            materials: wardrobe.materials(style, [self.idle_color, self.suspicious_color, self.detected_color]),
+            materials: materials.materials(style, [self.idle_color, self.suspicious_color, self.detected_color]),
         };
         (spec, self.sensor())
     }

@@ -5,10 +5,10 @@ use stealth_core::Id;
 
 use super::guard_above;
 use crate::engine::convert::id_of;
-use crate::nodes::class::Life;
+use crate::nodes::class::Lifecycle;
 use crate::nodes::guard;
 use crate::server;
-use crate::server::cones::{ConeSpec, Mode, Shown, requests};
+use crate::server::cones::{ConeDim, ConeSpec, Mode, requests};
 use crate::server::guards::{self, GuardSpec};
 
 #[derive(Default)]
@@ -19,41 +19,46 @@ pub struct Registration {
 }
 
 impl Registration {
-    pub fn live<D: Shown>(&mut self, node: &Gd<Node>, life: Life, specs: impl FnOnce() -> (ConeSpec, GuardSpec)) {
+    pub fn live<D: ConeDim>(
+        &mut self,
+        node: &Gd<Node>,
+        life: Lifecycle,
+        specs: impl FnOnce() -> (ConeSpec, GuardSpec),
+    ) {
         let id = id_of(node);
         match life {
-            Life::Entered => {
+            Lifecycle::Entered => {
                 let (spec, sensor) = specs();
                 let (source, mode) = (guard_above::<D>(node).map_or(id, |guard| id_of(&guard)), spec.mode);
                 (self.source, self.runs) = (source, node.can_process());
-                guard::live::<D>(id, if source == id { life } else { Life::Freed }, || sensor);
-                requests::change::<D>(move |gallery| gallery.enter(id, source, spec));
+                guard::live::<D>(id, if source == id { life } else { Lifecycle::Freed }, || sensor);
+                requests::change::<D>(move |registry| registry.enter(id, source, spec));
                 self.pace_sensor::<D>(id, mode);
             }
-            Life::Processing(runs) => {
+            Lifecycle::Processing(runs) => {
                 self.runs = runs;
-                requests::change::<D>(move |gallery| gallery.set_processing(id, runs));
+                requests::change::<D>(move |registry| registry.set_processing(id, runs));
                 self.pace_sensor::<D>(id, specs().0.mode);
             }
-            Life::Exited | Life::Freed if self.source != Id::NONE => {
+            Lifecycle::Exited | Lifecycle::Freed if self.source != Id::NONE => {
                 guard::live::<D>(id, life, || specs().1);
                 requests::change::<D>(
-                    move |gallery| if life == Life::Freed { gallery.remove(id) } else { gallery.exit(id) },
+                    move |registry| if life == Lifecycle::Freed { registry.remove(id) } else { registry.exit(id) },
                 );
             }
             _ => {}
         }
     }
 
-    pub fn configure<D: Shown>(&self, id: Id, (spec, sensor): (ConeSpec, GuardSpec)) {
-        server::post(move |server| guards::configure(D::realm(server), id, sensor));
+    pub fn configure<D: ConeDim>(&self, id: Id, (spec, sensor): (ConeSpec, GuardSpec)) {
+        server::post(move |server| guards::configure(D::state(server), id, sensor));
         self.pace_sensor::<D>(id, spec.mode);
-        requests::change::<D>(move |gallery| gallery.configure(id, spec));
+        requests::change::<D>(move |registry| registry.configure(id, spec));
     }
 
     /// A manual cone's sensor stays paused, and so keeps seeing what it saw at the last `refresh`.
-    fn pace_sensor<D: Shown>(&self, id: Id, mode: Mode) {
+    fn pace_sensor<D: ConeDim>(&self, id: Id, mode: Mode) {
         let runs = self.runs && mode != Mode::Manual;
-        server::post(move |server| guards::set_processing(D::realm(server), id, runs));
+        server::post(move |server| guards::set_processing(D::state(server), id, runs));
     }
 }

@@ -282,7 +282,7 @@ macro_rules! guard_class {
                 self.push_settings();
             }
 
-            fn live(&mut self, life: Life) {
+            fn live(&mut self, life: Lifecycle) {
                 if self.registration.note(life) {
                     let (node, are_open) = (self.node(), publish::has_sightings::<$dim>);
                     let end = self.sightings.follow(node, life, are_open, publish::end_sightings::<$dim>);

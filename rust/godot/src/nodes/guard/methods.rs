@@ -14,24 +14,24 @@ use crate::nodes::limits::Notes;
 use crate::nodes::meter::SuspicionMeter;
 use crate::nodes::zone::ZoneList;
 use crate::server::guards::{publish, queries};
-use crate::server::{Served, behaviors};
+use crate::server::{ServerDim, behaviors};
 
-pub fn track<D: Served>(guard: Id, target: NodeArgument) -> Option<Track> {
+pub fn track<D: ServerDim>(guard: Id, target: NodeArgument) -> Option<Track> {
     let target = queries::target_id(target.0);
     queries::read::<D, _>(guard, |guard| guard.track(target).copied())
 }
 
-pub fn last_known_position<D: Served>(guard: Id, target: NodeArgument) -> D::Vector {
+pub fn last_known_position<D: ServerDim>(guard: Id, target: NodeArgument) -> D::Vector {
     let target = queries::target_id(target.0);
     queries::read::<D, _>(guard, |guard| guard.last_known_position(target)).map_or(D::NOWHERE, D::from_core)
 }
 
-pub fn report<D: Served>(position: D::Vector, suspicion: f64, target: NodeArgument) -> Report {
+pub fn report<D: ServerDim>(position: D::Vector, suspicion: f64, target: NodeArgument) -> Report {
     let target = queries::target_id(target.0);
     Box::new(move |guard| queries::report::<D>(guard, position, suspicion, target))
 }
 
-pub fn reset<D: Served>(guard: &Gd<Node>, is_registered: bool) {
+pub fn reset<D: ServerDim>(guard: &Gd<Node>, is_registered: bool) {
     let id = id_of(guard);
     // The meter of a guard that has never been in the tree is not yet joined to it.
     if !is_registered {

@@ -12,7 +12,7 @@ use stealth_core::Id;
 use stealth_core::host::defaults;
 
 use super::argument::NodeArgument;
-use super::class::{Life, metres, node_class};
+use super::class::{Lifecycle, metres, node_class};
 use super::limits::*;
 use super::sightings::Sightings;
 use super::slot::NodeSlot;

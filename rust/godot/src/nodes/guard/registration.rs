@@ -3,9 +3,9 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use crate::nodes::class::Life;
+use crate::nodes::class::Lifecycle;
 use crate::server::guards::{self, GuardSpec};
-use crate::server::{self, Served};
+use crate::server::{self, ServerDim};
 
 /// A call of `report`, given the guard's node.
 pub type Report = Box<dyn FnOnce(Id)>;
@@ -20,15 +20,15 @@ pub struct Registration {
 
 impl Registration {
     /// Returns whether the server is to be told.
-    pub fn note(&mut self, life: Life) -> bool {
-        self.is_registered |= life == Life::Entered;
+    pub fn note(&mut self, life: Lifecycle) -> bool {
+        self.is_registered |= life == Lifecycle::Entered;
         self.is_registered
     }
 
-    pub fn configure<D: Served>(&self, id: Id, spec: impl FnOnce() -> GuardSpec) {
+    pub fn configure<D: ServerDim>(&self, id: Id, spec: impl FnOnce() -> GuardSpec) {
         if self.is_registered {
             let spec = spec();
-            server::post(move |server| guards::configure(D::realm(server), id, spec));
+            server::post(move |server| guards::configure(D::state(server), id, spec));
         }
     }
 
@@ -56,18 +56,18 @@ impl Registration {
 }
 
 /// Passes a point in the life of a guard, or of a lone cone, on to the server.
-pub fn live<D: Served>(id: Id, life: Life, spec: impl FnOnce() -> GuardSpec) {
+pub fn live<D: ServerDim>(id: Id, life: Lifecycle, spec: impl FnOnce() -> GuardSpec) {
     match life {
-        Life::Entered => {
+        Lifecycle::Entered => {
             let spec = spec();
             server::post(move |server| {
                 server.wake();
-                guards::enter(D::realm(server), id, spec);
+                guards::enter(D::state(server), id, spec);
             });
         }
-        Life::Exited => server::post(move |server| guards::exit(D::realm(server), id)),
-        Life::Processing(runs) => server::post(move |server| guards::set_processing(D::realm(server), id, runs)),
-        Life::Unparented => {}
-        Life::Freed => server::post(move |server| guards::remove(D::realm(server), id)),
+        Lifecycle::Exited => server::post(move |server| guards::exit(D::state(server), id)),
+        Lifecycle::Processing(runs) => server::post(move |server| guards::set_processing(D::state(server), id, runs)),
+        Lifecycle::Unparented => {}
+        Lifecycle::Freed => server::post(move |server| guards::remove(D::state(server), id)),
     }
 }

@@ -6,7 +6,7 @@ use stealth_core::behavior::{Event, StateName};
 use stealth_core::{Id, Vec3};
 
 use super::Behaviors;
-use super::actor::Topic;
+use super::entry::Topic;
 use crate::engine::convert::{object_of, to_vector2, to_vector3};
 use crate::engine::report;
 use crate::server::signals::{Arguments, Emission};
@@ -48,9 +48,9 @@ enum Delivery {
 /// Delivers what is pending. Called from a handler of the same behaviour, it leaves that to the outer call.
 pub(super) fn announce(node: Id) {
     let begin = |server: &mut Server| {
-        let (actor, behavior) = server.behaviors.get(node)?;
-        actor.pending.extend(behavior.drain_events().map(|event| (event, server.loading)));
-        (!actor.pending.is_empty() && !std::mem::replace(&mut actor.is_announcing, true)).then_some(())
+        let (entry, behavior) = server.behaviors.get(node)?;
+        entry.pending.extend(behavior.drain_events().map(|event| (event, server.loading)));
+        (!entry.pending.is_empty() && !std::mem::replace(&mut entry.is_announcing, true)).then_some(())
     };
     if with(begin).flatten().is_none() {
         return;
@@ -65,14 +65,14 @@ pub(super) fn announce(node: Id) {
         if is_loaded { while_loading(deliver) } else { deliver() }
     }
     with(|server| {
-        let actor = server.behaviors.actors.get_mut(&node)?;
-        (actor.is_announcing, actor.ignores_orders) = (false, false);
-        if !actor.pending.is_empty() {
+        let entry = server.behaviors.entries.get_mut(&node)?;
+        (entry.is_announcing, entry.ignores_orders) = (false, false);
+        if !entry.pending.is_empty() {
             let text = "handlers or states keep changing its state in answer to each change. Break that loop.";
-            actor.warn_once(Topic::Loop, text);
+            entry.warn_once(Topic::Loop, text);
         }
-        let excess = actor.pending.len().saturating_sub(MOST_WAITING);
-        Some(actor.pending.drain(..excess).count())
+        let excess = entry.pending.len().saturating_sub(MOST_WAITING);
+        Some(entry.pending.drain(..excess).count())
     });
 }
 
@@ -82,19 +82,19 @@ pub(super) fn call_state(node: Id, state: Id, method: &StringName, arguments: &[
     if state.try_call(method, arguments).is_err() && state.is_instance_valid() {
         let (name, count) = (report::name_of(&state), arguments.len());
         let text = format!("{method} of {name} cannot be called. It must take {count} argument(s).");
-        with(|server| server.behaviors.actors.get_mut(&node).map(|actor| actor.warn_once(Topic::Script, text)));
+        with(|server| server.behaviors.entries.get_mut(&node).map(|entry| entry.warn_once(Topic::Script, text)));
     }
 }
 
 impl Behaviors {
     fn next_delivery(&mut self, node: Id, is_loading: bool) -> Option<(Delivery, bool)> {
-        let actor = self.actors.get_mut(&node)?;
-        let troop = self.troops.get_mut(&actor.troop)?;
-        let behavior = troop.crowd.get_mut(actor.key)?;
-        actor.pending.extend(behavior.drain_events().map(|event| (event, is_loading)));
-        actor.ignores_orders = false;
+        let entry = self.entries.get_mut(&node)?;
+        let group = self.groups.get_mut(&entry.group)?;
+        let behavior = group.crowd.get_mut(entry.key)?;
+        entry.pending.extend(behavior.drain_events().map(|event| (event, is_loading)));
+        entry.ignores_orders = false;
 
-        let (object, plane, is_flat) = (object_of::<Node>(node)?, behavior.settings.space, actor.is_flat);
+        let (object, plane, is_flat) = (object_of::<Node>(node)?, behavior.settings.space, entry.is_flat);
         let point = |point: Vec3| match is_flat {
             true => to_vector2(plane.outward(point)).to_variant(),
             false => to_vector3(point).to_variant(),
@@ -104,14 +104,14 @@ impl Behaviors {
         let signal =
             |signal, arguments: &dyn Fn() -> Arguments| Emission::new(&object, signal, arguments).map(Delivery::Signal);
         loop {
-            let (event, is_loaded) = actor.pending.pop_front()?;
+            let (event, is_loaded) = entry.pending.pop_front()?;
             let delivery = match event {
-                Event::Exited(_) => std::mem::take(&mut actor.running).some().map(|state| {
-                    actor.ignores_orders = true;
+                Event::Exited(_) => std::mem::take(&mut entry.running).some().map(|state| {
+                    entry.ignores_orders = true;
                     Delivery::Script(state, self.names.exit.clone())
                 }),
-                Event::Entered(entered) => actor.states.iter().find(|state| state.state == entered).map(|state| {
-                    (actor.running, actor.ignores_orders) = (state.node, *behavior.state() != entered);
+                Event::Entered(entered) => entry.states.iter().find(|state| state.state == entered).map(|state| {
+                    (entry.running, entry.ignores_orders) = (state.node, *behavior.state() != entered);
                     Delivery::Script(state.node, self.names.enter.clone())
                 }),
                 Event::StateChanged { previous, current } => {
@@ -120,14 +120,14 @@ impl Behaviors {
                 Event::WaypointReached(index) => signal(waypoint, &|| smallvec![index.to_variant()]),
                 Event::DestinationReached => signal(destination, &Arguments::new),
                 Event::PathBlocked(goal) => {
-                    troop.inquiry.raise(actor, goal);
+                    group.reach_checks.raise(entry, goal);
                     signal(blocked, &|| smallvec![point(goal)])
                 }
                 Event::LinkReached { entry, exit } => signal(link, &|| smallvec![point(entry), point(exit)]),
                 Event::CallStarted => signal(calling, &Arguments::new),
                 Event::SquadCalled(place) => signal(called, &|| smallvec![point(place)]),
                 Event::NoNavigation => {
-                    troop.complaint.raise(node);
+                    group.missing_navigation.raise(node);
                     None
                 }
             };

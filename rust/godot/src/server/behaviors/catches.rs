@@ -8,16 +8,16 @@ use stealth_core::{Id, Vec3};
 use super::Behaviors;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{ColliderKind, tree};
-use crate::server::{Served, Server, SpaceId};
+use crate::server::{Server, ServerDim, SpaceId};
 
 /// A guard reaches over what is no higher than this many metres.
 const LOW: f32 = 0.5;
 /// Whoever is further from the mesh than this many metres may be in a doorway that only a link leads through.
 const ON_MESH: f32 = 0.3;
 
-pub fn bar_catches<D: Served>(server: &mut Server, space: SpaceId) {
-    let (realm, common) = D::split(server);
-    let space = &mut realm.spaces[space];
+pub fn bar_catches<D: ServerDim>(server: &mut Server, space: SpaceId) {
+    let (state, common) = D::split(server);
+    let space = &mut state.spaces[space];
     for (id, guard) in space.world.stirred_guards_mut().filter(|(_, guard)| guard.is_active() && guard.may_catch()) {
         let (link, reach) = (&space.links[id], guard.settings().catch_distance);
         let body = link.body.as_ref().and_then(tree::in_tree);
@@ -30,9 +30,9 @@ pub fn bar_catches<D: Served>(server: &mut Server, space: SpaceId) {
             }
             let mut is_blocked = |body: Rid, lift: f32| {
                 let lifted = Affine3A::from_translation(Vec3::Y * lift) * pose;
-                realm.sweeper.test(body, lifted, ahead * distance, true).is_some_and(|hit| {
+                state.sweeper.test(body, lifted, ahead * distance, true).is_some_and(|hit| {
                     let kind = object_of::<Node>(hit.collider).and_then(|node| D::collider_kind(&node));
-                    let is_target = realm.owners.get(hit.collider).is_some_and(|owned| owned.target == target);
+                    let is_target = state.owners.get(hit.collider).is_some_and(|owned| owned.target == target);
                     let is_between = hit.normal.dot(ahead) < -0.5 && (to - hit.point).dot(ahead) > 0.05 * D::METRE;
                     is_between && !is_target && kind != Some(ColliderKind::Character)
                 })
@@ -48,10 +48,10 @@ pub fn bar_catches<D: Served>(server: &mut Server, space: SpaceId) {
 impl Behaviors {
     /// Whether the guard's navigation mesh has a gap between two places on one floor.
     fn is_mesh_cut(&mut self, guard: Id, from: Vec3, to: Vec3) -> Option<bool> {
-        let actor =
-            self.actors.get(self.of_guard.get(&guard)?).filter(|it| it.spec.settings.space != MovementPlane::Side)?;
-        let (unit, layers) = (actor.spec.settings.unit, actor.spec.navigation_layers);
-        let mesh = &mut self.maps.get_mut(&(actor.map?, actor.is_flat)).filter(|copy| !copy.has_unread)?.mesh;
+        let entry =
+            self.entries.get(self.of_guard.get(&guard)?).filter(|it| it.spec.settings.space != MovementPlane::Side)?;
+        let (unit, layers) = (entry.spec.settings.unit, entry.spec.navigation_layers);
+        let mesh = &mut self.maps.get_mut(&(entry.map?, entry.is_flat)).filter(|copy| !copy.has_unread)?.mesh;
         let floor = |place: Vec3| {
             let (floor, _) = mesh.floor_below(place, layers, |_| false)?;
             ((floor - place).with_y(0.0).length() < ON_MESH * unit).then_some(floor)

@@ -5,8 +5,8 @@ use stealth_core::behavior::{Behavior, MAX_COORDINATE, Senses, StateName, is_in_
 use stealth_core::{Id, Vec3};
 
 use super::Mover;
-use super::actor::{Topic, TurnMode};
 use super::announce::announce;
+use super::entry::{Topic, TurnMode};
 use super::stance::Stance;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::tree;
@@ -28,16 +28,18 @@ pub fn vector<D: Mover>(behavior: &Behavior, vector: Vec3) -> D::Vector {
 
 /// Gives an order about movement.
 pub fn order<R>(node: Id, order: impl FnOnce(&mut Behavior) -> R) -> Option<R> {
-    with(|server| server.behaviors.enrol(node).filter(|(actor, _)| !actor.ignores_orders).map(|(_, it)| order(it)))?
+    with(|server| {
+        server.behaviors.get_or_add(node).filter(|(entry, _)| !entry.ignores_orders).map(|(_, it)| order(it))
+    })?
 }
 
 /// A script's position as the behaviour takes it. `None`, with a message, if it is nowhere.
 pub fn place<D: Mover>(node: Id, method: &str, position: D::Vector) -> Option<Vec3> {
     with(|server| {
-        let (actor, behavior) = server.behaviors.enrol(node)?;
+        let (entry, behavior) = server.behaviors.get_or_add(node)?;
         if !is_in_bounds(D::to_core(position)) {
             let rule = format_args!("must be finite and within {MAX_COORDINATE} of the origin");
-            actor.warn_once(
+            entry.warn_once(
                 Topic::Argument,
                 format_args!("{method} was given {position}, but it {rule}. Ignoring the call."),
             );
@@ -53,7 +55,7 @@ pub fn speed(node: Id, method: &str, speed: f64) -> Option<f32> {
         return Some(speed.min(MOST_SPEED) as f32);
     }
     let text = format!("{method} was given the speed {speed}, but it must be 0 or more. Ignoring the call.");
-    with(|server| server.behaviors.enrol(node).map(|(actor, _)| actor.warn_once(Topic::Argument, text)));
+    with(|server| server.behaviors.get_or_add(node).map(|(entry, _)| entry.warn_once(Topic::Argument, text)));
     None
 }
 
@@ -63,8 +65,8 @@ pub fn change_state(node: Id, name: &StringName) {
         for state in tree::children(&object_of(node)?).filter(|child| child.is_class("StealthState")) {
             server.behaviors.add_state(node, id_of(&state));
         }
-        let (actor, behavior) = server.behaviors.enrol(node)?;
-        actor.name_states(behavior);
+        let (entry, behavior) = server.behaviors.get_or_add(node)?;
+        entry.name_states(behavior);
         if !behavior.change_state(StateName::new(&name.to_string())) {
             let added = behavior.scripted.iter().filter(|state| matches!(state, StateName::Added(_)));
             let known: Vec<_> =
@@ -74,7 +76,7 @@ pub fn change_state(node: Id, name: &StringName) {
                 behavior.state().as_str(),
                 known.join(", ")
             );
-            actor.warn_once(Topic::State, text);
+            entry.warn_once(Topic::State, text);
         }
         Some(())
     });
@@ -83,10 +85,10 @@ pub fn change_state(node: Id, name: &StringName) {
 
 pub fn resume<D: Mover>(node: Id) {
     with(|server| {
-        let (realm, common) = D::split(server);
-        let (actor, behavior) = common.behaviors.enrol(node)?;
-        actor.name_states(behavior);
-        if let Some(guard) = realm.guard(actor.guard) {
+        let (state, common) = D::split(server);
+        let (entry, behavior) = common.behaviors.get_or_add(node)?;
+        entry.name_states(behavior);
+        if let Some(guard) = state.guard(entry.guard) {
             behavior.catch_up(&Senses::of(guard, behavior.settings.space));
         }
         behavior.resume();
@@ -105,10 +107,10 @@ pub fn investigate<D: Mover>(node: Id, position: D::Vector) {
 /// Where the body is and which way the guard faces now, as the behaviour takes them.
 pub fn stance<D: Mover>(node: Id) -> Option<(Vec3, Vec3)> {
     with(|server| {
-        let (realm, common) = D::split(server);
-        let (actor, behavior) = common.behaviors.get(node)?;
-        let (stance, plane) = (Stance::of(realm.guard_and_link(actor.guard)?.1, actor)?, behavior.settings.space);
-        let is_imagined = actor.spec.turn_mode == TurnMode::None && behavior.step().facing != Vec3::ZERO;
+        let (state, common) = D::split(server);
+        let (entry, behavior) = common.behaviors.get(node)?;
+        let (stance, plane) = (Stance::of(state.guard_and_link(entry.guard)?.1, entry)?, behavior.settings.space);
+        let is_imagined = entry.spec.turn_mode == TurnMode::None && behavior.step().facing != Vec3::ZERO;
         Some((
             plane.inward(stance.position),
             if is_imagined { behavior.step().facing } else { plane.inward(stance.facing) },
@@ -126,8 +128,8 @@ pub fn turn_toward<D: Mover>(node: Id, position: D::Vector, degrees_per_second: 
 /// The node that a behaviour moves.
 pub fn body<D: Mover>(node: Id) -> Option<Gd<Node>> {
     with(|server| {
-        let (realm, common) = D::split(server);
-        let (_, link) = realm.guard_and_link(common.behaviors.actors.get(&node)?.guard)?;
+        let (state, common) = D::split(server);
+        let (_, link) = state.guard_and_link(common.behaviors.entries.get(&node)?.guard)?;
         Some(link.body.as_ref().filter(|body| body.is_instance_valid()).unwrap_or(&link.node).clone().upcast())
     })?
 }
@@ -136,9 +138,9 @@ pub fn body<D: Mover>(node: Id) -> Option<Gd<Node>> {
 pub fn look_position<D: Mover>(node: Id) -> Option<D::Vector> {
     let (position, facing) = stance::<D>(node)?;
     with(|server| {
-        let (realm, common) = D::split(server);
-        let (actor, behavior) = common.behaviors.get(node)?;
-        let eye = behavior.settings.space.inward(realm.guard_and_link(actor.guard)?.1.pose()?.origin);
+        let (state, common) = D::split(server);
+        let (entry, behavior) = common.behaviors.get(node)?;
+        let eye = behavior.settings.space.inward(state.guard_and_link(entry.guard)?.1.pose()?.origin);
         let far = LOOK_DISTANCE * D::METRE;
         let corner = behavior.path().find(|corner| (*corner - position).with_y(0.0).length() > 0.25 * far);
         let level = |direction: Vec3| eye + direction.with_y(0.0).normalize_or_zero() * far;

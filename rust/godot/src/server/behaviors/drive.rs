@@ -7,7 +7,7 @@ use stealth_core::behavior::{MovementPlane, Step};
 use stealth_core::glam::Affine3A;
 
 use super::Mover;
-use super::actor::Actor;
+use super::entry::BehaviorEntry;
 use super::level::GuardLevel;
 use super::motion::{Drive, Driver, Kind, Motion};
 use super::stance::Stance;
@@ -26,14 +26,14 @@ pub(super) struct MoveMode {
 
 impl MoveMode {
     /// Where a sweep finds a wall, physics gets a try: it may get over that, and a real wall stops it too.
-    pub fn of(actor: &mut Actor, kind: Kind, is_snagged: bool, delta: f32) -> MoveMode {
-        actor.physics_time = if is_snagged && kind != Kind::Plain { PHYSICS_TIME } else { actor.physics_time - delta };
-        let (spec, plane) = (&actor.spec, actor.spec.settings.space);
+    pub fn of(entry: &mut BehaviorEntry, kind: Kind, is_snagged: bool, delta: f32) -> MoveMode {
+        entry.physics_time = if is_snagged && kind != Kind::Plain { PHYSICS_TIME } else { entry.physics_time - delta };
+        let (spec, plane) = (&entry.spec, entry.spec.settings.space);
         MoveMode {
             kind,
             // A platform game has no mesh, and nothing but physics can move a rigid body.
             is_carried: spec.is_carried
-                && actor.physics_time <= 0.0
+                && entry.physics_time <= 0.0
                 && spec.drive_body
                 && plane != MovementPlane::Side
                 && kind != Kind::Rigid,
@@ -42,10 +42,10 @@ impl MoveMode {
     }
 
     /// The motion of the ground, if the body has yet to make it. A parent may have moved it already.
-    pub fn ride(self, actor: &Actor, position: Vec3, ground: Option<Affine3A>) -> Option<Affine3A> {
-        let rides = actor.spec.drive_body && self.kind != Kind::Rigid;
+    pub fn ride(self, entry: &BehaviorEntry, position: Vec3, ground: Option<Affine3A>) -> Option<Affine3A> {
+        let rides = entry.spec.drive_body && self.kind != Kind::Rigid;
         let is_left = |motion: &Affine3A| {
-            position.distance(actor.left_at) < position.distance(motion.transform_point3(actor.left_at))
+            position.distance(entry.left_at) < position.distance(motion.transform_point3(entry.left_at))
         };
         ground.filter(|motion| rides && is_left(motion))
     }
@@ -53,25 +53,25 @@ impl MoveMode {
     /// Where the body is put for a step, and what is then done with it.
     pub fn drive<D: Mover>(
         self,
-        actor: &mut Actor,
+        entry: &mut BehaviorEntry,
         (position, is_riding): (Vec3, bool),
         step: &Step,
         delta: f32,
         level: &mut GuardLevel<D>,
     ) -> (Vec3, Drive) {
         let velocity = level.plane.outward(step.velocity);
-        actor.left_at = position + velocity * delta;
+        entry.left_at = position + velocity * delta;
         // Off the mesh, on a link, only physics knows the way.
         if self.kind == Kind::Plain || self.is_carried && !step.on_link {
             if self.is_grounded {
-                actor.left_at.y = actor.feet.height(position, velocity * delta, delta, level);
+                entry.left_at.y = entry.feet.height(position, velocity * delta, delta, level);
             }
-            let velocity = velocity.with_y((actor.left_at.y - position.y) / delta);
-            return (actor.left_at, Drive::Show(Arc::clone(&level.measures.driver), velocity));
+            let velocity = velocity.with_y((entry.left_at.y - position.y) / delta);
+            return (entry.left_at, Drive::Show(Arc::clone(&level.measures.driver), velocity));
         }
         if velocity != Vec3::ZERO || step.on_link || self.kind == Kind::Rigid {
-            actor.rest = Default::default();
-        } else if actor.rest.holds(delta, level) {
+            entry.rest = Default::default();
+        } else if entry.rest.holds(delta, level) {
             return (position, Drive::Nothing);
         }
         let (driver, has_gravity) = (Arc::clone(&level.measures.driver), self.is_grounded && !step.on_link);
@@ -80,9 +80,9 @@ impl MoveMode {
 }
 
 /// Clears the body's velocity once, so that whatever is animated by it stops too.
-pub(super) fn halt<D: Mover>(actor: &mut Actor, stance: Stance<D>) -> Option<Motion<D>> {
-    (std::mem::take(&mut actor.was_driving) && stance.can_process).then_some(())?;
-    let (driver, plane) = (Arc::<Driver>::from(D::driver(&stance.body)), actor.spec.settings.space);
+pub(super) fn halt<D: Mover>(entry: &mut BehaviorEntry, stance: Stance<D>) -> Option<Motion<D>> {
+    (std::mem::take(&mut entry.was_driving) && stance.can_process).then_some(())?;
+    let (driver, plane) = (Arc::<Driver>::from(D::driver(&stance.body)), entry.spec.settings.space);
     let has_gravity = plane != MovementPlane::Flat && driver.kind(plane) != Kind::Floating;
     let drive =
         Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, is_riding: false, step_height: 0.0, delta: 0.0 };

@@ -18,8 +18,8 @@ pub fn follow_ground(server: &mut Server) {
 }
 
 fn follow<D: Mover>(server: &mut Server) {
-    let (realm, common) = D::split(server);
-    let Behaviors { actors, troops, maps, of_guard, .. } = common.behaviors;
+    let (state, common) = D::split(server);
+    let Behaviors { entries, groups, maps, of_guard, .. } = common.behaviors;
     for (&(rid, _), copy) in maps.iter_mut().filter(|((_, is_flat), _)| *is_flat == D::IS_FLAT) {
         let mut moves: SmallVec<[(usize, Affine3A); 8]> = SmallVec::new();
         for (index, (source, surface)) in copy.sources.iter_mut().zip(copy.mesh.surfaces()).enumerate() {
@@ -42,9 +42,9 @@ fn follow<D: Mover>(server: &mut Server) {
             moves.binary_search_by_key(&index, |(index, _)| *index).ok().map(|at| moves[at].1)
         };
         let motion = GroundMotion(&motion_at);
-        let walks_here = |node: &Id| actors.get(node).is_some_and(|actor| actor.map == Some(rid));
-        for space in realm.spaces.values_mut() {
-            let is_worlds = troops.get(&Some(space.rid)).is_some_and(|troop| troop.map == Some(rid));
+        let walks_here = |node: &Id| entries.get(node).is_some_and(|entry| entry.map == Some(rid));
+        for space in state.spaces.values_mut() {
+            let is_worlds = groups.get(&Some(space.rid)).is_some_and(|group| group.map == Some(rid));
             for (id, guard) in space.world.guards_mut() {
                 let behavior = of_guard.get(&id_of(&space.links[id].node));
                 if behavior.map_or(is_worlds, walks_here) {
@@ -53,15 +53,15 @@ fn follow<D: Mover>(server: &mut Server) {
             }
             if is_worlds {
                 space.world.carry_targets(motion);
-                realm.steppers.iter_mut().for_each(|stepper| stepper.carry(space.rid, motion));
+                state.steppers.iter_mut().for_each(|stepper| stepper.carry(space.rid, motion));
             }
         }
-        for actor in actors.values_mut().filter(|actor| actor.map == Some(rid) && actor.is_flat == D::IS_FLAT) {
-            let Some(troop) = troops.get_mut(&actor.troop) else { continue };
-            let stood = troop.crowd.get(actor.key).and_then(|behavior| behavior.last_position());
-            if actor.spec.settings.space != MovementPlane::Side {
-                actor.ground_motion = stood.and_then(motion_at);
-                troop.crowd.carry(actor.key, motion);
+        for entry in entries.values_mut().filter(|entry| entry.map == Some(rid) && entry.is_flat == D::IS_FLAT) {
+            let Some(group) = groups.get_mut(&entry.group) else { continue };
+            let stood = group.crowd.get(entry.key).and_then(|behavior| behavior.last_position());
+            if entry.spec.settings.space != MovementPlane::Side {
+                entry.ground_motion = stood.and_then(motion_at);
+                group.crowd.carry(entry.key, motion);
             }
         }
         moves.iter().for_each(|(index, _)| copy.mesh.move_surface(*index, copy.sources[*index].transform));

@@ -8,7 +8,7 @@ use stealth_core::Id;
 use stealth_core::glam::Affine3A;
 use stealth_core::host::{Link, NavMesh, Surface};
 
-use super::actor::Topic;
+use super::entry::Topic;
 use super::game_agents::GameAgents;
 use super::{Behaviors, Mover};
 use crate::engine::convert::object_of;
@@ -160,14 +160,14 @@ impl Reading<'_> {
 
 /// Brings the maps of the guards that are in the tree up to date, and drops the rest.
 pub(super) fn update<D: Mover>(server: &mut Server) {
-    let (realm, common) = D::split(server);
-    let Behaviors { actors, troops, maps, .. } = common.behaviors;
+    let (state, common) = D::split(server);
+    let Behaviors { entries, groups, maps, .. } = common.behaviors;
     let mut last = None;
-    for actor in actors.values().filter(|actor| actor.is_flat == D::IS_FLAT && actor.in_tree) {
-        if let Some(rid) = actor.map.filter(|rid| last.replace((*rid, actor.troop)) != Some((*rid, actor.troop))) {
+    for entry in entries.values().filter(|entry| entry.is_flat == D::IS_FLAT && entry.in_tree) {
+        if let Some(rid) = entry.map.filter(|rid| last.replace((*rid, entry.group)) != Some((*rid, entry.group))) {
             let copy = maps.entry((rid, D::IS_FLAT)).or_insert_with(|| MapCopy::new::<D>(rid));
-            copy.users.extend((!copy.users.contains(&actor.troop)).then_some(actor.troop));
-            copy.is_chosen |= actor.spec.map.is_some();
+            copy.users.extend((!copy.users.contains(&entry.group)).then_some(entry.group));
+            copy.is_chosen |= entry.spec.map.is_some();
         }
     }
     maps.retain(|&(rid, is_flat), copy| {
@@ -179,24 +179,24 @@ pub(super) fn update<D: Mover>(server: &mut Server) {
         }
         if copy.is_chosen && !D::map_exists(rid) {
             *copy = MapCopy::new::<D>(rid);
-            for actor in actors.values_mut().filter(|actor| actor.map == Some(rid) && actor.is_flat == is_flat) {
+            for entry in entries.values_mut().filter(|entry| entry.map == Some(rid) && entry.is_flat == is_flat) {
                 let text = format_args!(
                     "set_navigation_map was given no {} navigation map, or one that has been freed, so it cannot \
                      walk. Give it another, or RID() for the world's.",
                     D::NAME
                 );
-                actor.warn_once(Topic::Map, text);
+                entry.warn_once(Topic::Map, text);
             }
             return true;
         }
         copy.keep_up::<D>(common.ticks);
         copy.game_agents.read::<D>(&copy.map, common.ticks);
-        for troop in copy.users.drain(..) {
-            let obstacles = troops.get_mut(&troop).map(|troop| troop.crowd.obstacles_mut());
+        for group in copy.users.drain(..) {
+            let obstacles = groups.get_mut(&group).map(|group| group.crowd.obstacles_mut());
             obstacles.into_iter().for_each(|obstacles| obstacles.extend(&copy.game_agents.obstacles));
         }
         true
     });
-    let avoided = actors.values().filter(|actor| actor.is_avoided && actor.is_flat == D::IS_FLAT);
-    realm.sweeper.set_passed(avoided.filter_map(|actor| actor.measures.as_ref()?.rid));
+    let avoided = entries.values().filter(|entry| entry.is_avoided && entry.is_flat == D::IS_FLAT);
+    state.sweeper.set_passed(avoided.filter_map(|entry| entry.measures.as_ref()?.rid));
 }

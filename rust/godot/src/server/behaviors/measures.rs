@@ -9,7 +9,7 @@ use stealth_core::host::Build;
 use stealth_core::{Id, Vec3};
 
 use super::Mover;
-use super::actor::{Spec, TurnMode};
+use super::entry::{Spec, TurnMode};
 use super::motion::{Driver, Kind};
 use super::stance::Stance;
 use crate::engine::convert::id_of;

@@ -1,11 +1,11 @@
 //! Runs guards' behaviours.
 
-mod actor;
 mod announce;
 mod catches;
 mod checks;
 pub mod commands;
 mod drive;
+mod entry;
 mod feet;
 mod game_agents;
 mod ground;
@@ -30,9 +30,9 @@ use stealth_core::behavior::{Behavior, BehaviorKey, Body, Crowd, SavedBehavior, 
 
 use crate::engine::{Dim2, Dim3};
 use crate::server::{Server, with};
-use actor::Actor;
-pub use actor::{Spec, TurnMode, exit, remove};
 pub(super) use catches::bar_catches;
+use entry::BehaviorEntry;
+pub use entry::{Spec, TurnMode, exit, remove};
 pub(super) use ground::follow_ground;
 pub use motion::Mover;
 use think::{act, attach_to_guard};
@@ -41,76 +41,76 @@ use think::{act, attach_to_guard};
 #[derive(Default)]
 pub struct Behaviors {
     /// By the behaviour's node. One stays here until its node is freed.
-    actors: FxHashMap<Id, Actor>,
+    entries: FxHashMap<Id, BehaviorEntry>,
     /// The order of their ticks, which is that of their arrival.
     order: Vec<Id>,
     /// The behaviour's node of each guard that has one.
     of_guard: FxHashMap<Id, Id>,
     /// By physics space. Behaviours that have yet to run have none.
-    troops: FxHashMap<Option<Rid>, Troop>,
+    groups: FxHashMap<Option<Rid>, SpaceCrowd>,
     maps: maps::Maps,
     /// Whether no time passed in the last tick, and in this one.
     is_time_stopped: [bool; 2],
     pub waypoints: route::Stops,
     names: announce::Names,
     /// Those that take part in this tick, during which handlers may add and free behaviours, and whether each is 2D.
-    roll: Vec<(Id, bool)>,
+    active: Vec<(Id, bool)>,
 }
 
 /// The behaviours of one world.
 #[derive(Default)]
-struct Troop {
+struct SpaceCrowd {
     crowd: Crowd,
     /// The node of each member.
     nodes: SecondaryMap<BehaviorKey, Id>,
     /// The navigation map of its world.
     map: Option<Rid>,
-    complaint: checks::Complaint,
-    inquiry: checks::Inquiry,
+    missing_navigation: checks::MissingNavigation,
+    reach_checks: checks::ReachChecks,
 }
 
 impl Behaviors {
     /// The crowd that holds a guard's behaviour, and its key there. Its positions are those of
     /// [`MovementPlane::inward`](stealth_core::behavior::MovementPlane::inward).
     pub fn of_guard(&self, guard: Id) -> Option<(&Crowd, BehaviorKey)> {
-        let actor = self.actors.get(self.of_guard.get(&guard)?)?;
-        Some((&self.troops.get(&actor.troop)?.crowd, actor.key))
+        let entry = self.entries.get(self.of_guard.get(&guard)?)?;
+        Some((&self.groups.get(&entry.group)?.crowd, entry.key))
     }
 
-    fn get(&mut self, node: Id) -> Option<(&mut Actor, &mut Behavior)> {
-        let actor = self.actors.get_mut(&node)?;
-        let behavior = self.troops.get_mut(&actor.troop)?.crowd.get_mut(actor.key)?;
-        Some((actor, behavior))
+    fn get(&mut self, node: Id) -> Option<(&mut BehaviorEntry, &mut Behavior)> {
+        let entry = self.entries.get_mut(&node)?;
+        let behavior = self.groups.get_mut(&entry.group)?.crowd.get_mut(entry.key)?;
+        Some((entry, behavior))
     }
 }
 
 /// Runs after the senses' signals, outside the lock.
 pub(super) fn tick(delta: f64) {
-    let roll = with(|server| {
-        let mut roll = std::mem::take(&mut server.behaviors.roll);
-        roll.clear();
+    let active = with(|server| {
+        let mut active = std::mem::take(&mut server.behaviors.active);
+        active.clear();
         for at in 0..server.behaviors.order.len() {
             let node = server.behaviors.order[at];
-            let is_flat = server.behaviors.actors[&node].is_flat;
+            let is_flat = server.behaviors.entries[&node].is_flat;
             let is_ready =
                 if is_flat { attach_to_guard::<Dim2>(server, node) } else { attach_to_guard::<Dim3>(server, node) };
-            roll.extend(is_ready.map(|()| (node, is_flat)));
+            active.extend(is_ready.map(|()| (node, is_flat)));
         }
-        server.behaviors.troops.retain(|_, troop| !troop.nodes.is_empty());
+        server.behaviors.groups.retain(|_, group| !group.nodes.is_empty());
         server.behaviors.is_time_stopped = [server.behaviors.is_time_stopped[1], delta <= 0.0];
-        server.behaviors.troops.values_mut().for_each(|troop| troop.crowd.obstacles_mut().clear());
+        server.behaviors.groups.values_mut().for_each(|group| group.crowd.obstacles_mut().clear());
         maps::update::<Dim3>(server);
         maps::update::<Dim2>(server);
-        server.behaviors.troops.values_mut().for_each(|troop| troop.crowd.begin_tick());
-        roll
+        server.behaviors.groups.values_mut().for_each(|group| group.crowd.begin_tick());
+        active
     });
-    let Some(roll) = roll else { return };
-    for &(node, is_flat) in &roll {
+    let Some(active) = active else { return };
+    for &(node, is_flat) in &active {
         if is_flat { act::<Dim2>(node, delta) } else { act::<Dim3>(node, delta) }
     }
-    with(|server| server.behaviors.roll = roll);
-    while let Some(case) = with(|server| server.behaviors.next_inquiry()).flatten() {
-        case.run();
+    with(|server| server.behaviors.active = active);
+    while let Some(check) = with(|server| server.behaviors.next_reach_check()).flatten() {
+        check.run();
     }
 }
 
@@ -157,12 +157,12 @@ pub fn announce(guard: Id) {
 fn change(server: &mut Server, guard: Id, change: impl FnOnce(&mut Behavior, u32)) -> Option<()> {
     let stimuli = server.guard_mut(guard)?.stimuli();
     let node = *server.behaviors.of_guard.get(&guard)?;
-    let (actor, behavior) = server.behaviors.get(node)?;
+    let (entry, behavior) = server.behaviors.get(node)?;
     change(behavior, stimuli);
-    actor.name_states(behavior);
-    (actor.ground_motion, actor.rest) = Default::default();
-    actor.holds_decay = behavior.holds_decay();
-    let holds = actor.holds_decay;
+    entry.name_states(behavior);
+    (entry.ground_motion, entry.rest) = Default::default();
+    entry.holds_decay = behavior.holds_decay();
+    let holds = entry.holds_decay;
     server.guard_mut(guard)?.meter_mut().into_iter().for_each(|meter| meter.hold_decay(holds));
     Some(())
 }

@@ -15,7 +15,7 @@ use super::stance::{Stance, yaw};
 use super::steps;
 use crate::engine::convert::{from_vector2, from_vector3, to_vector2, to_vector3};
 use crate::engine::{Dim2, Dim3, Direct, Geometry, tree};
-use crate::server::Served;
+use crate::server::ServerDim;
 
 /// The `motion_mode` of a character that has a floor.
 const GROUNDED: i64 = 0;
@@ -145,7 +145,7 @@ impl Driver {
 }
 
 /// A dimension in which behaviours move bodies. Vectors are the world's, not a behaviour's own.
-pub trait Mover: Served {
+pub trait Mover: ServerDim {
     fn driver(body: &Gd<Self::Node>) -> Driver;
     fn collision_mask(body: &Gd<Self::Node>) -> Option<u32>;
     /// Turns the node by what takes one direction to the other.

@@ -6,7 +6,7 @@ use stealth_core::Vec3;
 use stealth_core::glam::{Affine3A, Vec3Swizzles};
 
 use super::Mover;
-use super::actor::Spec;
+use super::entry::Spec;
 use super::maps::MapCopy;
 use super::route::RouteNodes;
 use crate::engine::convert::from_vector2;

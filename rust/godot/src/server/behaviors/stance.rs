@@ -6,7 +6,7 @@ use stealth_core::glam::Affine3A;
 use stealth_core::{Id, Pose, Vec3};
 
 use super::Mover;
-use super::actor::{Actor, TurnMode};
+use super::entry::{BehaviorEntry, TurnMode};
 use super::handles::{Shared, share};
 use crate::engine::{Direct, tree};
 use crate::server::guards::GuardLink;
@@ -23,19 +23,19 @@ pub(super) struct Stance<D: Mover> {
 }
 
 impl<D: Mover> Stance<D> {
-    pub fn of(link: &GuardLink<D>, actor: &mut Actor) -> Option<Stance<D>> {
+    pub fn of(link: &GuardLink<D>, entry: &mut BehaviorEntry) -> Option<Stance<D>> {
         let eye = link.pose()?;
         let body = link.body.as_ref().and_then(tree::in_tree).unwrap_or(&link.node);
         let (transform, can_process) = (D::transform(body), Direct::of(body).can_process());
-        let (body, mut facing) = (share::<D>(&mut actor.handles.get::<D>()?.body, body), eye.forward);
+        let (body, mut facing) = (share::<D>(&mut entry.handles.get::<D>()?.body, body), eye.forward);
         if link.eye.is_some() {
             // A head that sways must not steer the body, so the eye only tells which end of the guard is its front.
             let ahead = D::pose_of(&link.node, link.model_front)?.forward;
             facing = if ahead.dot(facing) < -0.5 { -ahead } else { ahead };
         }
-        let turns_body = actor.spec.turn_mode == TurnMode::Body && actor.spec.settings.space != MovementPlane::Side;
+        let turns_body = entry.spec.turn_mode == TurnMode::Body && entry.spec.settings.space != MovementPlane::Side;
         if turns_body && link.body.is_some() {
-            facing = actor.front.steady::<D>(facing, &transform, &link.node);
+            facing = entry.front.steady::<D>(facing, &transform, &link.node);
         }
         Some(Stance { position: transform.translation.into(), body, transform, facing, eye, can_process })
     }
@@ -79,12 +79,12 @@ impl Front {
 /// of bodies, and seldom those of their children.
 pub(super) fn restore_facing<D: Mover>(guard: Id) {
     let turn = with(|server| {
-        let (realm, common) = D::split(server);
-        let (_, link) = realm.guard_and_link(guard)?;
-        let (actor, behavior) = common.behaviors.get(*common.behaviors.of_guard.get(&guard)?)?;
+        let (state, common) = D::split(server);
+        let (_, link) = state.guard_and_link(guard)?;
+        let (entry, behavior) = common.behaviors.get(*common.behaviors.of_guard.get(&guard)?)?;
         let (plane, facing) = (behavior.settings.space, behavior.step().facing);
-        let turns = actor.spec.drive_body && actor.spec.turn_mode == TurnMode::Guard && facing != Vec3::ZERO;
-        Some((link.node.clone(), Stance::of(link, actor).filter(|_| turns)?.facing, plane.outward(facing), plane))
+        let turns = entry.spec.drive_body && entry.spec.turn_mode == TurnMode::Guard && facing != Vec3::ZERO;
+        Some((link.node.clone(), Stance::of(link, entry).filter(|_| turns)?.facing, plane.outward(facing), plane))
     });
     if let Some((node, from, to, plane)) = turn.flatten() {
         D::turn(&node, from, to, plane);

@@ -7,9 +7,9 @@ use stealth_core::guard::Status;
 use stealth_core::host::Obstacle;
 use stealth_core::{Id, Target, Vec3};
 
-use super::actor::{Topic, TurnMode};
 use super::checks::{SETTLED_AGE, check_meter};
 use super::drive::{MoveMode, halt};
+use super::entry::{Topic, TurnMode};
 use super::handles::share;
 use super::level::GuardLevel;
 use super::measures::Measures;
@@ -17,41 +17,41 @@ use super::motion::{Drive, Motion};
 use super::stance::Stance;
 use super::{Behaviors, Mover, announce};
 use crate::engine::convert::{id_of, object_of};
-use crate::server::{Realm, Server, with};
+use crate::server::{DimensionState, Server, with};
 
 /// On ground that is still, waypoints and the body's motion mode are read once in this many ticks.
 const READ_TICKS: u64 = 6;
 
-/// Puts a behaviour into its guard's troop. `None` if it has no guard to move.
+/// Puts a behaviour into its guard's crowd. `None` if it has no guard to move.
 pub(super) fn attach_to_guard<D: Mover>(server: &mut Server, node: Id) -> Option<()> {
-    let (realm, common) = D::split(server);
+    let (state, common) = D::split(server);
     let behaviors = common.behaviors;
-    let actor = behaviors.actors.get_mut(&node)?;
-    let guard = actor.guard;
-    actor.map = None;
-    if !actor.in_tree {
+    let entry = behaviors.entries.get_mut(&node)?;
+    let guard = entry.guard;
+    entry.map = None;
+    if !entry.in_tree {
         behaviors.get(node)?.1.suspend();
-        if realm.guard_and_link(guard).is_some_and(|(_, link)| link.in_tree) {
+        if state.guard_and_link(guard).is_some_and(|(_, link)| link.in_tree) {
             behaviors.release_guard(node);
         }
         return None;
     }
     let is_first = *behaviors.of_guard.entry(guard).or_insert(node) == node;
-    let Some(place) = realm.places.get(&guard).filter(|_| is_first) else {
+    let Some(place) = state.places.get(&guard).filter(|_| is_first) else {
         let class = if D::IS_FLAT { "StealthGuard2D" } else { "StealthGuard" };
         let text = format_args!("it must be the only behavior directly under a {class}, and does nothing until it is.");
-        actor.warn_once(Topic::Parent, text);
+        entry.warn_once(Topic::Parent, text);
         return None;
     };
     // The audit of guards would notice a new authority only after the body had walked on for a while.
-    let space = &mut realm.spaces[place.space];
+    let space = &mut state.spaces[place.space];
     let link = space.links.get_mut(place.guard).filter(|link| link.in_tree)?;
-    link.identity.read_authority(&link.node, &mut realm.peers);
+    link.identity.read_authority(&link.node, &mut state.peers);
     space.world.guard_mut(place.guard)?.set_status(link.status());
-    let troop = behaviors.troops.entry(Some(space.rid)).or_default();
-    troop.map = troop.map.or_else(|| D::world_map(&link.node.clone().upcast()));
-    actor.map = actor.spec.map.or(troop.map);
-    if actor.troop != Some(space.rid) {
+    let group = behaviors.groups.entry(Some(space.rid)).or_default();
+    group.map = group.map.or_else(|| D::world_map(&link.node.clone().upcast()));
+    entry.map = entry.spec.map.or(group.map);
+    if entry.group != Some(space.rid) {
         behaviors.transfer(node, space.rid);
     }
     Some(())
@@ -80,49 +80,49 @@ pub(super) fn act<D: Mover>(node: Id, delta: f64) {
 
 /// The state node whose `_tick` is due.
 fn scripted_tick<D: Mover>(server: &mut Server, node: Id) -> Option<(Id, StringName)> {
-    let (realm, common) = D::split(server);
-    let actor = common.behaviors.actors.get(&node)?;
+    let (state, common) = D::split(server);
+    let entry = common.behaviors.entries.get(&node)?;
     let runs = |node| object_of::<Node>(node).is_some_and(|node| node.is_inside_tree() && node.can_process());
-    let is_present = actor.states.iter().any(|state| state.node == actor.running && runs(state.node));
-    let is_due = is_present && actor.in_tree && actor.can_process && realm.guard(actor.guard)?.is_active();
-    is_due.then(|| (actor.running, common.behaviors.names.tick.clone()))
+    let is_present = entry.states.iter().any(|state| state.node == entry.running && runs(state.node));
+    let is_due = is_present && entry.in_tree && entry.can_process && state.guard(entry.guard)?.is_active();
+    is_due.then(|| (entry.running, common.behaviors.names.tick.clone()))
 }
 
 /// Clears `has_news` if there is nothing to announce.
 fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut bool) -> Option<Motion<D>> {
-    let (realm, common) = D::split(server);
-    let Behaviors { actors, troops, maps, waypoints, is_time_stopped, .. } = &mut *common.behaviors;
-    let actor = actors.get_mut(&node)?;
-    let troop = troops.get_mut(&actor.troop)?;
-    let behavior = troop.crowd.get_mut(actor.key)?;
-    let place = *realm.places.get(&actor.guard)?;
-    let world = &mut realm.spaces[place.space];
+    let (state, common) = D::split(server);
+    let Behaviors { entries, groups, maps, waypoints, is_time_stopped, .. } = &mut *common.behaviors;
+    let entry = entries.get_mut(&node)?;
+    let group = groups.get_mut(&entry.group)?;
+    let behavior = group.crowd.get_mut(entry.key)?;
+    let place = *state.places.get(&entry.guard)?;
+    let world = &mut state.spaces[place.space];
     let (link, plane) = (&world.links[place.guard], behavior.settings.space);
     let status = world.world.guard(place.guard)?.status();
-    let (stance, ground_motion) = (Stance::of(link, actor), actor.ground_motion.take());
+    let (stance, ground_motion) = (Stance::of(link, entry), entry.ground_motion.take());
 
-    let runs = status == Status::Active && actor.in_tree && actor.can_process;
+    let runs = status == Status::Active && entry.in_tree && entry.can_process;
     if !runs || !stance.as_ref()?.can_process {
         if status == Status::Off {
             behavior.suspend()
         } else {
             behavior.freeze()
         }
-        (actor.agent, actor.is_avoided) = (None, false);
-        return halt(actor, stance?);
+        (entry.agent, entry.is_avoided) = (None, false);
+        return halt(entry, stance?);
     }
     let stance = stance?;
-    actor.name_states(behavior);
-    let copy = maps.get_mut(&(actor.map?, D::IS_FLAT))?;
-    let known = actor.measures.take().filter(|it| it.body == id_of(&stance.body) && actor.age != SETTLED_AGE - 1);
-    let mut measures = known.unwrap_or_else(|| Box::new(Measures::of(&stance, &actor.spec)));
-    let is_stale = copy.is_moving || common.ticks.wrapping_add(actor.node.0).is_multiple_of(READ_TICKS);
+    entry.name_states(behavior);
+    let copy = maps.get_mut(&(entry.map?, D::IS_FLAT))?;
+    let known = entry.measures.take().filter(|it| it.body == id_of(&stance.body) && entry.age != SETTLED_AGE - 1);
+    let mut measures = known.unwrap_or_else(|| Box::new(Measures::of(&stance, &entry.spec)));
+    let is_stale = copy.is_moving || common.ticks.wrapping_add(entry.node.0).is_multiple_of(READ_TICKS);
     if is_stale {
         measures.kind = measures.driver.kind(plane);
     }
-    let (mode, drives) = (MoveMode::of(actor, measures.kind, behavior.is_snagged(), delta), actor.spec.drive_body);
-    let handles = actor.handles.get::<D>()?;
-    let turned = match actor.spec.turn_mode {
+    let (mode, drives) = (MoveMode::of(entry, measures.kind, behavior.is_snagged(), delta), entry.spec.drive_body);
+    let handles = entry.handles.get::<D>()?;
+    let turned = match entry.spec.turn_mode {
         TurnMode::Body if drives => Some(None),
         TurnMode::Guard if drives => {
             Some((id_of(&link.node) != id_of(&stance.body)).then(|| share::<D>(&mut handles.guard, &link.node)))
@@ -130,7 +130,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         _ => None,
     };
 
-    let ride = mode.ride(actor, stance.position, ground_motion);
+    let ride = mode.ride(entry, stance.position, ground_motion);
     let position = ride.map_or(stance.position, |motion| motion.transform_point3(stance.position));
     let facing = ride.map_or(stance.facing, |motion| motion.transform_vector3(stance.facing));
     let was_slid = !mode.is_carried || behavior.step().on_link;
@@ -139,9 +139,9 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         touching: was_slid && measures.driver.is_touching(),
         ..Body::new(plane.inward(position), plane.inward(facing), measures.radius)
     };
-    actor.is_avoided = actor.spec.walking.avoidance_layers != 0 && plane != MovementPlane::Side;
+    entry.is_avoided = entry.spec.walking.avoidance_layers != 0 && plane != MovementPlane::Side;
 
-    let thought = world.with_occluders(&realm.owners, |world, rays| {
+    let thought = world.with_occluders(&state.owners, |world, rays| {
         let mirror = rays.mirror().filter(|_| is_far_from_all(position, world.targets(), D::METRE));
         let guard = world.guard_mut(place.guard)?;
         let mut build = measures.build(&stance.transform);
@@ -150,45 +150,45 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         let mut level = GuardLevel::<D> {
             plane,
             copy: &mut *copy,
-            layers: actor.spec.navigation_layers,
+            layers: entry.spec.navigation_layers,
             rays: &mut *rays,
-            sweeper: &mut realm.sweeper,
+            sweeper: &mut state.sweeper,
             sight: guard.settings().filter(true),
             stance: &stance,
             measures: &measures,
             is_grounded: mode.is_grounded,
-            step_height: actor.spec.step_height,
-            avoids: actor.is_avoided,
+            step_height: entry.spec.step_height,
+            avoids: entry.is_avoided,
             mirror,
             position: body.position,
-            hint: actor.hint,
+            hint: entry.hint,
             paths_asked: 0,
         };
         // The core guard's eye is that of its last look, which may be several ticks old.
         let senses = Senses::of(guard, plane).looking_from(stance.eye, plane);
-        let route = actor.handles.get::<D>()?.route.read(actor.spec.route, is_stale, waypoints, plane);
+        let route = entry.handles.get::<D>()?.route.read(entry.spec.route, is_stale, waypoints, plane);
         let step =
-            troop.crowd.tick_in(actor.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
+            group.crowd.tick_in(entry.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
         // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
         let moves = step.filter(|_| drives).map(|step| match is_time_stopped[0] {
             true => (position, Drive::Nothing),
-            false => mode.drive(actor, (position, ground_motion.is_some()), &step, delta.min(1.0), &mut level),
+            false => mode.drive(entry, (position, ground_motion.is_some()), &step, delta.min(1.0), &mut level),
         });
-        actor.hint = level.hint;
+        entry.hint = level.hint;
         common.stats.paths += level.paths_asked;
         common.stats.other_rays += rays.rays;
 
-        let behavior = troop.crowd.get_mut(actor.key)?;
+        let behavior = group.crowd.get_mut(entry.key)?;
         // Reaching for the meter makes the next tick integrate it, which a calm guard can do without.
-        if std::mem::replace(&mut actor.holds_decay, behavior.holds_decay()) || actor.holds_decay {
-            guard.meter_mut().into_iter().for_each(|meter| meter.hold_decay(actor.holds_decay));
+        if std::mem::replace(&mut entry.holds_decay, behavior.holds_decay()) || entry.holds_decay {
+            guard.meter_mut().into_iter().for_each(|meter| meter.hold_decay(entry.holds_decay));
         }
-        *has_news = behavior.has_events() || !actor.pending.is_empty();
-        troop.complaint.check(actor, behavior, copy.has_regions());
-        check_meter(actor, guard.meter().is_some());
+        *has_news = behavior.has_events() || !entry.pending.is_empty();
+        group.missing_navigation.check(entry, behavior, copy.has_regions());
+        check_meter(entry, guard.meter().is_some());
         Some((step?, moves, behavior.take_call(guard)))
     });
-    actor.measures = Some(measures);
+    entry.measures = Some(measures);
     let (step, moves, call) = thought?;
 
     if D::IS_FLAT
@@ -196,19 +196,19 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         && !copy.sources.is_empty()
         && !std::mem::replace(&mut copy.has_had_guard, true)
     {
-        troop.inquiry.raise_for_tiles(actor);
+        group.reach_checks.raise_for_tiles(entry);
     }
-    let layers = if actor.is_avoided { actor.spec.walking.avoidance_layers } else { 0 };
+    let layers = if entry.is_avoided { entry.spec.walking.avoidance_layers } else { 0 };
     let shown = Obstacle { position, velocity: step.velocity.with_y(0.0), radius: body.radius, layers, id: Id::NONE };
-    copy.game_agents.show::<D>(&copy.map, &mut actor.agent, &shown, common.ticks);
-    actor.was_driving = drives;
+    copy.game_agents.show::<D>(&copy.map, &mut entry.agent, &shown, common.ticks);
+    entry.was_driving = drives;
     let motion = moves.map(|(position, drive)| {
         let turn = turned.map(|node| (plane.outward(step.facing), node));
         Motion { stance, position, turn, plane, drive }
     });
     if let Some(call) = call {
-        let caller = (actor.troop, actor.key);
-        tell_squad(realm, common.behaviors, caller, &call);
+        let caller = (entry.group, entry.key);
+        tell_squad(state, common.behaviors, caller, &call);
     }
     motion
 }
@@ -219,16 +219,16 @@ fn is_far_from_all(position: Vec3, targets: &[Target], metre: f32) -> bool {
 }
 
 fn tell_squad<D: Mover>(
-    realm: &mut Realm<D>,
+    state: &mut DimensionState<D>,
     behaviors: &mut Behaviors,
-    (troop, caller): (Option<Rid>, BehaviorKey),
+    (group, caller): (Option<Rid>, BehaviorKey),
     call: &SquadCall,
 ) -> Option<()> {
-    let troop = behaviors.troops.get_mut(&troop)?;
-    for key in troop.crowd.listeners(caller).collect::<SmallVec<[_; 32]>>() {
-        let guard = behaviors.actors.get(&troop.nodes[key]).and_then(|actor| realm.guard_mut(actor.guard));
+    let group = behaviors.groups.get_mut(&group)?;
+    for key in group.crowd.listeners(caller).collect::<SmallVec<[_; 32]>>() {
+        let guard = behaviors.entries.get(&group.nodes[key]).and_then(|entry| state.guard_mut(entry.guard));
         if let Some(guard) = guard.filter(|guard| guard.is_active()) {
-            troop.crowd.get_mut(key)?.hear_call(call, guard);
+            group.crowd.get_mut(key)?.hear_call(call, guard);
         }
     }
     Some(())

@@ -6,9 +6,9 @@ use stealth_core::Id;
 use stealth_core::cone::{Floor, LowCover, Settings, Shape};
 use stealth_core::guard::GuardSettings;
 
-use super::Shown;
+use super::ConeDim;
 use super::look::Materials;
-use super::picture::{Drawn, Picture};
+use super::renderer::{ConeRenderer, RenderDim};
 use crate::server::Place;
 
 /// CSG, GridMap and TileMapLayer build their collision late, so a cone that is younger than this draws itself again.
@@ -53,7 +53,7 @@ impl Solid {
 impl ConeSpec {
     /// The core's settings, for showing a guard that has these.
     #[inline]
-    pub fn settings<D: Drawn>(&self, guard: &GuardSettings) -> Settings {
+    pub fn settings<D: RenderDim>(&self, guard: &GuardSettings) -> Settings {
         let Solid { shape, floor, floor_mask, crouch_height } = self.solid;
         let low_cover = match self.shows_low_cover {
             false => LowCover::None,
@@ -73,7 +73,7 @@ impl ConeSpec {
     }
 }
 
-pub(super) struct ConeLink<D: Shown> {
+pub(super) struct ConeLink<D: ConeDim> {
     /// Alive for as long as the link is kept.
     pub node: Gd<D::Node>,
     /// The node of the core guard that it shows: its own, if it is alone.
@@ -81,7 +81,7 @@ pub(super) struct ConeLink<D: Shown> {
     /// Where that guard was at the last update. `None` if it was off or away.
     pub place: Option<Place>,
     pub spec: ConeSpec,
-    pub picture: Picture<D>,
+    pub renderer: ConeRenderer<D>,
     pub in_tree: bool,
     pub can_process: bool,
     /// Ticks in the tree, up to [`SETTLED_AGE`].
@@ -101,14 +101,14 @@ pub(super) struct ConeLink<D: Shown> {
     pub announced: SmallVec<[Id; 2]>,
 }
 
-impl<D: Shown> ConeLink<D> {
-    pub fn new(node: Gd<D::Node>, spec: ConeSpec, picture: Picture<D>, phase: f32) -> Self {
+impl<D: ConeDim> ConeLink<D> {
+    pub fn new(node: Gd<D::Node>, spec: ConeSpec, renderer: ConeRenderer<D>, phase: f32) -> Self {
         ConeLink {
             node,
             source: Id::NONE,
             place: None,
             spec,
-            picture,
+            renderer,
             in_tree: false,
             can_process: true,
             age: 0,

@@ -66,41 +66,41 @@ impl Style {
 
 /// A material, and how to tell it about its cone.
 #[derive(Clone)]
-pub enum Coat {
+pub enum ConeMaterial {
     BuiltIn(Gd<ShaderMaterial>),
     Custom(Gd<Material>),
 }
 
-impl Coat {
+impl ConeMaterial {
     pub fn material(&self) -> Gd<Material> {
         match self {
-            Coat::BuiltIn(material) => material.clone().upcast(),
-            Coat::Custom(material) => material.clone(),
+            ConeMaterial::BuiltIn(material) => material.clone().upcast(),
+            ConeMaterial::Custom(material) => material.clone(),
         }
     }
 
     /// Sets a uniform, if the material belongs to this cone alone.
     fn set(&self, name: &StringName, value: Variant, renderer: &mut RenderingServer) {
         match self {
-            Coat::BuiltIn(material) => material.clone().set_shader_parameter(name, &value),
+            ConeMaterial::BuiltIn(material) => material.clone().set_shader_parameter(name, &value),
             // Past the resource, so that the value is never saved with it.
-            Coat::Custom(material) if material.is_local_to_scene() && material.get_rid().is_valid() => {
+            ConeMaterial::Custom(material) if material.is_local_to_scene() && material.get_rid().is_valid() => {
                 renderer.material_set_param(material.get_rid(), name, &value);
             }
-            Coat::Custom(_) => {}
+            ConeMaterial::Custom(_) => {}
         }
     }
 }
 
 #[derive(Clone)]
 pub struct Materials {
-    pub idle: Coat,
-    pub detected: Coat,
+    pub idle: ConeMaterial,
+    pub detected: ConeMaterial,
 }
 
 /// What a cone shows besides its shape.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Mood {
+pub struct Alertness {
     pub detects: bool,
     /// From 0 to 1. `None` with no meter.
     pub suspicion: Option<f32>,
@@ -122,15 +122,21 @@ impl Uniforms {
         Uniforms { suspicion, alarm, zones, zone_count, reach }
     }
 
-    pub fn set_mood(&self, coat: &Coat, mood: Mood, renderer: &mut RenderingServer) {
+    pub fn set_alertness(&self, cone_material: &ConeMaterial, alertness: Alertness, renderer: &mut RenderingServer) {
         // With a meter, a sighting is only the start of being found out.
-        let alarm = if mood.detects { mood.suspicion.map_or(1.0, |_| 0.5) } else { 0.0 };
-        coat.set(&self.suspicion, mood.suspicion.unwrap_or(0.0).to_variant(), renderer);
-        coat.set(&self.alarm, alarm.to_variant(), renderer);
+        let alarm = if alertness.detects { alertness.suspicion.map_or(1.0, |_| 0.5) } else { 0.0 };
+        cone_material.set(&self.suspicion, alertness.suspicion.unwrap_or(0.0).to_variant(), renderer);
+        cone_material.set(&self.alarm, alarm.to_variant(), renderer);
     }
 
     /// `zones` is the cone's own array, reused because an eye on a nodding head changes its sectors in every tick.
-    pub fn set_zones(&self, coat: &Coat, cone: &Cone, zones: &mut VarArray, renderer: &mut RenderingServer) {
+    pub fn set_zones(
+        &self,
+        cone_material: &ConeMaterial,
+        cone: &Cone,
+        zones: &mut VarArray,
+        renderer: &mut RenderingServer,
+    ) {
         let (view, sectors) = (cone.view(), cone.sectors().0);
         let strength = |zone: usize| match zone {
             0 => 1.0,
@@ -142,8 +148,8 @@ impl Uniforms {
             let zone = Vector4::new(sector.from, sector.to, sector.distance / view.reach(), strength(sector.zone));
             zones.set(at, &zone.to_variant());
         }
-        coat.set(&self.zone_count, (zones.len() as i64).to_variant(), renderer);
-        coat.set(&self.zones, zones.to_variant(), renderer);
-        coat.set(&self.reach, (view.reach() / cone.settings().unit).max(0.01).to_variant(), renderer);
+        cone_material.set(&self.zone_count, (zones.len() as i64).to_variant(), renderer);
+        cone_material.set(&self.zones, zones.to_variant(), renderer);
+        cone_material.set(&self.reach, (view.reach() / cone.settings().unit).max(0.01).to_variant(), renderer);
     }
 }

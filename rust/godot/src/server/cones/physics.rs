@@ -5,25 +5,25 @@ use stealth_core::Id;
 use stealth_core::cone::Physics;
 use stealth_core::occluders::{Hit, Occluders, Ray};
 
-use crate::engine::{Dim, Owners, Ownership, Probe};
+use crate::engine::{Dim, Owners, Ownership, RayCaster};
 
 /// Casts rays that stop at targets alone, which the space's own rays all pass through.
 pub(super) struct TargetRays<D: Dim> {
-    probe: Probe<D>,
+    caster: RayCaster<D>,
     /// The colliders that rays have met and must pass, learnt anew in each update.
     passed: Owners,
 }
 
 impl<D: Dim> Default for TargetRays<D> {
     fn default() -> Self {
-        TargetRays { probe: Probe::default(), passed: Owners::default() }
+        TargetRays { caster: RayCaster::default(), passed: Owners::default() }
     }
 }
 
 impl<D: Dim> TargetRays<D> {
     /// Call it before casting, with a node that is in the space.
     pub fn ready(&mut self, space: Rid, member: &Gd<Node>) {
-        self.probe.ready(space, member);
+        self.caster.ready(space, member);
         while let Some(collider) = self.passed.changed.pop() {
             let rest = self.passed.changed.len();
             self.passed.set(collider, Ownership::default());
@@ -32,12 +32,12 @@ impl<D: Dim> TargetRays<D> {
     }
 
     pub fn release(&mut self) {
-        self.probe.release();
+        self.caster.release();
     }
 
     fn cast(&mut self, ray: &Ray, owners: &Owners) -> Option<Hit> {
         loop {
-            let hit = self.probe.rays(&self.passed).cast(ray).filter(|hit| hit.collider != Id::NONE)?;
+            let hit = self.caster.rays(&self.passed).cast(ray).filter(|hit| hit.collider != Id::NONE)?;
             let ownership = match owners.get(hit.collider).filter(|owned| owned.target != Id::NONE) {
                 Some(owned) if !owned.bodies.contains(&ray.filter.viewer) => return Some(hit),
                 // A target that carries the cone still cuts other cones.

@@ -5,7 +5,7 @@ use smallvec::smallvec;
 use stealth_core::guard::Status;
 use stealth_core::{Guard, Id};
 
-use super::Shown;
+use super::ConeDim;
 use super::link::ConeLink;
 use super::update::source_at;
 use crate::engine::convert::{object_of, variant_of};
@@ -20,7 +20,7 @@ pub(super) enum Change {
 
 /// A difference between what the guard sees and what the cone has announced.
 #[inline]
-pub(super) fn next_change<D: Shown>(link: &ConeLink<D>, guard: Option<&Guard>) -> Option<Change> {
+pub(super) fn next_change<D: ConeDim>(link: &ConeLink<D>, guard: Option<&Guard>) -> Option<Change> {
     let is_lost = |target: &Id| guard.is_none_or(|guard| guard.track(*target).is_none());
     if let Some(at) = link.announced.iter().position(is_lost) {
         return Some(Change::Exited(at));
@@ -32,21 +32,21 @@ pub(super) fn next_change<D: Shown>(link: &ConeLink<D>, guard: Option<&Guard>) -
 }
 
 /// What handlers that nest too deeply leave over is found again at the next tick.
-pub(super) fn announce<D: Shown>() {
+pub(super) fn announce<D: ConeDim>() {
     drain(|| with(next_signal::<D>)?);
 }
 
-fn next_signal<D: Shown>(server: &mut Server) -> Option<Emission> {
-    let (realm, common) = D::split(server);
-    let gallery = D::gallery(common.cones).0;
+fn next_signal<D: ConeDim>(server: &mut Server) -> Option<Emission> {
+    let (state, common) = D::split(server);
+    let registry = D::registry(common.cones).0;
     loop {
-        let id = *gallery.news.front()?;
-        let change = gallery.link_mut(id).and_then(|link| {
-            let guard = link.place.and_then(|place| source_at(realm, place)).map(|(guard, _)| guard);
+        let id = *registry.news.front()?;
+        let change = registry.link_mut(id).and_then(|link| {
+            let guard = link.place.and_then(|place| source_at(state, place)).map(|(guard, _)| guard);
             Some((next_change(link, guard)?, link))
         });
         let Some((change, link)) = change else {
-            gallery.news.pop_front();
+            registry.news.pop_front();
             continue;
         };
         let (signal, target) = match change {

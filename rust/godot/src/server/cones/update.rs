@@ -9,23 +9,23 @@ use stealth_core::sight::Surroundings;
 use stealth_core::suspicion::State;
 use stealth_core::{Guard, Id, Vec3, Workers};
 
-use super::gallery::{Gallery, Stage};
 use super::link::{ConeLink, Mode, SETTLED_AGE};
-use super::look::Mood;
+use super::look::Alertness;
 use super::physics::SpaceRays;
-use super::picture::Studio;
-use super::{Shown, signals};
+use super::registry::{ConeRegistry, SpaceCones};
+use super::renderer::SharedBuffers;
+use super::{ConeDim, signals};
 use crate::engine::convert::id_of;
 use crate::engine::report;
 use crate::server::guards::GuardLink;
-use crate::server::{Place, Realm, Space, SpaceId, targets};
+use crate::server::{DimensionState, Place, Space, SpaceId, targets};
 
 /// An eye this near to the floor is on it.
 const LOWEST_EYE: f32 = 0.05;
 
 /// Why cones are being updated.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Occasion {
+pub(super) enum UpdateCause {
     Tick(f32),
     Frame,
     /// A script has called `refresh` on this cone.
@@ -36,42 +36,42 @@ pub(super) enum Occasion {
     News,
 }
 
-impl<D: Shown> Gallery<D> {
+impl<D: ConeDim> ConeRegistry<D> {
     /// Returns the number of rays cast in the engine's physics.
     pub(super) fn update(
         &mut self,
-        occasion: Occasion,
-        realm: &mut Realm<D>,
+        cause: UpdateCause,
+        state: &mut DimensionState<D>,
         workers: &mut Workers,
-        studio: &mut Studio,
+        buffers: &mut SharedBuffers,
     ) -> usize {
-        let range = match occasion {
-            Occasion::Refresh(id) | Occasion::Outline(id) => self.places.get(&id).map_or(0..0, |&at| at..at + 1),
-            Occasion::Frame if !self.links.iter().any(|link| link.spec.mode == Mode::Process) => return 0,
+        let range = match cause {
+            UpdateCause::Refresh(id) | UpdateCause::Outline(id) => self.places.get(&id).map_or(0..0, |&at| at..at + 1),
+            UpdateCause::Frame if !self.links.iter().any(|link| link.spec.mode == Mode::Process) => return 0,
             _ => 0..self.links.len(),
         };
-        let draws = occasion != Occasion::News;
-        if draws && !realm.can_cast_rays() {
+        let draws = cause != UpdateCause::News;
+        if draws && !state.can_cast_rays() {
             return 0;
         }
-        self.stages.retain_mut(|stage| {
-            realm.spaces.contains_key(stage.space) || {
-                stage.target_rays.release();
+        self.groups.retain_mut(|group| {
+            state.spaces.contains_key(group.space) || {
+                group.target_rays.release();
                 false
             }
         });
-        range.clone().for_each(|at| self.schedule(at, occasion, realm));
-        let stages = if draws { self.stages.len() } else { 0 };
-        let rays = (0..stages).map(|stage| self.draw(stage, range.clone(), occasion, realm, workers)).sum();
+        range.clone().for_each(|at| self.schedule(at, cause, state));
+        let groups = if draws { self.groups.len() } else { 0 };
+        let rays = (0..groups).map(|group| self.draw(group, range.clone(), cause, state, workers)).sum();
         for (link, cone) in self.links[range.clone()].iter_mut().zip(&self.cones[range]) {
             if std::mem::take(&mut link.is_drawing) {
-                link.picture.show(cone, studio, &mut self.chores);
+                link.renderer.show(cone, buffers, &mut self.node_updates);
                 link.owes_mesh |= cone.lacks_floor();
             }
 
-            if !matches!(occasion, Occasion::Frame | Occasion::Outline(_)) {
-                let source = link.place.and_then(|place| source_at(realm, place));
-                link.picture.paint(&link.spec.materials, mood_of(source), cone, studio, &mut self.chores);
+            if !matches!(cause, UpdateCause::Frame | UpdateCause::Outline(_)) {
+                let source = link.place.and_then(|place| source_at(state, place));
+                link.renderer.paint(&link.spec.materials, alertness_of(source), cone, buffers, &mut self.node_updates);
                 if signals::next_change(link, source.map(|(guard, _)| guard)).is_some() {
                     self.news.push_back(id_of(&link.node));
                 }
@@ -82,11 +82,11 @@ impl<D: Shown> Gallery<D> {
 
     /// Finds the cone's guard, and notes what has fallen due.
     #[inline]
-    fn schedule(&mut self, at: usize, occasion: Occasion, realm: &Realm<D>) {
+    fn schedule(&mut self, at: usize, cause: UpdateCause, state: &DimensionState<D>) {
         let link = &mut self.links[at];
         let is_on =
-            |place: &Place| source_at(realm, *place).is_some_and(|(_, guard)| guard.enabled && !guard.is_broken);
-        let place = realm.places.get(&link.source).copied().filter(|place| link.in_tree && is_on(place));
+            |place: &Place| source_at(state, *place).is_some_and(|(_, guard)| guard.enabled && !guard.is_broken);
+        let place = state.places.get(&link.source).copied().filter(|place| link.in_tree && is_on(place));
         let before = std::mem::replace(&mut link.place, place);
         let Some(place) = place else {
             if before.is_some() {
@@ -101,34 +101,38 @@ impl<D: Shown> Gallery<D> {
         if before != Some(place) && link.spec.mode != Mode::Manual {
             link.owe_all();
         }
-        let is_due = match occasion {
-            Occasion::Tick(delta) => link.can_process && link.advance(delta, !realm.has_threaded_physics()),
-            Occasion::Frame => link.can_process && link.spec.mode == Mode::Process,
+        let is_due = match cause {
+            UpdateCause::Tick(delta) => link.can_process && link.advance(delta, !state.has_threaded_physics()),
+            UpdateCause::Frame => link.can_process && link.spec.mode == Mode::Process,
             _ => false,
         };
         if is_due || link.owes_refresh {
             link.owe_all();
         }
-        if !self.stages.iter().any(|stage| stage.space == place.space) {
-            self.stages.push(Stage { space: place.space, cones: Default::default(), target_rays: Default::default() });
+        if !self.groups.iter().any(|group| group.space == place.space) {
+            self.groups.push(SpaceCones {
+                space: place.space,
+                cones: Default::default(),
+                target_rays: Default::default(),
+            });
         }
     }
 
     /// Works out what the cones of one space owe.
     fn draw(
         &mut self,
-        stage: usize,
+        group: usize,
         range: Range<usize>,
-        occasion: Occasion,
-        realm: &mut Realm<D>,
+        cause: UpdateCause,
+        state: &mut DimensionState<D>,
         workers: &mut Workers,
     ) -> usize {
-        let id = self.stages[stage].space;
+        let id = self.groups[group].space;
         let is_here = |link: &ConeLink<D>| link.place.is_some_and(|place| place.space == id);
         let Some(member) = self.links[range.clone()].iter().find(|link| is_here(link)) else { return 0 };
-        let space = &mut realm.spaces[id];
-        space.ready_probe(&member.node.clone().upcast());
-        if !space.probe.is_in(space.rid) {
+        let space = &mut state.spaces[id];
+        space.ready_caster(&member.node.clone().upcast());
+        if !space.caster.is_in(space.rid) {
             return 0;
         }
         let mut needs_target_rays = true;
@@ -136,27 +140,27 @@ impl<D: Shown> Gallery<D> {
             if !is_here(&self.links[at]) {
                 continue;
             }
-            if self.links[at].owes_refresh && !matches!(occasion, Occasion::Outline(_)) {
-                self.refresh_sensor(at, occasion, realm);
+            if self.links[at].owes_refresh && !matches!(cause, UpdateCause::Outline(_)) {
+                self.refresh_sensor(at, cause, state);
             }
             let (link, cone) = (&mut self.links[at], &mut self.cones[at]);
-            if link.request(cone, occasion, &realm.spaces[id]) {
-                aim(link, cone, id, realm);
-                if link.age == SETTLED_AGE - 1 && matches!(occasion, Occasion::Tick(_)) {
-                    link.check_setup(cone, realm.spaces[id].probe.rays(&realm.owners));
+            if link.request(cone, cause, &state.spaces[id]) {
+                aim(link, cone, id, state);
+                if link.age == SETTLED_AGE - 1 && matches!(cause, UpdateCause::Tick(_)) {
+                    link.check_setup(cone, state.spaces[id].caster.rays(&state.owners));
                 }
                 if link.spec.cut_at_targets && std::mem::take(&mut needs_target_rays) {
-                    self.stages[stage].target_rays.ready(realm.spaces[id].rid, &link.node.clone().upcast());
+                    self.groups[group].target_rays.ready(state.spaces[id].rid, &link.node.clone().upcast());
                 }
             }
         }
-        let (space, Stage { cones: shared, target_rays, .. }) = (&mut realm.spaces[id], &mut self.stages[stage]);
-        let (owners, mirror, cones) = (&realm.owners, space.mirror.mirror(), &mut self.cones[range]);
-        let mut rays = SpaceRays { obstacles: space.probe.rays(owners), targets: target_rays, owners, count: 0 };
-        match occasion {
-            Occasion::Tick(_) | Occasion::Frame => shared.advance(cones, mirror, &mut rays),
-            Occasion::Refresh(_) => shared.lift_budget(),
-            Occasion::Outline(_) | Occasion::News => {}
+        let (space, SpaceCones { cones: shared, target_rays, .. }) = (&mut state.spaces[id], &mut self.groups[group]);
+        let (owners, mirror, cones) = (&state.owners, space.mirror.mirror(), &mut self.cones[range]);
+        let mut rays = SpaceRays { obstacles: space.caster.rays(owners), targets: target_rays, owners, count: 0 };
+        match cause {
+            UpdateCause::Tick(_) | UpdateCause::Frame => shared.advance(cones, mirror, &mut rays),
+            UpdateCause::Refresh(_) => shared.lift_budget(),
+            UpdateCause::Outline(_) | UpdateCause::News => {}
         }
         shared.update(cones, mirror, &mut rays, workers);
         rays.count
@@ -164,37 +168,37 @@ impl<D: Shown> Gallery<D> {
 
     /// Lets a lone cone look now. A young one waits for the level's collision, as a guard does.
     #[cold]
-    fn refresh_sensor(&mut self, at: usize, occasion: Occasion, realm: &mut Realm<D>) {
+    fn refresh_sensor(&mut self, at: usize, cause: UpdateCause, state: &mut DimensionState<D>) {
         let link = &mut self.links[at];
         let Some(place) = link.place.filter(|_| link.age >= SETTLED_AGE - 1) else { return };
         link.owes_refresh = false;
-        let pose = realm.spaces[place.space].links[place.guard].pose();
+        let pose = state.spaces[place.space].links[place.guard].pose();
         let Some(pose) = pose.filter(|_| link.source == id_of(&link.node)) else { return };
-        if matches!(occasion, Occasion::Refresh(_)) {
-            targets::gather_targets(realm);
+        if matches!(cause, UpdateCause::Refresh(_)) {
+            targets::gather_targets(state);
         }
-        let space = &mut realm.spaces[place.space];
-        let mut live = space.probe.rays(&realm.owners);
+        let space = &mut state.spaces[place.space];
+        let mut live = space.caster.rays(&state.owners);
         let mut around = Surroundings::new(&mut live);
         around.mirror = space.mirror.mirror();
         self.glance.take(&mut space.world, place.guard, pose, &mut around);
     }
 }
 
-impl<D: Shown> ConeLink<D> {
+impl<D: ConeDim> ConeLink<D> {
     /// Hands what it owes to the core, unless that can wait. Returns whether there is work.
     #[inline]
-    fn request(&mut self, cone: &mut Cone, occasion: Occasion, space: &Space<D>) -> bool {
-        let work = match occasion {
-            Occasion::Frame if self.spec.mode != Mode::Process => return false,
-            Occasion::Outline(_) if self.owes_outline => Work::Outline,
-            Occasion::Outline(_) => return false,
+    fn request(&mut self, cone: &mut Cone, cause: UpdateCause, space: &Space<D>) -> bool {
+        let work = match cause {
+            UpdateCause::Frame if self.spec.mode != Mode::Process => return false,
+            UpdateCause::Outline(_) if self.owes_outline => Work::Outline,
+            UpdateCause::Outline(_) => return false,
             _ if self.owes_mesh && D::is_shown(&self.node) => Work::Mesh,
             _ if self.owes_outline && self.keeps_outline => Work::Outline,
             _ => return false,
         };
         let Some((guard, source)) = self.place.and_then(|place| source_in(space, place)) else { return false };
-        let read = if occasion == Occasion::Frame { D::drawn_transform } else { D::global_transform };
+        let read = if cause == UpdateCause::Frame { D::drawn_transform } else { D::global_transform };
         let (own, eye) = (read(&self.node), source.eye_node());
         let pose = D::pose(if id_of(eye) == id_of(&self.node) { own } else { read(eye) }, source.model_front);
         let keeps_outline = self.keeps_outline && work == Work::Mesh;
@@ -234,8 +238,8 @@ impl<D: Shown> ConeLink<D> {
 
 /// Points rays at the targets near a cone that uses rays.
 #[inline]
-fn aim<D: Shown>(link: &ConeLink<D>, cone: &mut Cone, space: SpaceId, realm: &Realm<D>) {
-    let space = &realm.spaces[space];
+fn aim<D: ConeDim>(link: &ConeLink<D>, cone: &mut Cone, space: SpaceId, state: &DimensionState<D>) {
+    let space = &state.spaces[space];
     let refines = link.spec.adaptive && (cone.needs_host() || space.mirror.mirror().is_none());
     if !(refines || link.spec.cut_at_targets) {
         return;
@@ -244,28 +248,28 @@ fn aim<D: Shown>(link: &ConeLink<D>, cone: &mut Cone, space: SpaceId, realm: &Re
     let (sought, body) = (guard.settings().target_mask, guard.settings().body);
     for target in space.world.targets().iter().filter(|target| target.present && target.evidence.is_none()) {
         if target.layers.is_none_or(|layers| layers & sought != 0) && !target.carriers.contains(&body) {
-            let layers = || realm.discovery.collider(target.id()).map_or(0, |collider| collider.layers) | sought;
+            let layers = || state.discovery.collider(target.id()).map_or(0, |collider| collider.layers) | sought;
             cone.aim_at(target.origin, if link.spec.cut_at_targets { layers() } else { 0 });
         }
     }
 }
 
 #[inline]
-fn source_in<D: Shown>(space: &Space<D>, place: Place) -> Option<(&Guard, &GuardLink<D>)> {
+fn source_in<D: ConeDim>(space: &Space<D>, place: Place) -> Option<(&Guard, &GuardLink<D>)> {
     space.world.guard(place.guard).zip(space.links.get(place.guard))
 }
 
 #[inline]
-pub(super) fn source_at<D: Shown>(realm: &Realm<D>, place: Place) -> Option<(&Guard, &GuardLink<D>)> {
-    source_in(realm.spaces.get(place.space)?, place)
+pub(super) fn source_at<D: ConeDim>(state: &DimensionState<D>, place: Place) -> Option<(&Guard, &GuardLink<D>)> {
+    source_in(state.spaces.get(place.space)?, place)
 }
 
 #[inline]
-fn mood_of<D: Shown>(source: Option<(&Guard, &GuardLink<D>)>) -> Mood {
-    let Some((guard, link)) = source else { return Mood::default() };
+fn alertness_of<D: ConeDim>(source: Option<(&Guard, &GuardLink<D>)>) -> Alertness {
+    let Some((guard, link)) = source else { return Alertness::default() };
     let meter = guard.meter();
     // A peer that does not simulate the guard has only its synchronised meter to go by.
     let chases = link.is_puppet() && meter.is_some_and(|meter| meter.state() == State::Chase);
     let sees = guard.status() != Status::Off && guard.tracks().next().is_some();
-    Mood { detects: sees || chases, suspicion: meter.map(|meter| meter.suspicion() as f32 / 100.0) }
+    Alertness { detects: sees || chases, suspicion: meter.map(|meter| meter.suspicion() as f32 / 100.0) }
 }

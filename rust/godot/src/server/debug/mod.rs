@@ -12,7 +12,7 @@ use crate::engine::overlay::{Overlay, Pen};
 use crate::engine::{Dim2, Dim3, Owners};
 use crate::server::behaviors::Behaviors;
 use crate::server::guards::Role;
-use crate::server::{Realm, Served, Server, Space};
+use crate::server::{DimensionState, Server, ServerDim, Space};
 
 const NOISE_SECONDS: f32 = 0.8;
 /// Targets further than this share of a guard's reach get no line.
@@ -21,7 +21,7 @@ const NOISE: Color = Color::from_rgb(1.0, 0.85, 0.3);
 const LAST_KNOWN: Color = Color::from_rgb(0.9, 0.5, 1.0);
 const PATH: Color = Color::from_rgb(0.4, 0.8, 1.0);
 
-struct Ripple {
+struct NoiseRing {
     space: Rid,
     position: Vec3,
     radius: f32,
@@ -33,37 +33,37 @@ struct Ripple {
 pub struct Drawing {
     /// By physics space.
     overlays: FxHashMap<Rid, Overlay>,
-    ripples: Vec<Ripple>,
+    noise_rings: Vec<NoiseRing>,
 }
 
 impl Drawing {
     pub fn add_noise(&mut self, space: Rid, position: Vec3, radius: f32) {
-        self.ripples.push(Ripple { space, position, radius, age: 0.0 });
+        self.noise_rings.push(NoiseRing { space, position, radius, age: 0.0 });
     }
 }
 
 pub fn draw(server: &mut Server, delta: f32) {
     let mut drawing = std::mem::take(&mut server.drawing);
     if server.options.debug_draw {
-        drawing.ripples.iter_mut().for_each(|ripple| ripple.age += delta);
-        drawing.ripples.retain(|ripple| ripple.age < NOISE_SECONDS);
+        drawing.noise_rings.iter_mut().for_each(|ring| ring.age += delta);
+        drawing.noise_rings.retain(|ring| ring.age < NOISE_SECONDS);
         let mut unused = std::mem::take(&mut drawing.overlays);
-        draw_realm::<Dim3>(server, &mut drawing, &mut unused);
-        draw_realm::<Dim2>(server, &mut drawing, &mut unused);
+        draw_dimension::<Dim3>(server, &mut drawing, &mut unused);
+        draw_dimension::<Dim2>(server, &mut drawing, &mut unused);
         server.drawing = drawing;
     }
 }
 
-fn draw_realm<D: Served>(server: &mut Server, drawing: &mut Drawing, unused: &mut FxHashMap<Rid, Overlay>) {
-    let (Realm { spaces, owners, .. }, common) = D::split(server);
+fn draw_dimension<D: ServerDim>(server: &mut Server, drawing: &mut Drawing, unused: &mut FxHashMap<Rid, Overlay>) {
+    let (DimensionState { spaces, owners, .. }, common) = D::split(server);
     for space in spaces.values_mut() {
         let Some(member) = space.any_member() else { continue };
         let Some(viewport) = member.get_viewport() else { continue };
         let kept = unused.remove(&space.rid).filter(|overlay| id_of(&overlay.viewport) == id_of(&viewport));
         let overlay = drawing.overlays.entry(space.rid).or_insert(kept.unwrap_or_else(|| Overlay::new(viewport)));
         let Some(mut pen) = overlay.begin(member) else { continue };
-        for ripple in drawing.ripples.iter().filter(|ripple| ripple.space == space.rid) {
-            pen.ring(ripple.position, ripple.radius, NOISE.with_alpha(1.0 - ripple.age / NOISE_SECONDS));
+        for ring in drawing.noise_rings.iter().filter(|ring| ring.space == space.rid) {
+            pen.ring(ring.position, ring.radius, NOISE.with_alpha(1.0 - ring.age / NOISE_SECONDS));
         }
         let is_shown = |id: &GuardId| space.links[*id].role == Role::Guard && space.links[*id].in_tree;
         let guards: Vec<GuardId> = space.world.guards().map(|(id, _)| id).filter(is_shown).collect();
@@ -78,7 +78,7 @@ fn draw_realm<D: Served>(server: &mut Server, drawing: &mut Drawing, unused: &mu
     }
 }
 
-fn draw_sight<D: Served>(pen: &mut Pen, space: &mut Space<D>, owners: &Owners, id: GuardId) {
+fn draw_sight<D: ServerDim>(pen: &mut Pen, space: &mut Space<D>, owners: &Owners, id: GuardId) {
     space.with_occluders(owners, |world, occluders| {
         let Some(guard) = world.guard(id).filter(|guard| guard.is_active() && !guard.is_warming_up()) else { return };
         let eye = guard.eye().origin;
@@ -114,7 +114,7 @@ fn color_of(reason: Reason) -> Option<Color> {
 }
 
 /// Returns the name of the behaviour's state.
-fn draw_behavior<D: Served>(pen: &mut Pen, behaviors: &Behaviors, guard: Id) -> Option<String> {
+fn draw_behavior<D: ServerDim>(pen: &mut Pen, behaviors: &Behaviors, guard: Id) -> Option<String> {
     let (crowd, key) = behaviors.of_guard(guard)?;
     let behavior = crowd.get(key)?;
     let plane = behavior.settings.space;

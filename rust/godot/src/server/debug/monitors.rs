@@ -4,7 +4,7 @@ use godot::classes::Performance;
 use godot::prelude::*;
 
 use crate::server::guards::Role;
-use crate::server::{Realm, Served, Server, mirror, with};
+use crate::server::{DimensionState, Server, ServerDim, mirror, with};
 
 const MONITORS: [(&str, &str); 5] = [
     ("Stealth Kit/Guards", "guards"),
@@ -30,9 +30,9 @@ pub fn stats(server: &mut Server) -> VarDictionary {
 }
 
 /// The guards and targets that are in the tree.
-fn head_count<D: Served>(realm: &Realm<D>) -> (usize, usize) {
-    let links = realm.spaces.values().flat_map(|space| space.links.values());
-    let targets = realm.spaces.values().flat_map(|space| space.world.targets());
+fn head_count<D: ServerDim>(state: &DimensionState<D>) -> (usize, usize) {
+    let links = state.spaces.values().flat_map(|space| space.links.values());
+    let targets = state.spaces.values().flat_map(|space| space.world.targets());
     (
         links.filter(|link| link.in_tree && link.role == Role::Guard).count(),
         targets.filter(|target| target.present && target.evidence.is_none()).count(),

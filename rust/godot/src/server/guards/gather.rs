@@ -8,10 +8,10 @@ use super::identity::Peers;
 use super::{GuardLink, Topic, zones};
 use crate::engine::convert::id_of;
 use crate::engine::tree;
-use crate::server::{Realm, Served, Space, guards};
+use crate::server::{DimensionState, ServerDim, Space, guards};
 
 /// Advances each guard's schedule, and reads the eyes of those that will look or listen.
-pub fn read_guards<D: Served>(space: &mut Space<D>, delta: f32, peers: &mut Peers, peers_changed: bool) {
+pub fn read_guards<D: ServerDim>(space: &mut Space<D>, delta: f32, peers: &mut Peers, peers_changed: bool) {
     let has_noise = space.world.has_noise();
     for (id, guard) in space.world.guards_mut() {
         let link = &mut space.links[id];
@@ -36,7 +36,7 @@ pub fn read_guards<D: Served>(space: &mut Space<D>, delta: f32, peers: &mut Peer
     }
 }
 
-impl<D: Served> GuardLink<D> {
+impl<D: ServerDim> GuardLink<D> {
     #[inline]
     pub fn read_eye(&mut self, guard: &mut Guard) {
         let pose = self.pose();
@@ -85,11 +85,11 @@ impl<D: Served> GuardLink<D> {
 }
 
 /// Checks a share of the guards for what changes with no notice: their viewport's world, and their identity.
-pub fn audit_guards<D: Served>(realm: &mut Realm<D>, turn: usize, turns: usize) {
+pub fn audit_guards<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, turns: usize) {
     let mut strays: Vec<(Id, Gd<Node>)> = Vec::new();
-    for space in realm.spaces.values_mut() {
-        // The probe's viewport is nearly always the guards' own, so only its loss calls for a closer look.
-        let may_have_moved = !space.probe.is_in(space.rid);
+    for space in state.spaces.values_mut() {
+        // The ray caster's viewport is nearly always the guards' own, so only its loss calls for a closer look.
+        let may_have_moved = !space.caster.is_in(space.rid);
         let count = space.world.guards().len();
         let share = if may_have_moved { 0..count } else { count * turn / turns..count * (turn + 1) / turns };
         for (id, guard) in space.world.guards_mut().skip(share.start).take(share.len()) {
@@ -98,7 +98,7 @@ pub fn audit_guards<D: Served>(realm: &mut Realm<D>, turn: usize, turns: usize) 
                 continue;
             }
             let node: &Node = link.node.upcast_ref();
-            link.identity.read_authority(&link.node, &mut realm.peers);
+            link.identity.read_authority(&link.node, &mut state.peers);
             link.identity.read_script(node);
             guard.set_status(link.status());
             if may_have_moved && D::space_of(&link.node.clone().upcast()) != Some(space.rid) {
@@ -107,9 +107,9 @@ pub fn audit_guards<D: Served>(realm: &mut Realm<D>, turn: usize, turns: usize) 
         }
     }
     for (id, node) in strays {
-        if let Some(space) = realm.space_for(&node) {
-            guards::move_guard(realm, id, space);
-            realm.discovery.reconsider_all();
+        if let Some(space) = state.space_for(&node) {
+            guards::move_guard(state, id, space);
+            state.discovery.reconsider_all();
         }
     }
 }

@@ -9,7 +9,7 @@ use stealth_core::Id;
 use super::Role;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Direct, NodeClass, tree};
-use crate::server::{Served, with};
+use crate::server::{ServerDim, with};
 
 const SERVER_PEER: i32 = 1;
 
@@ -27,15 +27,15 @@ impl Peers {
 }
 
 /// Reads the numbers again, and tells whether any has changed. A peer may be a script, so it runs outside the lock.
-pub fn read_peers<D: Served>() -> bool {
+pub fn read_peers<D: ServerDim>() -> bool {
     let mut has_changed = false;
-    let known = with(|server| D::realm(server).peers.0.iter().copied().collect::<SmallVec<[_; 4]>>());
+    let known = with(|server| D::state(server).peers.0.iter().copied().collect::<SmallVec<[_; 4]>>());
     for (api, before) in known.unwrap_or_default() {
         let now = object_of::<Object>(api).map(|_| number_in(api));
         if now != Some(before) {
             has_changed = true;
             with(|server| {
-                let peers = &mut D::realm(server).peers.0;
+                let peers = &mut D::state(server).peers.0;
                 peers.retain(|(other, _)| *other != api);
                 peers.extend(now.map(|number| (api, number)));
             });

@@ -11,7 +11,7 @@ use super::identity::Identity;
 use super::zones;
 use crate::engine::direct::Placed;
 use crate::engine::{report, tree};
-use crate::server::Served;
+use crate::server::ServerDim;
 
 /// What kind of node a core guard serves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct GuardSpec {
 }
 
 /// Ties a core guard to its nodes.
-pub struct GuardLink<D: Served> {
+pub struct GuardLink<D: ServerDim> {
     /// Alive for as long as the link is kept.
     pub node: Gd<D::Node>,
     /// These two may be freed at any time.
@@ -64,7 +64,7 @@ pub enum Topic {
     Argument,
 }
 
-impl<D: Served> GuardLink<D> {
+impl<D: ServerDim> GuardLink<D> {
     pub fn new(node: Gd<D::Node>, role: Role) -> GuardLink<D> {
         GuardLink {
             node,

@@ -17,34 +17,34 @@ use stealth_core::{Guard, Id};
 
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::tree;
-use crate::server::{Place, Realm, Served, SpaceId};
+use crate::server::{DimensionState, Place, ServerDim, SpaceId};
 pub use link::{GuardLink, GuardSpec, Role, Topic};
 
 /// Registers a guard that has entered the tree, or brings one back with its memory.
-pub fn enter<D: Served>(realm: &mut Realm<D>, id: Id, spec: GuardSpec) {
+pub fn enter<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: GuardSpec) {
     let Some(node) = object_of::<D::Node>(id) else { return };
     let base: Gd<Node> = node.clone().upcast();
-    let Some(space) = realm.space_for(&base) else { return };
-    if !realm.places.contains_key(&id) {
-        insert_guard(realm, space, Guard::default(), GuardLink::new(node, spec.role));
+    let Some(space) = state.space_for(&base) else { return };
+    if !state.places.contains_key(&id) {
+        insert_guard(state, space, Guard::default(), GuardLink::new(node, spec.role));
     }
-    move_guard(realm, id, space);
-    let place = realm.places[&id];
-    let link = &mut realm.spaces[space].links[place.guard];
+    move_guard(state, id, space);
+    let place = state.places[&id];
+    let link = &mut state.spaces[space].links[place.guard];
     // One that was only reparented has not missed a tick, and need not wait for the level's collision.
     let was_away = std::mem::take(&mut link.identity.was_away);
     (link.in_tree, link.can_process) = (true, base.can_process());
-    link.identity.join(&base, &mut realm.peers);
+    link.identity.join(&base, &mut state.peers);
     if was_away {
-        realm.spaces[space].world.guard_mut(place.guard).into_iter().for_each(Guard::warm_up);
-        realm.spaces[space].checks.add_newcomer(place.guard);
+        state.spaces[space].world.guard_mut(place.guard).into_iter().for_each(Guard::warm_up);
+        state.spaces[space].checks.add_newcomer(place.guard);
     }
-    configure(realm, id, spec);
+    configure(state, id, spec);
 }
 
 /// Takes over a guard's settings. Nothing happens before it has entered the tree.
-pub fn configure<D: Served>(realm: &mut Realm<D>, id: Id, spec: GuardSpec) {
-    let Some((guard, link)) = realm.guard_and_link(id) else { return };
+pub fn configure<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: GuardSpec) {
+    let Some((guard, link)) = state.guard_and_link(id) else { return };
     let before = guard.settings().clone();
     let named = |node: Id| object_of::<D::Node>(node);
     (link.eye, link.model_front, link.enabled) = (named(spec.eye), spec.model_front, spec.enabled);
@@ -66,7 +66,7 @@ pub fn configure<D: Served>(realm: &mut Realm<D>, id: Id, spec: GuardSpec) {
         guard.set_status(link.status());
     }
     let (after, role) = (guard.settings().clone(), link.role);
-    realm.discovery.replace_guard(
+    state.discovery.replace_guard(
         id,
         role == Role::Guard,
         Some(&before).filter(|before| before.body != Id::NONE),
@@ -75,44 +75,44 @@ pub fn configure<D: Served>(realm: &mut Realm<D>, id: Id, spec: GuardSpec) {
 }
 
 /// The guard has left the tree. Unless it is back by the next tick, it loses sight of everything.
-pub fn exit<D: Served>(realm: &mut Realm<D>, id: Id) {
-    realm.guard_and_link(id).into_iter().for_each(|(_, link)| link.in_tree = false);
+pub fn exit<D: ServerDim>(state: &mut DimensionState<D>, id: Id) {
+    state.guard_and_link(id).into_iter().for_each(|(_, link)| link.in_tree = false);
 }
 
 /// Its `process_mode`, or the tree's pause, has changed.
-pub fn set_processing<D: Served>(realm: &mut Realm<D>, id: Id, can_process: bool) {
-    if let Some((guard, link)) = realm.guard_and_link(id).filter(|(_, link)| link.in_tree) {
+pub fn set_processing<D: ServerDim>(state: &mut DimensionState<D>, id: Id, can_process: bool) {
+    if let Some((guard, link)) = state.guard_and_link(id).filter(|(_, link)| link.in_tree) {
         link.can_process = can_process;
         guard.set_status(link.status());
     }
 }
 
 /// The guard is about to be freed.
-pub fn remove<D: Served>(realm: &mut Realm<D>, id: Id) {
-    if let Some((guard, link)) = take_guard(realm, id) {
-        realm.discovery.replace_guard(id, link.role == Role::Guard, Some(guard.settings()), None);
+pub fn remove<D: ServerDim>(state: &mut DimensionState<D>, id: Id) {
+    if let Some((guard, link)) = take_guard(state, id) {
+        state.discovery.replace_guard(id, link.role == Role::Guard, Some(guard.settings()), None);
     }
 }
 
-pub fn move_guard<D: Served>(realm: &mut Realm<D>, id: Id, space: SpaceId) {
-    if realm.places.get(&id).is_some_and(|place| place.space != space)
-        && let Some((mut guard, link)) = take_guard(realm, id)
+pub fn move_guard<D: ServerDim>(state: &mut DimensionState<D>, id: Id, space: SpaceId) {
+    if state.places.get(&id).is_some_and(|place| place.space != space)
+        && let Some((mut guard, link)) = take_guard(state, id)
     {
         guard.set_status(Status::Off);
         guard.warm_up();
         guard.set_status(link.status());
-        insert_guard(realm, space, guard, link);
+        insert_guard(state, space, guard, link);
     }
 }
 
-fn insert_guard<D: Served>(realm: &mut Realm<D>, space: SpaceId, guard: Guard, link: GuardLink<D>) {
-    let guard = realm.spaces[space].world.add_guard(guard);
-    realm.places.insert(id_of(&link.node), Place { space, guard });
-    realm.spaces[space].links.insert(guard, link);
+fn insert_guard<D: ServerDim>(state: &mut DimensionState<D>, space: SpaceId, guard: Guard, link: GuardLink<D>) {
+    let guard = state.spaces[space].world.add_guard(guard);
+    state.places.insert(id_of(&link.node), Place { space, guard });
+    state.spaces[space].links.insert(guard, link);
 }
 
-fn take_guard<D: Served>(realm: &mut Realm<D>, id: Id) -> Option<(Guard, GuardLink<D>)> {
-    let place = realm.places.remove(&id)?;
-    let space = &mut realm.spaces[place.space];
+fn take_guard<D: ServerDim>(state: &mut DimensionState<D>, id: Id) -> Option<(Guard, GuardLink<D>)> {
+    let place = state.places.remove(&id)?;
+    let space = &mut state.spaces[place.space];
     space.world.remove_guard(place.guard).zip(space.links.remove(place.guard))
 }

@@ -12,7 +12,7 @@ use stealth_core::{Guard, GuardId, Id};
 use super::{GuardLink, Role};
 use crate::engine::convert::{object_of, variant_of};
 use crate::server::signals::{Emission, Names, drain};
-use crate::server::{Served, Server, SpaceId, with};
+use crate::server::{Server, ServerDim, SpaceId, with};
 
 /// Handlers that keep changing a meter get this many signals at once, and the rest at the next tick.
 const MOST_METER_SIGNALS: u8 = 16;
@@ -62,7 +62,7 @@ impl MeterTurn {
     }
 }
 
-fn next_sight_signal<D: Served>(guard: &mut Guard, link: &GuardLink<D>, names: &Names) -> Option<Emission> {
+fn next_sight_signal<D: ServerDim>(guard: &mut Guard, link: &GuardLink<D>, names: &Names) -> Option<Emission> {
     loop {
         let emission = match guard.next_sight_notice()? {
             _ if link.role == Role::Sensor => None,
@@ -83,7 +83,7 @@ fn next_sight_signal<D: Served>(guard: &mut Guard, link: &GuardLink<D>, names: &
     }
 }
 
-fn next_guard_signal<D: Served>(
+fn next_guard_signal<D: ServerDim>(
     guard: &mut Guard,
     link: &GuardLink<D>,
     names: &Names,
@@ -93,28 +93,28 @@ fn next_guard_signal<D: Served>(
 }
 
 /// Emits the pending signals of one guard and of its meter, for methods that take effect at once.
-pub fn announce_guard<D: Served>(node: Id) {
+pub fn announce_guard<D: ServerDim>(node: Id) {
     let mut turn = MeterTurn::default();
     drain(|| {
         with(|server| {
-            let (realm, common) = D::split(server);
-            let (guard, link) = realm.guard_and_link(node)?;
+            let (state, common) = D::split(server);
+            let (guard, link) = state.guard_and_link(node)?;
             next_guard_signal(guard, link, common.names, &mut turn)
         })?
     });
 }
 
 /// Whether the guard has announced a target that it has yet to lose.
-pub fn has_sightings<D: Served>(node: Id) -> bool {
-    with(|server| D::realm(server).guard(node).is_some_and(Guard::has_open_sightings)) == Some(true)
+pub fn has_sightings<D: ServerDim>(node: Id) -> bool {
+    with(|server| D::state(server).guard(node).is_some_and(Guard::has_open_sightings)) == Some(true)
 }
 
 /// Emits `target_lost` for all that the guard sees.
-pub fn end_sightings<D: Served>(node: Id) {
+pub fn end_sightings<D: ServerDim>(node: Id) {
     drain(|| {
         with(|server| {
-            let (realm, common) = D::split(server);
-            let (guard, link) = realm.guard_and_link(node)?;
+            let (state, common) = D::split(server);
+            let (guard, link) = state.guard_and_link(node)?;
             guard.lose_all();
             next_sight_signal(guard, link, common.names)
         })?
@@ -122,10 +122,10 @@ pub fn end_sightings<D: Served>(node: Id) {
 }
 
 /// Emits a tick's signals: noises, then evidence, then each guard's sight and meter.
-pub fn announce_space<D: Served>(id: SpaceId) {
+pub fn announce_space<D: ServerDim>(id: SpaceId) {
     each(|server, at| {
-        let (realm, common) = D::split(server);
-        let space = &realm.spaces[id];
+        let (state, common) = D::split(server);
+        let space = &state.spaces[id];
         let heard = space.heard.get(at)?;
         Some(space.links.get(heard.guard).and_then(|link| {
             Emission::new(&link.node, &common.names.noise_heard, || {
@@ -144,8 +144,8 @@ pub fn announce_space<D: Served>(id: SpaceId) {
     let (mut at, mut turn) = (0, MeterTurn::default());
     drain(|| {
         with(|server| {
-            let (realm, common) = D::split(server);
-            let space = &mut realm.spaces[id];
+            let (state, common) = D::split(server);
+            let space = &mut state.spaces[id];
             loop {
                 let id: GuardId = *space.news.get(at)?;
                 let pair = space.world.guard_mut(id).zip(space.links.get(id));
@@ -159,17 +159,17 @@ pub fn announce_space<D: Served>(id: SpaceId) {
     });
 }
 
-fn announce_findings<D: Served>(id: SpaceId) {
-    let finding = |server: &mut Server, at: usize| D::realm(server).spaces[id].world.findings().get(at).copied();
+fn announce_findings<D: ServerDim>(id: SpaceId) {
+    let finding = |server: &mut Server, at: usize| D::state(server).spaces[id].world.findings().get(at).copied();
     // All are cleared before any handler runs, so that one which re-arms evidence has the last word.
     for (found, nodes) in (0..).map_while(|at| with(|server| Some((finding(server, at)?, server.nodes)))?) {
         (nodes.set_evidence_active)(found.evidence, false);
     }
     each(|server, at| {
         let found = finding(server, at / 2)?;
-        let (realm, common) = D::split(server);
+        let (state, common) = D::split(server);
         let evidence = object_of::<Object>(found.evidence);
-        Some(realm.spaces[id].links.get(found.guard).zip(evidence).and_then(|(link, evidence)| match at % 2 {
+        Some(state.spaces[id].links.get(found.guard).zip(evidence).and_then(|(link, evidence)| match at % 2 {
             0 => Emission::new(&link.node, &common.names.evidence_found, || smallvec![evidence.to_variant()]),
             _ => Emission::new(&evidence, &common.names.found, || smallvec![link.node.to_variant()]),
         }))

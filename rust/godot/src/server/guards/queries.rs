@@ -10,11 +10,11 @@ use super::{Role, Topic, publish};
 use crate::engine::convert::{id_of, object_of, variant_of};
 use crate::engine::tree;
 use crate::server::targets::{self, discovery};
-use crate::server::{Place, Realm, Served, concealment, post, with};
+use crate::server::{DimensionState, Place, ServerDim, concealment, post, with};
 
 /// Reads the guard of that node. `None` before it has first entered the tree.
-pub fn read<D: Served, R>(node: Id, read: impl FnOnce(&Guard) -> Option<R>) -> Option<R> {
-    with(|server| read(D::realm(server).guard(node)?))?
+pub fn read<D: ServerDim, R>(node: Id, read: impl FnOnce(&Guard) -> Option<R>) -> Option<R> {
+    with(|server| read(D::state(server).guard(node)?))?
 }
 
 /// The id under which guards know a node: its own, or its parent's for a `StealthTarget`.
@@ -28,21 +28,21 @@ pub fn target_id(target: Option<Gd<Node>>) -> Id {
     if marks_parent == Some(true) { parent } else { id_of(&target) }
 }
 
-pub fn visible_targets<D: Served>(node: Id) -> Vec<Gd<D::Node>> {
+pub fn visible_targets<D: ServerDim>(node: Id) -> Vec<Gd<D::Node>> {
     let seen = |guard: &Guard| Some(guard.tracks().filter_map(|track| object_of(track.target)).collect());
     read::<D, _>(node, seen).unwrap_or_default()
 }
 
-pub fn focus<D: Served>(node: Id) -> Option<Focus> {
+pub fn focus<D: ServerDim>(node: Id) -> Option<Focus> {
     read::<D, _>(node, Guard::focus)
 }
 
-pub fn can_see_point<D: Served>(node: Id, point: D::Vector) -> bool {
+pub fn can_see_point<D: ServerDim>(node: Id, point: D::Vector) -> bool {
     let seen = with(|server| {
-        let (realm, common) = D::split(server);
-        let place = *realm.places.get(&node)?;
-        let can_cast = realm.can_cast_rays();
-        let space = &mut realm.spaces[place.space];
+        let (state, common) = D::split(server);
+        let place = *state.places.get(&node)?;
+        let can_cast = state.can_cast_rays();
+        let space = &mut state.spaces[place.space];
         space.apply(common.options);
         let (guard, link) = space.world.guard_mut(place.guard).zip(space.links.get_mut(place.guard))?;
         if !can_cast {
@@ -58,23 +58,23 @@ pub fn can_see_point<D: Served>(node: Id, point: D::Vector) -> bool {
         let ray = guard.sight_line(&pose, D::to_core(point), D::METRE)?;
         let member = link.node.clone().upcast();
         let new_body = link.body.as_ref().filter(|_| guard.is_warming_up()).and_then(tree::in_tree).cloned();
-        space.probe.ready_at_once(space.rid, &member);
-        new_body.into_iter().for_each(|body| discovery::claim_colliders(realm, &body.upcast()));
-        let space = &mut realm.spaces[place.space];
-        Some(!space.with_occluders(&realm.owners, |_, occluders| occluders.blocks(&ray)))
+        space.caster.ready_at_once(space.rid, &member);
+        new_body.into_iter().for_each(|body| discovery::claim_colliders(state, &body.upcast()));
+        let space = &mut state.spaces[place.space];
+        Some(!space.with_occluders(&state.owners, |_, occluders| occluders.blocks(&ray)))
     });
     seen.flatten().unwrap_or(false)
 }
 
-pub fn explain_target<D: Served>(realm: &mut Realm<D>, node: Id, target: Id) -> Explanation {
-    let can_cast = realm.can_cast_rays();
-    let Some(&place) = realm.places.get(&node) else { return Explanation::bare(Reason::Disabled) };
-    let space = &mut realm.spaces[place.space];
+pub fn explain_target<D: ServerDim>(state: &mut DimensionState<D>, node: Id, target: Id) -> Explanation {
+    let can_cast = state.can_cast_rays();
+    let Some(&place) = state.places.get(&node) else { return Explanation::bare(Reason::Disabled) };
+    let space = &mut state.spaces[place.space];
     if !space.links[place.guard].in_tree {
         return Explanation::bare(Reason::Disabled);
     }
-    if can_cast && space.probe.is_in(space.rid) {
-        return explain_now(realm, place, target).unwrap_or(Explanation::bare(Reason::Disabled));
+    if can_cast && space.caster.is_in(space.rid) {
+        return explain_now(state, place, target).unwrap_or(Explanation::bare(Reason::Disabled));
     }
     // The last look noted its live obstacles, and the mirror can be asked at any time.
     let mut explanation = space.world.explain(place.guard, target, None);
@@ -86,23 +86,23 @@ pub fn explain_target<D: Served>(realm: &mut Realm<D>, node: Id, target: Id) -> 
 }
 
 /// Goes by where the eye and the target are now. `None` if the guard has no eye.
-fn explain_now<D: Served>(realm: &mut Realm<D>, place: Place, target: Id) -> Option<Explanation> {
-    let Some(mut target) = targets::read_target(realm, target, place.space) else {
+fn explain_now<D: ServerDim>(state: &mut DimensionState<D>, place: Place, target: Id) -> Option<Explanation> {
+    let Some(mut target) = targets::read_target(state, target, place.space) else {
         return Some(Explanation::bare(Reason::NotATarget));
     };
-    concealment::apply_cover_to(realm, place.space, &mut target);
-    let space = &mut realm.spaces[place.space];
+    concealment::apply_cover_to(state, place.space, &mut target);
+    let space = &mut state.spaces[place.space];
     let link = &mut space.links[place.guard];
     link.follow_zones(space.world.guard_mut(place.guard)?);
     let (eye, keeps_rate) = (link.pose()?, link.identity.modifies_rate);
-    space.with_occluders(&realm.owners, |world, occluders| {
+    space.with_occluders(&state.owners, |world, occluders| {
         Some(world.guard(place.guard)?.explain_from(eye, &target, keeps_rate, D::METRE, occluders))
     })
 }
 
 /// The guards that see the target, and the highest suspicion among those that see or suspect it.
-pub fn watchers<D: Served>(realm: &Realm<D>, target: Id, mut observer: impl FnMut(&Gd<D::Node>)) -> f64 {
-    let Some(space) = realm.targets.links.get(&target).map(|link| &realm.spaces[link.space]) else { return 0.0 };
+pub fn watchers<D: ServerDim>(state: &DimensionState<D>, target: Id, mut observer: impl FnMut(&Gd<D::Node>)) -> f64 {
+    let Some(space) = state.targets.links.get(&target).map(|link| &state.spaces[link.space]) else { return 0.0 };
     let mut highest = 0.0_f64;
     for (id, guard) in space.world.guards().filter(|(id, _)| space.links[*id].role == Role::Guard) {
         let sees = guard.track(target).is_some();
@@ -117,11 +117,11 @@ pub fn watchers<D: Served>(realm: &Realm<D>, target: Id, mut observer: impl FnMu
     highest
 }
 
-pub fn explain<D: Served>(node: Id, target: Id) -> VarDictionary {
+pub fn explain<D: ServerDim>(node: Id, target: Id) -> VarDictionary {
     let Explanation { reason, factors, blocker, .. } = with(|server| {
-        let (realm, common) = D::split(server);
-        realm.spaces.values_mut().for_each(|space| space.apply(common.options));
-        explain_target(realm, node, target)
+        let (state, common) = D::split(server);
+        state.spaces.values_mut().for_each(|space| space.apply(common.options));
+        explain_target(state, node, target)
     })
     .unwrap_or(Explanation::bare(Reason::Disabled));
     let mut result = vdict! {
@@ -140,9 +140,9 @@ pub fn explain<D: Served>(node: Id, target: Id) -> VarDictionary {
     result
 }
 
-pub fn report<D: Served>(node: Id, position: D::Vector, suspicion: f64, target: Id) {
+pub fn report<D: ServerDim>(node: Id, position: D::Vector, suspicion: f64, target: Id) {
     post(move |server| {
-        let Some((guard, link)) = D::realm(server).guard_and_link(node) else { return };
+        let Some((guard, link)) = D::state(server).guard_and_link(node) else { return };
         if D::to_core(position).is_finite() && !suspicion.is_nan() {
             guard.report(D::to_core(position), suspicion, target.some());
         } else {
@@ -155,6 +155,6 @@ pub fn report<D: Served>(node: Id, position: D::Vector, suspicion: f64, target: 
 }
 
 /// Leaves its signals to [`publish::announce_guard`].
-pub fn reset<D: Served>(node: Id) {
-    post(move |server| D::realm(server).reset_guard(node));
+pub fn reset<D: ServerDim>(node: Id) {
+    post(move |server| D::state(server).reset_guard(node));
 }

@@ -7,7 +7,7 @@ use stealth_core::{GuardId, Id};
 use super::Topic;
 use super::identity::Peers;
 use crate::engine::convert::variant_of;
-use crate::server::{Served, Server, Space, SpaceId, with};
+use crate::server::{Server, ServerDim, Space, SpaceId, with};
 
 /// A value that a script has a say in.
 #[derive(Clone, Copy)]
@@ -28,7 +28,7 @@ struct Call {
 }
 
 /// Reads what only the guards that sense something need, and lists what their scripts must be asked.
-pub fn prepare_questions<D: Served>(space: &mut Space<D>, peers: &mut Peers) {
+pub fn prepare_questions<D: ServerDim>(space: &mut Space<D>, peers: &mut Peers) {
     space.questions.clear();
     for (at, heard) in space.heard.iter().enumerate() {
         let Some(link) = space.links.get_mut(heard.guard) else { continue };
@@ -54,10 +54,10 @@ pub fn prepare_questions<D: Served>(space: &mut Space<D>, peers: &mut Peers) {
     }
 }
 
-pub fn ask<D: Served>(space: SpaceId) {
+pub fn ask<D: ServerDim>(space: SpaceId) {
     let mut at = 0;
     let next = |server: &mut Server, at: usize| {
-        let question = *D::realm(server).spaces[space].questions.get(at)?;
+        let question = *D::state(server).spaces[space].questions.get(at)?;
         Some((question, call_for::<D>(server, space, question)))
     };
     while let Some((question, call)) = with(|server| next(server, at)).flatten() {
@@ -65,14 +65,14 @@ pub fn ask<D: Served>(space: SpaceId) {
         let Some(mut call) = call else { continue };
         #[expect(clippy::disallowed_methods, reason = "no lock is held")]
         let answer = as_number(&call.node.try_call(&call.method, &call.arguments).unwrap_or_default());
-        with(|server| take_answer(&mut D::realm(server).spaces[space], question, &call, answer));
+        with(|server| take_answer(&mut D::state(server).spaces[space], question, &call, answer));
     }
 }
 
 /// `None` if an earlier script has made the question moot.
-fn call_for<D: Served>(server: &mut Server, space: SpaceId, question: Question) -> Option<Call> {
-    let (realm, common) = D::split(server);
-    let space = &realm.spaces[space];
+fn call_for<D: ServerDim>(server: &mut Server, space: SpaceId, question: Question) -> Option<Call> {
+    let (state, common) = D::split(server);
+    let space = &state.spaces[space];
     let (guard, method, arguments) = match question {
         Question::Rate { guard, target } => {
             let rate = space.world.guard(guard)?.track(target)?.rate;
@@ -99,7 +99,7 @@ fn as_number(answer: &Variant) -> Result<f32, String> {
     value.map(|value| value.clamp(0.0, 1e9) as f32).ok_or_else(|| answer.to_string())
 }
 
-fn take_answer<D: Served>(space: &mut Space<D>, question: Question, call: &Call, answer: Result<f32, String>) {
+fn take_answer<D: ServerDim>(space: &mut Space<D>, question: Question, call: &Call, answer: Result<f32, String>) {
     match (answer, question) {
         (Ok(rate), Question::Rate { guard, target }) => {
             space.world.guard_mut(guard).into_iter().for_each(|guard| guard.set_rate(target, rate));

@@ -5,7 +5,7 @@ use stealth_core::{GuardId, Vec3};
 
 use super::Role;
 use crate::engine::{Owners, report};
-use crate::server::{Served, Space};
+use crate::server::{ServerDim, Space};
 
 /// Time for a level's script to spawn the player.
 const TICKS_TO_FIND_A_TARGET: u8 = 10;
@@ -32,14 +32,14 @@ impl Checks {
     }
 }
 
-pub fn check_setup<D: Served>(space: &mut Space<D>, owners: &Owners) {
+pub fn check_setup<D: ServerDim>(space: &mut Space<D>, owners: &Owners) {
     check_for_targets(space);
     let mut newcomers = std::mem::take(&mut space.checks.newcomers);
     newcomers.retain(|id| space.checks.checks_eyes && !D::IS_FLAT && !check_eye(space, *id, owners));
     space.checks.newcomers = newcomers;
 }
 
-fn check_for_targets<D: Served>(space: &mut Space<D>) {
+fn check_for_targets<D: ServerDim>(space: &mut Space<D>) {
     let Some(ticks) = space.checks.ticks_without_target else { return };
     if !space.world.targets().is_empty() {
         space.checks.ticks_without_target = None;
@@ -61,14 +61,14 @@ fn check_for_targets<D: Served>(space: &mut Space<D>) {
 }
 
 /// Returns whether the guard is done with.
-fn check_eye<D: Served>(space: &mut Space<D>, id: GuardId, owners: &Owners) -> bool {
+fn check_eye<D: ServerDim>(space: &mut Space<D>, id: GuardId, owners: &Owners) -> bool {
     let Some(guard) = space.world.guard(id).filter(|guard| guard.is_active()) else { return true };
     if guard.is_warming_up() {
         return false;
     }
     let (eye, step) = (guard.eye().origin, Vec3::Y * LOWEST_EYE);
     let ray = Ray { from: eye + step, to: eye - step, filter: guard.settings().filter(false) };
-    if space.links[id].role == Role::Guard && space.probe.rays(owners).cast(&ray).is_some_and(|hit| hit.normal.y > 0.5)
+    if space.links[id].role == Role::Guard && space.caster.rays(owners).cast(&ray).is_some_and(|hit| hit.normal.y > 0.5)
     {
         space.checks.checks_eyes = false;
         space.links[id].warn(

@@ -8,9 +8,9 @@ use stealth_core::host::{Carriers, GroundMotion, Strides};
 
 use crate::engine::convert::{from_vector2, from_vector3, id_of, object_of};
 use crate::engine::tree;
-use crate::server::{Realm, Served, Server, with};
+use crate::server::{DimensionState, Server, ServerDim, with};
 
-pub struct Stepper<D: Served> {
+pub struct Stepper<D: ServerDim> {
     node: Gd<D::Node>,
     space: Option<Rid>,
     strides: Strides,
@@ -27,24 +27,24 @@ enum Body {
     Character2(Gd<CharacterBody2D>),
 }
 
-pub fn remove_stepper<D: Served>(realm: &mut Realm<D>, id: Id) {
-    realm.steppers.retain(|stepper| id_of(&stepper.node) != id);
+pub fn remove_stepper<D: ServerDim>(state: &mut DimensionState<D>, id: Id) {
+    state.steppers.retain(|stepper| id_of(&stepper.node) != id);
 }
 
 /// A load puts nodes back in place, which is no travel.
-pub fn forget_travel<D: Served>(realm: &mut Realm<D>) {
-    realm.steppers.iter_mut().for_each(|stepper| stepper.strides.forget());
+pub fn forget_travel<D: ServerDim>(state: &mut DimensionState<D>) {
+    state.steppers.iter_mut().for_each(|stepper| stepper.strides.forget());
 }
 
 /// Makes the emitter sound once for each `stride` that it travels. 0 stops that.
-pub fn set_stride<D: Served>(realm: &mut Realm<D>, id: Id, stride: f32) {
-    match realm.steppers.iter_mut().find(|stepper| id_of(&stepper.node) == id) {
+pub fn set_stride<D: ServerDim>(state: &mut DimensionState<D>, id: Id, stride: f32) {
+    match state.steppers.iter_mut().find(|stepper| id_of(&stepper.node) == id) {
         Some(stepper) => stepper.strides.length = stride,
-        None => realm.steppers.extend(object_of(id).filter(|_| stride > 0.0).map(|node| Stepper::new(node, stride))),
+        None => state.steppers.extend(object_of(id).filter(|_| stride > 0.0).map(|node| Stepper::new(node, stride))),
     }
 }
 
-impl<D: Served> Stepper<D> {
+impl<D: ServerDim> Stepper<D> {
     fn new(node: Gd<D::Node>, stride: f32) -> Self {
         let body: Option<Gd<Node>> = tree::body_above::<D>(&node.clone().upcast()).map(Gd::upcast);
         let parent = body.as_ref().and_then(|body| body.get_parent()?.try_cast::<D::Node>().ok());
@@ -102,10 +102,10 @@ impl<D: Served> Stepper<D> {
 }
 
 /// Sounds the emitters that have gone another stride.
-pub fn step<D: Served>(delta: f32) {
+pub fn step<D: ServerDim>(delta: f32) {
     let stepped = with(|server: &mut Server| {
         let mut stepped = std::mem::take(&mut server.stepped);
-        let steppers = D::realm(server).steppers.iter_mut();
+        let steppers = D::state(server).steppers.iter_mut();
         stepped.extend(steppers.filter_map(|stepper| stepper.has_stepped(delta).then(|| id_of(&stepper.node))));
         (stepped, server.nodes.emit_noise)
     });

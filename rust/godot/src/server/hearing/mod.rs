@@ -13,19 +13,19 @@ use crate::engine::convert::id_of;
 use crate::engine::navigation::{Map, Navigator};
 use crate::engine::{Owners, report, tree};
 use crate::server::targets::discovery;
-use crate::server::{Realm, Served, Space};
+use crate::server::{DimensionState, ServerDim, Space};
 
 /// Queues a noise in the world of `source`, which must be in the tree.
-pub fn emit<D: Served>(realm: &mut Realm<D>, source: &Gd<Node>, mut noise: Noise, tag: &StringName) {
-    let Some(space) = realm.find_space(source).filter(|space| has_listeners(&realm.spaces[*space])) else { return };
-    let ownership = discovery::ownership_of(realm, source);
+pub fn emit<D: ServerDim>(state: &mut DimensionState<D>, source: &Gd<Node>, mut noise: Noise, tag: &StringName) {
+    let Some(space) = state.find_space(source).filter(|space| has_listeners(&state.spaces[*space])) else { return };
+    let ownership = discovery::ownership_of(state, source);
     (noise.source, noise.target, noise.carriers) = (id_of(source), ownership.target, ownership.bodies);
     let mut lineage = tree::lineage(source).map(|node| id_of(&node));
-    noise.team = lineage.find_map(|id| team_of(realm, id)).unwrap_or_default();
+    noise.team = lineage.find_map(|id| team_of(state, id)).unwrap_or_default();
     let mut lineage = tree::lineage(source);
     let collider = lineage.find(|node| node.clone().try_cast::<D::Collider>().is_ok());
     noise.collider = collider.map_or(Id::NONE, |collider| id_of(&collider));
-    let Space { tags, world, .. } = &mut realm.spaces[space];
+    let Space { tags, world, .. } = &mut state.spaces[space];
     noise.tag = tags.iter().position(|known| known == tag).unwrap_or_else(|| {
         tags.push(tag.clone());
         tags.len() - 1
@@ -34,23 +34,23 @@ pub fn emit<D: Served>(realm: &mut Realm<D>, source: &Gd<Node>, mut noise: Noise
 }
 
 /// The team of a target, a guard or a guard's body, if it has one.
-fn team_of<D: Served>(realm: &Realm<D>, id: Id) -> Option<Team> {
-    let guards = realm.discovery.bodies.get(&id).into_iter().flatten().map(|(guard, _)| *guard).chain([id]);
-    let guard_teams = guards.filter_map(|guard| realm.guard(guard)).map(|guard| guard.settings().team);
-    realm.targets.mark_on(id).map(|mark| mark.team).into_iter().chain(guard_teams).find(|team| *team != Team::default())
+fn team_of<D: ServerDim>(state: &DimensionState<D>, id: Id) -> Option<Team> {
+    let guards = state.discovery.bodies.get(&id).into_iter().flatten().map(|(guard, _)| *guard).chain([id]);
+    let guard_teams = guards.filter_map(|guard| state.guard(guard)).map(|guard| guard.settings().team);
+    state.targets.mark_on(id).map(|mark| mark.team).into_iter().chain(guard_teams).find(|team| *team != Team::default())
 }
 
-fn has_listeners<D: Served>(space: &Space<D>) -> bool {
+fn has_listeners<D: ServerDim>(space: &Space<D>) -> bool {
     !space.links.is_empty() && !is_paused(space)
 }
 
 /// Whether the tree's pause has stopped every guard.
-fn is_paused<D: Served>(space: &Space<D>) -> bool {
+fn is_paused<D: ServerDim>(space: &Space<D>) -> bool {
     !space.world.guards().any(|(_, guard)| guard.is_active()) && tree::scene_tree().is_some_and(|tree| tree.is_paused())
 }
 
 /// Finds what each guard hears this tick. Noises made just before a pause wait for its end. Returns the number of rays and of paths.
-pub fn listen<D: Served>(space: &mut Space<D>, owners: &Owners) -> (usize, usize) {
+pub fn listen<D: ServerDim>(space: &mut Space<D>, owners: &Owners) -> (usize, usize) {
     let mut heard = std::mem::take(&mut space.heard);
     heard.clear();
     let mut counts = (0, 0);

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use stealth_core::Id;
 use stealth_core::glam::Affine3A;
 
-use super::relay::{StealthRelay2D, StealthRelay3D};
+use super::move_notifier::{MoveNotifier2D, MoveNotifier3D};
 use crate::engine::convert::id_of;
 use crate::engine::direct::Direct;
 use crate::engine::shapes::Shapes;
@@ -26,11 +26,11 @@ pub trait Bodies: Dim {
     /// Its transform and its number of shapes. `None` if it is disabled.
     fn owner(body: &Gd<Self::Collider>, owner: u32) -> Option<(Affine3A, i32)>;
     fn owner_shape(body: &Gd<Self::Collider>, owner: u32, index: i32) -> Option<Gd<Self::Resource>>;
-    fn new_relay(source: Id) -> Gd<Node>;
+    fn new_move_notifier(source: Id) -> Gd<Node>;
 }
 
 macro_rules! implement_bodies {
-    ($dim:ty: $collider:ty, $resource:ty, $server:ty, $relay:ty) => {
+    ($dim:ty: $collider:ty, $resource:ty, $server:ty, $move_notifier:ty) => {
         impl Bodies for $dim {
             type Resource = $resource;
 
@@ -70,12 +70,12 @@ macro_rules! implement_bodies {
                 body.shape_owner_get_shape(owner, index)
             }
 
-            fn new_relay(source: Id) -> Gd<Node> {
-                <$relay>::create(source)
+            fn new_move_notifier(source: Id) -> Gd<Node> {
+                <$move_notifier>::create(source)
             }
         }
     };
 }
 
-implement_bodies!(Dim3: CollisionObject3D, Shape3D, PhysicsServer3D, StealthRelay3D);
-implement_bodies!(Dim2: CollisionObject2D, Shape2D, PhysicsServer2D, StealthRelay2D);
+implement_bodies!(Dim3: CollisionObject3D, Shape3D, PhysicsServer3D, MoveNotifier3D);
+implement_bodies!(Dim2: CollisionObject2D, Shape2D, PhysicsServer2D, MoveNotifier2D);

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use stealth_core::occluders::mirror::{Piece, Replica};
 
 use super::Mirrored;
-use super::reading::{Desk, Reader};
+use super::reading::{MirrorWriter, Reader};
 use crate::engine::convert::id_of;
 
 /// Asking about an owner that is gone is an engine error, and listing owners allocates. So the list is kept while
@@ -30,59 +30,59 @@ impl<D: Mirrored> BodyReader<D> {
         BodyReader { body, rid, owners, listed: None, next: 0, looks: 0, is_noted: false, has_scripted_owner: false }
     }
 
-    fn list_owners(&mut self, shapes: i32, desk: &mut Desk) {
+    fn list_owners(&mut self, shapes: i32, writer: &mut MirrorWriter) {
         let owners = D::owners(&self.body);
         let owners = owners.as_slice().iter().map(|&owner| owner as u32);
-        desk.effort.spend(1 + owners.len() / 32);
+        writer.budget.spend(1 + owners.len() / 32);
         if self.listed.replace(shapes) != Some(shapes) || !owners.clone().eq(self.owners.iter().copied()) {
             // The audit's pace was set for the shapes that it had, so a change is followed up at once.
-            desk.effort.looks = desk.effort.looks.saturating_add(i64::from(shapes) + owners.len() as i64);
+            writer.budget.looks = writer.budget.looks.saturating_add(i64::from(shapes) + owners.len() as i64);
             self.owners.clear();
             self.owners.extend(owners);
             (self.next, self.looks, self.is_noted, self.has_scripted_owner) = (0, 0, false, false);
         }
     }
 
-    fn read_owner(&mut self, owner: u32, layers: u32, desk: &mut Desk) -> Option<()> {
+    fn read_owner(&mut self, owner: u32, layers: u32, writer: &mut MirrorWriter) -> Option<()> {
         if !self.is_noted {
             match D::owner_node(&self.body, owner) {
-                Some(node) => drop(desk.shape_nodes.insert(node, id_of(&self.body))),
+                Some(node) => drop(writer.shape_nodes.insert(node, id_of(&self.body))),
                 None => self.has_scripted_owner = true,
             }
         }
-        desk.pieces.clear();
+        writer.pieces.clear();
         let (local, count) = D::owner(&self.body, owner).unwrap_or_default();
         for resource in (0..count).filter_map(|index| D::owner_shape(&self.body, owner, index)) {
-            let shape = desk.library.shape::<D>(resource, &mut desk.effort)?;
-            desk.pieces.push(Piece { shape, local, layers });
+            let shape = writer.shape_cache.shape::<D>(resource, &mut writer.budget)?;
+            writer.pieces.push(Piece { shape, local, layers });
         }
         Some(())
     }
 }
 
 impl<D: Mirrored> Reader for BodyReader<D> {
-    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
-        let layers = D::layers(&self.body) & desk.mirror.layers();
+    fn read(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize> {
+        let layers = D::layers(&self.body) & writer.mirror.layers();
         // A body whose processing is disabled may have left its space.
         let presence = (layers != 0).then(|| D::presence(self.rid, replica.identity().area));
-        let Some((_, shapes)) = presence.filter(|(space, _)| *space == desk.space) else {
+        let Some((_, shapes)) = presence.filter(|(space, _)| *space == writer.space) else {
             self.restart();
-            desk.effort.look(1);
-            return desk.trim(replica, 0).map(|()| 1);
+            writer.budget.look(1);
+            return writer.trim(replica, 0).map(|()| 1);
         };
         if self.listed != Some(shapes) || self.has_scripted_owner || !self.is_noted {
-            self.list_owners(shapes, desk);
+            self.list_owners(shapes, writer);
         }
         while let Some(&owner) = self.owners.get(self.next) {
-            self.read_owner(owner, layers, desk)?;
-            let looks = desk.pieces.len().max(1);
-            desk.effort.look(looks);
-            desk.file(replica, self.next);
+            self.read_owner(owner, layers, writer)?;
+            let looks = writer.pieces.len().max(1);
+            writer.budget.look(looks);
+            writer.file(replica, self.next);
             (self.next, self.looks) = (self.next + 1, self.looks + looks);
-            (self.next == self.owners.len() || desk.effort.can_look()).then_some(())?;
+            (self.next == self.owners.len() || writer.budget.can_look()).then_some(())?;
         }
-        desk.trim(replica, self.owners.len())?;
-        desk.effort.look(usize::from(self.owners.is_empty()));
+        writer.trim(replica, self.owners.len())?;
+        writer.budget.look(usize::from(self.owners.is_empty()));
         (self.next, self.is_noted) = (0, true);
         Some(std::mem::take(&mut self.looks).max(1))
     }

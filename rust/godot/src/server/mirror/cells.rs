@@ -6,7 +6,7 @@ use stealth_core::Vec3;
 use stealth_core::glam::{Affine3A, IVec3};
 use stealth_core::occluders::mirror::{Piece, Replica, Shape, weld};
 
-use super::reading::{Desk, Reader};
+use super::reading::{MirrorWriter, Reader};
 
 /// A chunk is 16 by 16 cells, and 4 high.
 const CHUNK_SHIFT: IVec3 = IVec3::new(4, 2, 4);
@@ -29,13 +29,13 @@ pub trait Cells {
     /// The cell at a place of the survey, unless it is empty.
     fn cell(&self, place: usize) -> Option<(IVec3, Kind)>;
     /// The collision of such a cell about its own origin. `None` if the effort ran out.
-    fn pieces(&mut self, kind: Kind, desk: &mut Desk) -> Option<Vec<Piece>>;
+    fn pieces(&mut self, kind: Kind, writer: &mut MirrorWriter) -> Option<Vec<Piece>>;
     /// `None` if the map cannot place cells any more.
     fn origin(&self, cell: IVec3) -> Option<Vec3>;
 }
 
 /// The collision of one kind of cell.
-struct Swatch {
+struct CellCollision {
     pieces: Vec<Piece>,
     /// Changes whenever the pieces do.
     version: u32,
@@ -43,7 +43,7 @@ struct Swatch {
     pass: u32,
 }
 
-/// A cell with collision, and the index and version of its swatch.
+/// A cell with collision, and the index and version of its collision.
 type Entry = ([i32; 3], usize, u32);
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ struct Chunk {
 }
 
 #[derive(Clone, Copy)]
-enum Stage {
+enum CopyStep {
     Start,
     List { next: usize, places: usize },
     Copy { next: usize },
@@ -61,7 +61,7 @@ enum Stage {
 
 pub struct CellReader<C> {
     cells: C,
-    stage: Stage,
+    step: CopyStep,
     pass: u32,
     /// The cells found and the looks taken in this pass.
     used: usize,
@@ -70,7 +70,7 @@ pub struct CellReader<C> {
     /// Where a few cells lie. It changes with the size, shape or arrangement of cells.
     layout: [Option<Vec3>; 3],
     kinds: FxHashMap<Kind, usize>,
-    swatches: Vec<Swatch>,
+    collisions: Vec<CellCollision>,
     /// Chunk `n` fills the slot `n + 1`. Slot 0 is for an unreadable map.
     chunks: Vec<Chunk>,
     chunk_at: FxHashMap<IVec3, usize>,
@@ -78,121 +78,121 @@ pub struct CellReader<C> {
 
 impl<C: Cells> CellReader<C> {
     pub fn new(cells: C) -> CellReader<C> {
-        let (layout, kinds, swatches, chunks, chunk_at) = Default::default();
+        let (layout, kinds, collisions, chunks, chunk_at) = Default::default();
         CellReader {
             cells,
-            stage: Stage::Start,
+            step: CopyStep::Start,
             pass: 0,
             used: 0,
             looks: 0,
             last_looks: 0,
             layout,
             kinds,
-            swatches,
+            collisions,
             chunks,
             chunk_at,
         }
     }
 
-    fn start(&mut self, replica: &mut Replica, desk: &mut Desk) -> Stage {
-        desk.pieces.clear();
-        let places = match self.cells.survey(desk.mirror.layers(), std::mem::take(&mut self.used)) {
+    fn start(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> CopyStep {
+        writer.pieces.clear();
+        let places = match self.cells.survey(writer.mirror.layers(), std::mem::take(&mut self.used)) {
             Survey::Places(places) => places,
             Survey::Unreadable(layers) => {
-                desk.pieces.push(Piece { shape: Shape::unknown(), local: Affine3A::IDENTITY, layers });
+                writer.pieces.push(Piece { shape: Shape::unknown(), local: Affine3A::IDENTITY, layers });
                 0
             }
         };
-        desk.file(replica, 0);
+        writer.file(replica, 0);
         self.looks = 0;
-        self.look(1, desk);
+        self.look(1, writer);
         let layout = [IVec3::ZERO, IVec3::ONE, IVec3::new(1, 0, 2)].map(|cell| self.cells.origin(cell));
         if std::mem::replace(&mut self.layout, layout) != layout {
-            self.swatches.iter_mut().for_each(|swatch| swatch.version += 1);
+            self.collisions.iter_mut().for_each(|collision| collision.version += 1);
         }
         self.chunks.iter_mut().for_each(|chunk| chunk.found.clear());
         self.pass = self.pass.wrapping_add(1);
-        Stage::List { next: 0, places }
+        CopyStep::List { next: 0, places }
     }
 
-    fn list(&mut self, place: usize, desk: &mut Desk) -> Option<()> {
+    fn list(&mut self, place: usize, writer: &mut MirrorWriter) -> Option<()> {
         let Some((cell, kind)) = self.cells.cell(place) else {
             // An empty place takes a fraction of the time.
-            self.look(usize::from(place.is_multiple_of(4)), desk);
+            self.look(usize::from(place.is_multiple_of(4)), writer);
             return Some(());
         };
         let index = *self.kinds.entry(kind).or_insert_with(|| {
-            self.swatches.push(Swatch { pieces: Vec::new(), version: 0, pass: self.pass.wrapping_sub(1) });
-            self.swatches.len() - 1
+            self.collisions.push(CellCollision { pieces: Vec::new(), version: 0, pass: self.pass.wrapping_sub(1) });
+            self.collisions.len() - 1
         });
-        let swatch = &mut self.swatches[index];
-        if swatch.pass != self.pass {
-            let pieces = self.cells.pieces(kind, desk)?;
-            desk.effort.spend(4);
-            swatch.version += u32::from(swatch.pieces != pieces);
-            (swatch.pieces, swatch.pass) = (pieces, self.pass);
+        let collision = &mut self.collisions[index];
+        if collision.pass != self.pass {
+            let pieces = self.cells.pieces(kind, writer)?;
+            writer.budget.spend(4);
+            collision.version += u32::from(collision.pieces != pieces);
+            (collision.pieces, collision.pass) = (pieces, self.pass);
         }
-        if !swatch.pieces.is_empty() {
+        if !collision.pieces.is_empty() {
             let chunk = *self.chunk_at.entry(cell >> CHUNK_SHIFT).or_insert_with(|| {
                 self.chunks.push(Chunk::default());
                 self.chunks.len() - 1
             });
-            self.chunks[chunk].found.push((cell.to_array(), index, swatch.version));
+            self.chunks[chunk].found.push((cell.to_array(), index, collision.version));
         }
         self.used += 1;
-        self.look(1, desk);
+        self.look(1, writer);
         Some(())
     }
 
-    fn look(&mut self, looks: usize, desk: &mut Desk) {
+    fn look(&mut self, looks: usize, writer: &mut MirrorWriter) {
         self.looks += looks;
         // The audit's pace was set by the last pass, so what the map has gained since is not held to it.
-        if self.looks > self.last_looks { desk.effort.spend(looks) } else { desk.effort.look(looks) }
+        if self.looks > self.last_looks { writer.budget.spend(looks) } else { writer.budget.look(looks) }
     }
 
-    fn copy(&mut self, index: usize, replica: &mut Replica, desk: &mut Desk) {
+    fn copy(&mut self, index: usize, replica: &mut Replica, writer: &mut MirrorWriter) {
         let chunk = &mut self.chunks[index];
         if chunk.found == chunk.copied {
             return;
         }
         chunk.copied.clone_from(&chunk.found);
-        desk.pieces.clear();
-        for &(cell, swatch, _) in &chunk.copied {
+        writer.pieces.clear();
+        for &(cell, collision, _) in &chunk.copied {
             let Some(origin) = self.cells.origin(cell.into()) else { continue };
             let moved =
                 |piece: &Piece| Piece { local: Affine3A::from_translation(origin) * piece.local, ..piece.clone() };
-            desk.pieces.extend(self.swatches[swatch].pieces.iter().map(moved));
+            writer.pieces.extend(self.collisions[collision].pieces.iter().map(moved));
         }
-        desk.effort.spend(desk.pieces.len());
-        weld(&mut desk.pieces);
-        desk.file(replica, index + 1);
+        writer.budget.spend(writer.pieces.len());
+        weld(&mut writer.pieces);
+        writer.file(replica, index + 1);
     }
 }
 
 impl<C: Cells> Reader for CellReader<C> {
-    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
+    fn read(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize> {
         loop {
-            self.stage = match self.stage {
-                Stage::Start => self.start(replica, desk),
-                Stage::List { next, places } if next == places => Stage::Copy { next: 0 },
-                Stage::List { next, places } => {
-                    desk.effort.can_look().then(|| self.list(next, desk))??;
-                    Stage::List { next: next + 1, places }
+            self.step = match self.step {
+                CopyStep::Start => self.start(replica, writer),
+                CopyStep::List { next, places } if next == places => CopyStep::Copy { next: 0 },
+                CopyStep::List { next, places } => {
+                    writer.budget.can_look().then(|| self.list(next, writer))??;
+                    CopyStep::List { next: next + 1, places }
                 }
-                Stage::Copy { next } if next == self.chunks.len() => break,
-                Stage::Copy { next } => {
-                    desk.effort.can_work().then(|| self.copy(next, replica, desk))?;
-                    Stage::Copy { next: next + 1 }
+                CopyStep::Copy { next } if next == self.chunks.len() => break,
+                CopyStep::Copy { next } => {
+                    writer.budget.can_work().then(|| self.copy(next, replica, writer))?;
+                    CopyStep::Copy { next: next + 1 }
                 }
             };
         }
-        self.stage = Stage::Start;
+        self.step = CopyStep::Start;
         self.last_looks = self.looks;
         Some(self.looks)
     }
 
     fn restart(&mut self) {
-        self.stage = Stage::Start;
+        self.step = CopyStep::Start;
     }
 
     fn has_cells(&self) -> bool {

@@ -6,13 +6,13 @@ use stealth_core::glam::Affine3A;
 use stealth_core::occluders::mirror::{Piece, Replica, Shape, SurfaceBuilder};
 
 use super::dimension::points_3d;
-use super::library::Draft;
-use super::reading::{Desk, Reader};
+use super::reading::{MirrorWriter, Reader};
+use super::shape_cache::PendingShape;
 
 pub struct CsgReader {
     node: Gd<CsgShape3D>,
     /// The copy, and the mesh that was drawn when it was made. CSG makes a new mesh whenever it makes new collision.
-    copy: Option<(Rid, Draft)>,
+    copy: Option<(Rid, PendingShape)>,
 }
 
 impl CsgReader {
@@ -38,19 +38,19 @@ impl CsgReader {
 }
 
 impl Reader for CsgReader {
-    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
+    fn read(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize> {
         let collides = self.node.is_using_collision() && self.node.is_root_shape();
-        let layers = if collides { self.node.get_collision_layer() & desk.mirror.layers() } else { 0 };
+        let layers = if collides { self.node.get_collision_layer() & writer.mirror.layers() } else { 0 };
         let mesh = self.node.get_base();
         self.copy.take_if(|(copied, _)| *copied != mesh || layers == 0);
         if self.copy.is_none() && layers != 0 && mesh.is_valid() {
-            self.copy = Some((mesh, self.collision().map_or(Draft::Done(Shape::unknown()), Draft::from)));
+            self.copy = Some((mesh, self.collision().map_or(PendingShape::Done(Shape::unknown()), PendingShape::from)));
         }
         let shape = match &mut self.copy {
-            Some((_, draft)) => Some(draft.finish(&mut desk.effort)?),
+            Some((_, draft)) => Some(draft.finish(&mut writer.budget)?),
             None => None,
         };
-        file_one(shape, layers, replica, desk)
+        file_one(shape, layers, replica, writer)
     }
 
     fn restart(&mut self) {}
@@ -64,18 +64,18 @@ impl Reader for CsgReader {
 pub struct SoftReader(pub Gd<SoftBody3D>);
 
 impl Reader for SoftReader {
-    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
-        let layers = self.0.get_collision_layer() & desk.mirror.layers();
-        file_one((layers != 0).then(Shape::unknown), layers, replica, desk)
+    fn read(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize> {
+        let layers = self.0.get_collision_layer() & writer.mirror.layers();
+        file_one((layers != 0).then(Shape::unknown), layers, replica, writer)
     }
 
     fn restart(&mut self) {}
 }
 
-fn file_one(shape: Option<Shape>, layers: u32, replica: &mut Replica, desk: &mut Desk) -> Option<usize> {
-    desk.pieces.clear();
-    desk.pieces.extend(shape.map(|shape| Piece { shape, local: Affine3A::IDENTITY, layers }));
-    desk.file(replica, 0);
-    desk.effort.look(1);
+fn file_one(shape: Option<Shape>, layers: u32, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize> {
+    writer.pieces.clear();
+    writer.pieces.extend(shape.map(|shape| Piece { shape, local: Affine3A::IDENTITY, layers }));
+    writer.file(replica, 0);
+    writer.budget.look(1);
     Some(1)
 }

@@ -7,8 +7,8 @@ use stealth_core::glam::Vec2;
 use stealth_core::occluders::mirror::{Shape, SurfaceBuilder};
 
 use super::bodies::Bodies;
-use super::library::Draft;
 use super::reading::Reader;
+use super::shape_cache::PendingShape;
 use super::{cells::CellReader, csg, grid_map::GridCells, tile_map::TileCells};
 use crate::engine::convert::{from_vector2, from_vector3};
 use crate::engine::{Dim2, Dim3};
@@ -18,7 +18,7 @@ pub trait Mirrored: Bodies {
     /// A shape that is as cheap to read again as to look up. Any other is handed back.
     fn plain_shape(resource: Gd<Self::Resource>) -> Result<Shape, Gd<Self::Resource>>;
     /// Any other shape, and the steps that it has taken so far.
-    fn costly_shape(resource: &Gd<Self::Resource>) -> (Draft, usize);
+    fn costly_shape(resource: &Gd<Self::Resource>) -> (PendingShape, usize);
     /// The reader of a node that makes bodies of its own.
     fn builder(node: Gd<Node>) -> Option<Box<dyn Reader>>;
     /// Whether the physics engine refuses to shear a shape or to squash a round one.
@@ -33,7 +33,7 @@ macro_rules! by_class {
 }
 
 /// Rays pass through a separation ray, as they do through a mesh with no triangles.
-fn nothing() -> (Draft, usize) {
+fn nothing() -> (PendingShape, usize) {
     (SurfaceBuilder::mesh(Vec::new(), false).into(), 0)
 }
 
@@ -64,11 +64,11 @@ impl Mirrored for Dim3 {
         )
     }
 
-    fn costly_shape(resource: &Gd<Shape3D>) -> (Draft, usize) {
+    fn costly_shape(resource: &Gd<Shape3D>) -> (PendingShape, usize) {
         by_class!(resource.clone(),
             shape: ConvexPolygonShape3D => {
                 let points = points_3d(&shape.get_points());
-                (Draft::Done(Shape::hull(&points)), 4 * points.len())
+                (PendingShape::Done(Shape::hull(&points)), 4 * points.len())
             },
             shape: ConcavePolygonShape3D => {
                 let corners = points_3d(&shape.get_faces());
@@ -86,11 +86,11 @@ impl Mirrored for Dim3 {
                 // Jolt in Godot 4.6 puts the plane at minus its distance, which no later version need keep.
                 let is_certain = plane.d == 0.0 || is_godot_physics_3d();
                 let half_space = Shape::half_space(from_vector3(plane.normal), plane.d);
-                (Draft::Done(if is_certain { half_space } else { Shape::unknown() }), 0)
+                (PendingShape::Done(if is_certain { half_space } else { Shape::unknown() }), 0)
             },
             _shape: SeparationRayShape3D => nothing(),
         )
-        .unwrap_or((Draft::Done(Shape::unknown()), 0))
+        .unwrap_or((PendingShape::Done(Shape::unknown()), 0))
     }
 
     fn builder(node: Gd<Node>) -> Option<Box<dyn Reader>> {
@@ -116,20 +116,20 @@ impl Mirrored for Dim2 {
         )
     }
 
-    fn costly_shape(resource: &Gd<Shape2D>) -> (Draft, usize) {
+    fn costly_shape(resource: &Gd<Shape2D>) -> (PendingShape, usize) {
         by_class!(resource.clone(),
             shape: ConvexPolygonShape2D => {
                 let corners = points_2d(&shape.get_points());
-                (Draft::Done(Shape::polygon(&corners)), corners.len())
+                (PendingShape::Done(Shape::polygon(&corners)), corners.len())
             },
             shape: ConcavePolygonShape2D => (SurfaceBuilder::segments(points_2d(&shape.get_segments())).into(), 0),
             shape: SegmentShape2D => (SurfaceBuilder::segments(vec![flat(shape.get_a()), flat(shape.get_b())]).into(), 0),
             shape: WorldBoundaryShape2D => {
-                (Draft::Done(Shape::half_space(from_vector2(shape.get_normal()), shape.get_distance())), 0)
+                (PendingShape::Done(Shape::half_space(from_vector2(shape.get_normal()), shape.get_distance())), 0)
             },
             _shape: SeparationRayShape2D => nothing(),
         )
-        .unwrap_or((Draft::Done(Shape::unknown()), 0))
+        .unwrap_or((PendingShape::Done(Shape::unknown()), 0))
     }
 
     /// A `TileMap` needs no reader: its layers are internal `TileMapLayer` nodes.

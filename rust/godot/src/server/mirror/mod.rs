@@ -1,7 +1,7 @@
 //! Keeps each space's mirror true.
 //!
 //! Every node with collision is a *source*. Three things lead to reading one: discovery reports it entering or leaving
-//! the tree, its [`relay`] reports a move, and a rolling [`audit`] finds all other edits. Reading is cut into slices,
+//! the tree, its [`move_notifier`] reports a move, and a rolling [`audit`] finds all other edits. Reading is cut into slices,
 //! and while any is outstanding the mirror is withheld, so that physics answers.
 
 mod audit;
@@ -11,9 +11,9 @@ mod cells;
 mod csg;
 mod dimension;
 mod grid_map;
-mod library;
+mod move_notifier;
 mod reading;
-mod relay;
+mod shape_cache;
 mod source;
 mod spot_check;
 mod tile_map;
@@ -24,20 +24,20 @@ use stealth_core::occluders::Mirror;
 
 use crate::engine::{Dim2, Dim3, tree};
 use crate::server::post;
-use crate::server::{Realm, Served, Server};
+use crate::server::{DimensionState, Server, ServerDim};
 pub use dimension::Mirrored;
 use upkeep::Upkeep;
 
 /// One space's mirror, while any layer is mirrored.
-pub struct Keeper<D: Mirrored>(Option<Box<Upkeep<D>>>);
+pub struct MirrorSlot<D: Mirrored>(Option<Box<Upkeep<D>>>);
 
-impl<D: Mirrored> Default for Keeper<D> {
+impl<D: Mirrored> Default for MirrorSlot<D> {
     fn default() -> Self {
-        Keeper(None)
+        MirrorSlot(None)
     }
 }
 
-impl<D: Mirrored> Keeper<D> {
+impl<D: Mirrored> MirrorSlot<D> {
     /// The mirror, once it is ready.
     pub fn mirror(&self) -> Option<&Mirror> {
         self.0.as_ref()?.mirror()
@@ -45,22 +45,22 @@ impl<D: Mirrored> Keeper<D> {
 }
 
 /// Runs outside the lock each tick, before discovery.
-pub(super) fn prepare<D: Served>() {
-    relay::attach::<D>();
+pub(super) fn prepare<D: ServerDim>() {
+    move_notifier::attach::<D>();
 }
 
 /// Runs under the lock each tick, after discovery and before anyone looks.
-pub(super) fn upkeep<D: Served>(realm: &mut Realm<D>, layers: u32) {
-    for space in realm.spaces.values_mut() {
+pub(super) fn upkeep<D: ServerDim>(state: &mut DimensionState<D>, layers: u32) {
+    for space in state.spaces.values_mut() {
         let kept = &mut space.mirror.0;
         kept.take_if(|upkeep| upkeep.layers() != layers);
-        // The edited scene must not gain relays.
+        // The edited scene must not gain move notifiers.
         if kept.is_none() && layers != 0 && !tree::in_editor() {
-            *kept = Some(Box::new(Upkeep::new(space.rid, layers, &realm.discovery)));
+            *kept = Some(Box::new(Upkeep::new(space.rid, layers, &state.discovery)));
         }
         if let Some(upkeep) = kept {
-            upkeep.tick(&realm.discovery, &realm.owners);
-            spot_check::run(space, &realm.discovery, &realm.owners);
+            upkeep.tick(&state.discovery, &state.owners);
+            spot_check::run(space, &state.discovery, &state.owners);
         }
     }
 }
@@ -73,19 +73,19 @@ pub fn refresh(server: &mut Server) {
 
 /// Whether layers are mirrored, and every space that has them is ready.
 pub fn is_ready(server: &Server) -> bool {
-    fn all_ready<D: Served>(realm: &Realm<D>, layers: u32) -> bool {
+    fn all_ready<D: ServerDim>(state: &DimensionState<D>, layers: u32) -> bool {
         layers == 0
-            || realm.spaces.values().all(|space| space.mirror.mirror().is_some_and(|copy| copy.layers() == layers))
+            || state.spaces.values().all(|space| space.mirror.mirror().is_some_and(|copy| copy.layers() == layers))
     }
     let (three, two) = (server.options.mirrored_layers, server.options.mirrored_layers_2d);
     three | two != 0 && all_ready(&server.three, three) && all_ready(&server.two, two)
 }
 
-fn each<D: Served>(server: &mut Server) -> impl Iterator<Item = &mut Upkeep<D>> {
-    D::realm(server).spaces.values_mut().filter_map(|space| space.mirror.0.as_deref_mut())
+fn each<D: ServerDim>(server: &mut Server) -> impl Iterator<Item = &mut Upkeep<D>> {
+    D::state(server).spaces.values_mut().filter_map(|space| space.mirror.0.as_deref_mut())
 }
 
 /// Tells every mirror of the dimension about a source. Those that do not hold it ignore the news.
-fn tell<D: Served>(source: Id, news: fn(&mut Upkeep<D>, Id)) {
+fn tell<D: ServerDim>(source: Id, news: fn(&mut Upkeep<D>, Id)) {
     post(move |server| each::<D>(server).for_each(|upkeep| news(upkeep, source)));
 }

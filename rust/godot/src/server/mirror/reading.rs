@@ -6,19 +6,19 @@ use stealth_core::Id;
 use stealth_core::occluders::Mirror;
 use stealth_core::occluders::mirror::{Piece, Replica};
 
-use super::library::Library;
+use super::shape_cache::ShapeCache;
 
 /// What may still be done in this tick. It is counted and not timed, so that a replay takes the same course.
-pub struct Effort {
+pub struct WorkBudget {
     /// In steps of about half a microsecond.
     pub work: i64,
     /// How many more shapes or cells the audit is to check.
     pub looks: i64,
 }
 
-impl Effort {
+impl WorkBudget {
     /// 3 to 7 ms.
-    pub const TICK: Effort = Effort { work: 6000, looks: i64::MAX };
+    pub const TICK: WorkBudget = WorkBudget { work: 6000, looks: i64::MAX };
 
     pub fn spend(&mut self, steps: usize) {
         self.work -= steps as i64;
@@ -39,29 +39,29 @@ impl Effort {
 }
 
 /// One space's mirror, and all that reading into it takes.
-pub struct Desk {
+pub struct MirrorWriter {
     pub mirror: Mirror,
     pub space: Rid,
-    pub library: Library,
-    pub effort: Effort,
+    pub shape_cache: ShapeCache,
+    pub budget: WorkBudget,
     /// The body of each `CollisionShape` and `CollisionPolygon`, for when one has been freed.
     pub shape_nodes: FxHashMap<Id, Id>,
     /// The slot that is being read.
     pub pieces: Vec<Piece>,
 }
 
-impl Desk {
+impl MirrorWriter {
     /// Moves `pieces` into a slot.
     pub fn file(&mut self, replica: &mut Replica, slot: usize) {
-        self.effort.spend(2 * replica.set(slot, &self.pieces, &mut self.mirror));
+        self.budget.spend(2 * replica.set(slot, &self.pieces, &mut self.mirror));
         self.pieces.clear();
     }
 
     /// Empties all but the first `keep` slots. `None` if the effort ran out.
     pub fn trim(&mut self, replica: &mut Replica, keep: usize) -> Option<()> {
         while let Some(count) = replica.pop(keep, &mut self.mirror) {
-            self.effort.spend(2 * count);
-            self.effort.can_work().then_some(())?;
+            self.budget.spend(2 * count);
+            self.budget.can_work().then_some(())?;
         }
         Some(())
     }
@@ -69,8 +69,8 @@ impl Desk {
     /// Brings the pieces to where their frame is. `None` if the effort ran out.
     pub fn follow(&mut self, replica: &mut Replica) -> Option<()> {
         while let Some(count) = replica.follow(&mut self.mirror) {
-            self.effort.spend(count);
-            self.effort.can_work().then_some(())?;
+            self.budget.spend(count);
+            self.budget.can_work().then_some(())?;
         }
         Some(())
     }
@@ -80,7 +80,7 @@ impl Desk {
 pub trait Reader {
     /// Goes on with a pass over the node. At its end, gives the number of looks that a pass takes; `None` if the
     /// effort ran out before that.
-    fn read(&mut self, replica: &mut Replica, desk: &mut Desk) -> Option<usize>;
+    fn read(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize>;
 
     /// Makes the next pass start from the beginning, and trust nothing that could have changed.
     fn restart(&mut self);

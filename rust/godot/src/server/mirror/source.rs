@@ -6,7 +6,7 @@ use stealth_core::occluders::mirror::{Identity, Replica};
 
 use super::Mirrored;
 use super::body::BodyReader;
-use super::reading::{Desk, Reader};
+use super::reading::{MirrorWriter, Reader};
 use crate::engine::convert::id_of;
 use crate::engine::{ColliderKind, Owners, tree};
 
@@ -15,7 +15,7 @@ use crate::engine::{ColliderKind, Owners, tree};
 const FEW_PIECES: usize = 64;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Relay {
+pub enum MoveNotifier {
     None,
     Ordered,
     Attached(Id),
@@ -25,7 +25,7 @@ pub struct Source<D: Mirrored> {
     node: Gd<D::Node>,
     reader: Box<dyn Reader>,
     pub replica: Replica,
-    pub relay: Relay,
+    pub move_notifier: MoveNotifier,
     /// Tells it from an earlier source of the same node.
     pub serial: u64,
     /// The looks that its last pass took.
@@ -59,7 +59,7 @@ impl<D: Mirrored> Source<D> {
         };
         let node = node.try_cast().ok()?;
         let replica = Replica::new(identity, D::transform(&node));
-        Some(Source { node, reader, replica, relay: Relay::None, serial, weight: 0, is_urgent: false })
+        Some(Source { node, reader, replica, move_notifier: MoveNotifier::None, serial, weight: 0, is_urgent: false })
     }
 
     pub fn has_cells(&self) -> bool {
@@ -75,27 +75,27 @@ impl<D: Mirrored> Source<D> {
     }
 
     /// Goes on with a pass. `None` if the effort ran out; else the looks that the pass took.
-    pub fn read(&mut self, desk: &mut Desk) -> Option<usize> {
+    pub fn read(&mut self, writer: &mut MirrorWriter) -> Option<usize> {
         if !self.node.is_instance_valid() {
             return Some(1);
         }
-        let looks = self.reader.read(&mut self.replica, desk);
-        // Without a relay it may have moved unnoticed, and an urgent pass may be asked for before a relay has spoken.
-        if !self.replica.is_empty() && (self.is_urgent || !matches!(self.relay, Relay::Attached(_))) {
+        let looks = self.reader.read(&mut self.replica, writer);
+        // Without a move notifier it may have moved unnoticed, and an urgent pass may be asked for before a move notifier has spoken.
+        if !self.replica.is_empty() && (self.is_urgent || !matches!(self.move_notifier, MoveNotifier::Attached(_))) {
             self.replica.set_frame(D::transform(&self.node));
         }
-        desk.follow(&mut self.replica).and(looks)
+        writer.follow(&mut self.replica).and(looks)
     }
 
     /// Follows the node. False if it has too many pieces to do so within the effort.
-    pub fn follow(&mut self, desk: &mut Desk) -> bool {
+    pub fn follow(&mut self, writer: &mut MirrorWriter) -> bool {
         if let Some(node) = tree::in_tree(&self.node) {
             self.replica.set_frame(D::transform(node));
         }
         if self.replica.len() > FEW_PIECES {
-            return desk.follow(&mut self.replica).is_some();
+            return writer.follow(&mut self.replica).is_some();
         }
-        while self.replica.follow(&mut desk.mirror).is_some() {}
+        while self.replica.follow(&mut writer.mirror).is_some() {}
         true
     }
 }

@@ -14,7 +14,7 @@ use stealth_core::{GuardId, Id, Vec3};
 use crate::engine::convert::object_of;
 use crate::engine::{Owners, report};
 use crate::server::targets::discovery::Discovery;
-use crate::server::{Served, Space};
+use crate::server::{ServerDim, Space};
 
 /// The rays of the first check.
 const FIRST_RAYS: usize = 128;
@@ -36,10 +36,10 @@ pub struct SpotCheck {
     given_up: u32,
 }
 
-pub fn run<D: Served>(space: &mut Space<D>, discovery: &Discovery<D>, owners: &Owners) -> Option<()> {
-    space.mirror.mirror().filter(|_| space.probe.is_in(space.rid))?;
+pub fn run<D: ServerDim>(space: &mut Space<D>, discovery: &Discovery<D>, owners: &Owners) -> Option<()> {
+    space.mirror.mirror().filter(|_| space.caster.is_in(space.rid))?;
     let upkeep = space.mirror.0.as_mut()?;
-    let mut physics = space.probe.rays(owners);
+    let mut physics = space.caster.rays(owners);
     let mut stranger = |ray: Ray, mask: u32| {
         let hit = physics.cast(&Ray { filter: Filter { mask, ..ray.filter }, ..ray });
         hit.filter(|hit| discovery.collider(hit.collider).is_none())
@@ -80,7 +80,7 @@ fn warn(maker: Id, layer: u32) {
 
 impl SpotCheck {
     /// Mostly level, where walls are; every fourth dips to the ground.
-    fn next_direction<D: Served>(&mut self) -> Vec3 {
+    fn next_direction<D: ServerDim>(&mut self) -> Vec3 {
         (self.turns, self.rays) = ((self.turns + TURN).fract(), self.rays.wrapping_add(1));
         let level = Vec2::from_angle(self.turns * TAU);
         Vec3::new(level.x, if !D::IS_FLAT && self.rays.is_multiple_of(4) { -0.4 } else { 0.0 }, level.y)

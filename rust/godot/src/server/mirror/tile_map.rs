@@ -7,7 +7,7 @@ use stealth_core::occluders::mirror::{Piece, Shape};
 
 use super::cells::{Cells, Kind, Survey};
 use super::dimension::points_2d;
-use super::reading::Desk;
+use super::reading::MirrorWriter;
 use crate::engine::convert::from_vector2;
 
 pub struct TileCells {
@@ -106,7 +106,7 @@ impl Cells for TileCells {
         Some((IVec3::new(cell.x, 0, cell.y), [source, tile.x, tile.y, map.get_cell_alternative_tile(cell)]))
     }
 
-    fn pieces(&mut self, [source, x, y, alternative]: Kind, desk: &mut Desk) -> Option<Vec<Piece>> {
+    fn pieces(&mut self, [source, x, y, alternative]: Kind, writer: &mut MirrorWriter) -> Option<Vec<Piece>> {
         let mut pieces = Vec::new();
         let Some(tiles) = self.map.get_tile_set().filter(|tiles| tiles.has_source(source)) else { return Some(pieces) };
         // A cell may name a tile that its set has lost, and asking for that one's data is an engine error.
@@ -114,7 +114,7 @@ impl Cells for TileCells {
         let atlas = tiles.get_source(source).and_then(|source| source.try_cast::<TileSetAtlasSource>().ok());
         let atlas = atlas.filter(|atlas| atlas.has_tile(tile) && atlas.has_alternative_tile(tile, alternative));
         let Some(data) = atlas.and_then(|atlas| atlas.get_tile_data(tile, alternative)) else { return Some(pieces) };
-        for (physics_layer, layers) in physics_layers(tiles, desk.mirror.layers()) {
+        for (physics_layer, layers) in physics_layers(tiles, writer.mirror.layers()) {
             let polygons = (0..data.get_collision_polygons_count(physics_layer))
                 .map(|index| data.get_collision_polygon_points(physics_layer, index));
             for polygon in polygons.filter(|polygon| polygon.len() >= 3) {

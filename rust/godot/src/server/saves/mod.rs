@@ -12,7 +12,7 @@ use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, report, tree};
 use crate::server::guards::{Role, publish};
 use crate::server::hearing::footsteps;
-use crate::server::{NodeCalls, Realm, Served, Server, behaviors, cones, while_loading, with};
+use crate::server::{DimensionState, NodeCalls, Server, ServerDim, behaviors, cones, while_loading, with};
 
 /// A message names this many missing nodes, and counts the rest.
 const MOST_NAMED: usize = 10;
@@ -27,8 +27,8 @@ fn parts_of(server: &mut Server, node: Id) -> Option<Parts> {
     parts_of_in(&mut server.three, node).or_else(|| parts_of_in(&mut server.two, node))
 }
 
-fn parts_of_in<D: Served>(realm: &mut Realm<D>, node: Id) -> Option<Parts> {
-    let (_, link) = realm.guard_and_link(node).filter(|(_, link)| link.role == Role::Guard)?;
+fn parts_of_in<D: ServerDim>(state: &mut DimensionState<D>, node: Id) -> Option<Parts> {
+    let (_, link) = state.guard_and_link(node).filter(|(_, link)| link.role == Role::Guard)?;
     Some(Parts { enabled: link.enabled, meter: link.meter.clone() })
 }
 

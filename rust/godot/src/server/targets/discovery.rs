@@ -11,12 +11,12 @@ use stealth_core::guard::GuardSettings;
 
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{ColliderKind, Ownership, tree};
-use crate::server::{Realm, Served, targets};
+use crate::server::{DimensionState, ServerDim, targets};
 
 const KEPT_ENTRIES: usize = 1024;
 
 /// A node in the tree that has collision.
-pub struct Collider<D: Served> {
+pub struct Collider<D: ServerDim> {
     pub id: Id,
     pub kind: ColliderKind,
     /// `None` for a [`ColliderKind::Builder`].
@@ -24,7 +24,7 @@ pub struct Collider<D: Served> {
     pub layers: u32,
 }
 
-pub struct Discovery<D: Served> {
+pub struct Discovery<D: ServerDim> {
     pub colliders: Vec<Collider<D>>,
     places: FxHashMap<Id, usize>,
     /// The spatial nodes that entered or left the tree before this tick, in order. They may have been freed.
@@ -42,7 +42,7 @@ pub struct Discovery<D: Served> {
     masks_changed: bool,
 }
 
-impl<D: Served> Default for Discovery<D> {
+impl<D: ServerDim> Default for Discovery<D> {
     fn default() -> Self {
         let (colliders, places, changes, noted, doubtful, doubtful_trees, bodies, covers, masks) = Default::default();
         Discovery {
@@ -60,7 +60,7 @@ impl<D: Served> Default for Discovery<D> {
     }
 }
 
-impl<D: Served> Discovery<D> {
+impl<D: ServerDim> Discovery<D> {
     pub fn collider(&self, id: Id) -> Option<&Collider<D>> {
         self.places.get(&id).map(|&at| &self.colliders[at])
     }
@@ -142,17 +142,17 @@ impl<D: Served> Discovery<D> {
 }
 
 /// A spatial node has entered or left the tree.
-pub fn note<D: Served>(realm: &mut Realm<D>, id: Id, parent: Id) {
-    realm.discovery.noted.push(id);
-    if realm.targets.is_known(id) {
-        realm.discovery.doubtful.push(id);
+pub fn note<D: ServerDim>(state: &mut DimensionState<D>, id: Id, parent: Id) {
+    state.discovery.noted.push(id);
+    if state.targets.is_known(id) {
+        state.discovery.doubtful.push(id);
     }
-    realm.targets.note_child_change(parent);
+    state.targets.note_child_change(parent);
 }
 
 /// Brings colliders, owners and targets up to date. Of the colliders, the share `turn` of `turns` is read again.
-pub fn discover<D: Served>(realm: &mut Realm<D>, turn: usize, turns: usize) {
-    let found = &mut realm.discovery;
+pub fn discover<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, turns: usize) {
+    let found = &mut state.discovery;
     found.changes.clear();
     std::mem::swap(&mut found.changes, &mut found.noted);
     for at in 0..found.changes.len() {
@@ -171,42 +171,42 @@ pub fn discover<D: Served>(realm: &mut Realm<D>, turn: usize, turns: usize) {
         let mut doubtful = std::mem::take(&mut found.doubtful);
         doubtful
             .extend(found.colliders.iter().filter(|collider| found.is_sought(collider)).map(|collider| collider.id));
-        doubtful.extend(realm.targets.ids());
+        doubtful.extend(state.targets.ids());
         found.doubtful = doubtful;
     }
-    settle_doubts(realm);
+    settle_doubts(state);
     // A level's worth of entries is needed only as it loads.
-    let Discovery { noted, doubtful, doubtful_trees, .. } = &mut realm.discovery;
+    let Discovery { noted, doubtful, doubtful_trees, .. } = &mut state.discovery;
     [noted, doubtful, doubtful_trees].into_iter().for_each(|list| list.shrink_to(KEPT_ENTRIES));
 }
 
-fn settle_doubts<D: Served>(realm: &mut Realm<D>) {
-    while !realm.discovery.doubtful.is_empty() || !realm.discovery.doubtful_trees.is_empty() {
-        while let Some(root) = realm.discovery.doubtful_trees.pop() {
+fn settle_doubts<D: ServerDim>(state: &mut DimensionState<D>) {
+    while !state.discovery.doubtful.is_empty() || !state.discovery.doubtful_trees.is_empty() {
+        while let Some(root) = state.discovery.doubtful_trees.pop() {
             let Some(root) = object_of::<Node>(root) else { continue };
             tree::walk(&root, &mut |node| {
-                if realm.discovery.places.contains_key(&id_of(node)) || realm.targets.is_known(id_of(node)) {
-                    realm.discovery.doubtful.push(id_of(node));
+                if state.discovery.places.contains_key(&id_of(node)) || state.targets.is_known(id_of(node)) {
+                    state.discovery.doubtful.push(id_of(node));
                 }
             });
         }
         // By age, so that the order of targets does not depend on that of a hash table.
-        let mut doubtful = std::mem::take(&mut realm.discovery.doubtful);
+        let mut doubtful = std::mem::take(&mut state.discovery.doubtful);
         doubtful.sort_unstable();
         doubtful.dedup();
-        doubtful.drain(..).for_each(|id| classify(realm, id));
-        realm.discovery.doubtful = doubtful;
+        doubtful.drain(..).for_each(|id| classify(state, id));
+        state.discovery.doubtful = doubtful;
     }
 }
 
 /// The target that the node is or lies under, and the guards' bodies likewise.
-pub fn ownership_of<D: Served>(realm: &Realm<D>, node: &Gd<Node>) -> Ownership {
+pub fn ownership_of<D: ServerDim>(state: &DimensionState<D>, node: &Gd<Node>) -> Ownership {
     let mut ownership = Ownership::default();
     for id in tree::lineage(node).map(|node| id_of(&node)) {
-        if ownership.target == Id::NONE && realm.targets.owns_colliders(id) {
+        if ownership.target == Id::NONE && state.targets.owns_colliders(id) {
             ownership.target = id;
         }
-        if realm.discovery.bodies.contains_key(&id) {
+        if state.discovery.bodies.contains_key(&id) {
             ownership.bodies.push(id);
         }
     }
@@ -214,48 +214,48 @@ pub fn ownership_of<D: Served>(realm: &Realm<D>, node: &Gd<Node>) -> Ownership {
 }
 
 /// Gives the colliders under a guard's body to it now, for a query that comes before the next tick.
-pub fn claim_colliders<D: Served>(realm: &mut Realm<D>, body: &Gd<Node>) {
+pub fn claim_colliders<D: ServerDim>(state: &mut DimensionState<D>, body: &Gd<Node>) {
     tree::walk(body, &mut |node| {
-        if D::collider_kind(node).is_some() && realm.owners.get(id_of(node)).is_none() {
-            realm.owners.set(id_of(node), ownership_of(realm, node));
-            realm.discovery.reconsider(id_of(node));
+        if D::collider_kind(node).is_some() && state.owners.get(id_of(node)).is_none() {
+            state.owners.set(id_of(node), ownership_of(state, node));
+            state.discovery.reconsider(id_of(node));
         }
     });
 }
 
-fn classify<D: Served>(realm: &mut Realm<D>, id: Id) {
-    let owned_colliders = realm.targets.owns_colliders(id);
+fn classify<D: ServerDim>(state: &mut DimensionState<D>, id: Id) {
+    let owned_colliders = state.targets.owns_colliders(id);
     let node = object_of::<Node>(id).filter(|node| node.is_inside_tree());
     let mut ownership = Ownership::default();
     match &node {
         Some(node) => {
-            ownership = node.get_parent().map(|parent| ownership_of(realm, &parent)).unwrap_or_default();
-            if realm.discovery.bodies.contains_key(&id) {
+            ownership = node.get_parent().map(|parent| ownership_of(state, &parent)).unwrap_or_default();
+            if state.discovery.bodies.contains_key(&id) {
                 ownership.bodies.insert(0, id);
             }
-            let plain = realm.discovery.collider(id).filter(|collider| is_plain_target(realm, collider, &ownership));
-            targets::update_target(realm, node, plain.map(|collider| collider.kind), &ownership.bodies);
+            let plain = state.discovery.collider(id).filter(|collider| is_plain_target(state, collider, &ownership));
+            targets::update_target(state, node, plain.map(|collider| collider.kind), &ownership.bodies);
         }
-        None => targets::retire_target(realm, id),
+        None => targets::retire_target(state, id),
     }
-    if realm.targets.owns_colliders(id) {
+    if state.targets.owns_colliders(id) {
         ownership.target = id;
     }
-    if realm.targets.owns_colliders(id) != owned_colliders {
-        realm.discovery.doubtful_trees.push(id);
+    if state.targets.owns_colliders(id) != owned_colliders {
+        state.discovery.doubtful_trees.push(id);
     }
     ownership.is_fixture = ownership.target != Id::NONE
-        && realm.discovery.collider(id).is_some_and(|collider| collider.kind == ColliderKind::Static);
-    realm.owners.set(id, if realm.discovery.collider(id).is_some() { ownership } else { Ownership::default() });
+        && state.discovery.collider(id).is_some_and(|collider| collider.kind == ColliderKind::Static);
+    state.owners.set(id, if state.discovery.collider(id).is_some() { ownership } else { Ownership::default() });
 }
 
 /// Hit boxes and bones are parts of their owner. A character is its own, also when it rides on another body.
-fn is_plain_target<D: Served>(realm: &Realm<D>, collider: &Collider<D>, above: &Ownership) -> bool {
+fn is_plain_target<D: ServerDim>(state: &DimensionState<D>, collider: &Collider<D>, above: &Ownership) -> bool {
     let has_guard =
-        |body: &Id| realm.discovery.bodies.get(body).is_some_and(|guards| guards.iter().any(|(_, is_guard)| *is_guard));
+        |body: &Id| state.discovery.bodies.get(body).is_some_and(|guards| guards.iter().any(|(_, is_guard)| *is_guard));
     let is_part = above.target != Id::NONE || above.bodies.iter().any(has_guard);
-    realm.discovery.is_sought(collider)
+    state.discovery.is_sought(collider)
         && !has_guard(&collider.id)
-        && !realm.discovery.covers.contains(&collider.id)
+        && !state.discovery.covers.contains(&collider.id)
         && (!is_part || collider.kind == ColliderKind::Character)
 }

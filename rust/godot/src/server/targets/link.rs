@@ -8,10 +8,10 @@ use stealth_core::{Id, Target, Vec3};
 use super::Mark;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{ColliderKind, report, tree};
-use crate::server::{Served, SpaceId};
+use crate::server::{ServerDim, SpaceId};
 
 /// Ties a core target to its nodes. It stays until the node is freed, so that guards keep their memory of it.
-pub struct TargetLink<D: Served> {
+pub struct TargetLink<D: ServerDim> {
     pub node: Gd<D::Node>,
     pub space: SpaceId,
     pub mark: Option<Mark>,
@@ -29,7 +29,7 @@ pub struct TargetLink<D: Served> {
     has_warned: bool,
 }
 
-impl<D: Served> TargetLink<D> {
+impl<D: ServerDim> TargetLink<D> {
     pub fn new(node: Gd<D::Node>, space: SpaceId) -> TargetLink<D> {
         TargetLink {
             node,

@@ -10,7 +10,7 @@ use stealth_core::{Id, Target, Team, Vec3};
 
 use crate::engine::ColliderKind;
 use crate::engine::convert::id_of;
-use crate::server::{Realm, Served, SpaceId};
+use crate::server::{DimensionState, ServerDim, SpaceId};
 pub use link::TargetLink;
 
 /// The settings of a `StealthTarget`, which marks its parent, or of a `StealthEvidence`, which marks itself.
@@ -46,7 +46,7 @@ impl Mark {
     }
 }
 
-pub struct Targets<D: Served> {
+pub struct Targets<D: ServerDim> {
     pub links: FxHashMap<Id, TargetLink<D>>,
     /// By the node that is marked. The first counts.
     marks: FxHashMap<Id, SmallVec<[Mark; 1]>>,
@@ -54,13 +54,13 @@ pub struct Targets<D: Served> {
     sources: FxHashMap<Id, Id>,
 }
 
-impl<D: Served> Default for Targets<D> {
+impl<D: ServerDim> Default for Targets<D> {
     fn default() -> Self {
         Targets { links: FxHashMap::default(), marks: FxHashMap::default(), sources: FxHashMap::default() }
     }
 }
 
-impl<D: Served> Targets<D> {
+impl<D: ServerDim> Targets<D> {
     pub fn ids(&self) -> impl Iterator<Item = Id> {
         self.links.keys().copied()
     }
@@ -87,77 +87,82 @@ impl<D: Served> Targets<D> {
 }
 
 /// Adds or changes a mark on the node `subject`.
-pub fn set_mark<D: Served>(realm: &mut Realm<D>, subject: Id, mark: Mark) {
-    let marks = realm.targets.marks.entry(subject).or_default();
+pub fn set_mark<D: ServerDim>(state: &mut DimensionState<D>, subject: Id, mark: Mark) {
+    let marks = state.targets.marks.entry(subject).or_default();
     match marks.iter_mut().find(|other| other.node == mark.node) {
         Some(known) => *known = mark,
         None => {
             marks.push(mark);
-            realm.discovery.reconsider(subject);
+            state.discovery.reconsider(subject);
         }
     }
-    if let Some(link) = realm.targets.links.get_mut(&subject).filter(|link| link.mark.is_some()) {
+    if let Some(link) = state.targets.links.get_mut(&subject).filter(|link| link.mark.is_some()) {
         link.mark = marks.first().copied();
     }
 }
 
-pub fn remove_mark<D: Served>(realm: &mut Realm<D>, subject: Id, node: Id) {
-    realm.targets.marks.entry(subject).or_default().retain(|mark| mark.node != node);
-    if realm.targets.mark_on(subject).is_none() {
-        realm.targets.marks.remove(&subject);
+pub fn remove_mark<D: ServerDim>(state: &mut DimensionState<D>, subject: Id, node: Id) {
+    state.targets.marks.entry(subject).or_default().retain(|mark| mark.node != node);
+    if state.targets.mark_on(subject).is_none() {
+        state.targets.marks.remove(&subject);
     }
-    realm.targets.sources.remove(&node);
-    realm.discovery.reconsider(subject);
+    state.targets.sources.remove(&node);
+    state.discovery.reconsider(subject);
 }
 
 /// The core target of that node, if it is a target now.
-pub fn target<D: Served>(realm: &Realm<D>, id: Id) -> Option<&Target> {
-    realm.spaces[realm.targets.links.get(&id).filter(|link| link.is_current)?.space].world.target(id)
+pub fn target<D: ServerDim>(state: &DimensionState<D>, id: Id) -> Option<&Target> {
+    state.spaces[state.targets.links.get(&id).filter(|link| link.is_current)?.space].world.target(id)
 }
 
 /// A copy of the core target, as its nodes are now, with the light of the last tick and no cover.
-pub fn read_target<D: Served>(realm: &mut Realm<D>, id: Id, space: SpaceId) -> Option<Target> {
-    let link = realm.targets.links.get_mut(&id).filter(|link| link.space == space)?;
-    let last = realm.spaces[space].world.target(id)?;
+pub fn read_target<D: ServerDim>(state: &mut DimensionState<D>, id: Id, space: SpaceId) -> Option<Target> {
+    let link = state.targets.links.get_mut(&id).filter(|link| link.space == space)?;
+    let last = state.spaces[space].world.target(id)?;
     let mut target = last.clone();
-    target.present = link.update(&mut target, &mut realm.targets.sources);
+    target.present = link.update(&mut target, &mut state.targets.sources);
     target.light = last.light;
     Some(target)
 }
 
 /// Makes a node in the tree a target or not. `plain` is its kind if its layers make it one.
-pub fn update_target<D: Served>(realm: &mut Realm<D>, node: &Gd<Node>, plain: Option<ColliderKind>, carriers: &[Id]) {
-    let (id, mark) = (id_of(node), realm.targets.mark_on(id_of(node)).copied());
+pub fn update_target<D: ServerDim>(
+    state: &mut DimensionState<D>,
+    node: &Gd<Node>,
+    plain: Option<ColliderKind>,
+    carriers: &[Id],
+) {
+    let (id, mark) = (id_of(node), state.targets.mark_on(id_of(node)).copied());
     let spatial = node.clone().try_cast::<D::Node>().ok().filter(|_| plain.is_some() || mark.is_some());
-    let Some((spatial, space)) = spatial.and_then(|spatial| Some((spatial, realm.space_for(node)?))) else {
-        return retire_target(realm, id);
+    let Some((spatial, space)) = spatial.and_then(|spatial| Some((spatial, state.space_for(node)?))) else {
+        return retire_target(state, id);
     };
-    let link = realm.targets.links.entry(id).or_insert_with(|| TargetLink::new(spatial, space));
+    let link = state.targets.links.entry(id).or_insert_with(|| TargetLink::new(spatial, space));
     if link.space != space {
-        realm.spaces[std::mem::replace(&mut link.space, space)].world.remove_target(id);
+        state.spaces[std::mem::replace(&mut link.space, space)].world.remove_target(id);
     }
     (link.mark, link.is_current, link.has_stale_parts) = (mark, true, true);
     link.plain = plain;
-    let world = &mut realm.spaces[space].world;
+    let world = &mut state.spaces[space].world;
     if world.target(id).is_none() {
         world.add_target(Target::new(id, Vec3::ZERO));
     }
     if let Some(target) = world.target_mut(id) {
         target.carriers = carriers.into();
         target.is_static = link.is_static();
-        target.layers = realm.discovery.collider(id).filter(|_| mark.is_none()).map(|collider| collider.layers);
+        target.layers = state.discovery.collider(id).filter(|_| mark.is_none()).map(|collider| collider.layers);
     }
 }
 
-pub fn retire_target<D: Served>(realm: &mut Realm<D>, id: Id) {
-    realm.targets.links.entry(id).and_modify(|link| link.is_current = false);
+pub fn retire_target<D: ServerDim>(state: &mut DimensionState<D>, id: Id) {
+    state.targets.links.entry(id).and_modify(|link| link.is_current = false);
 }
 
 /// Reads where each target is, and drops those that have been freed.
-pub fn gather_targets<D: Served>(realm: &mut Realm<D>) {
-    let Targets { links, sources, .. } = &mut realm.targets;
+pub fn gather_targets<D: ServerDim>(state: &mut DimensionState<D>) {
+    let Targets { links, sources, .. } = &mut state.targets;
     links.retain(|id, link| {
-        let world = &mut realm.spaces[link.space].world;
+        let world = &mut state.spaces[link.space].world;
         if !link.node.is_instance_valid() {
             world.remove_target(*id);
             link.body.iter().for_each(|body| _ = sources.remove(&id_of(body)));

@@ -3,23 +3,23 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::super::source::{Relay, Source, identify};
+use super::super::source::{MoveNotifier, Source, identify};
 use super::Upkeep;
 use crate::engine::Owners;
 use crate::engine::convert::{id_of, object_of};
-use crate::server::Served;
+use crate::server::ServerDim;
 use crate::server::targets::discovery::Discovery;
 
 /// The steps that it takes to make a source.
 const SOURCE_STEPS: usize = 4;
 
-impl<D: Served> Upkeep<D> {
+impl<D: ServerDim> Upkeep<D> {
     /// `None` if the effort ran out.
     pub(super) fn examine_all(&mut self, discovery: &Discovery<D>, owners: &Owners) -> Option<()> {
         while !self.doubtful.is_empty() {
-            self.desk.effort.can_work().then_some(())?;
+            self.writer.budget.can_work().then_some(())?;
             let id = self.doubtful.pop_front()?;
-            self.desk.effort.spend(1);
+            self.writer.budget.spend(1);
             if discovery.collider(id).is_some() || self.sources.contains_key(&id) {
                 self.examine_source(id, discovery, owners);
             } else {
@@ -30,9 +30,9 @@ impl<D: Served> Upkeep<D> {
     }
 
     fn examine_source(&mut self, id: Id, discovery: &Discovery<D>, owners: &Owners) {
-        self.desk.effort.spend(SOURCE_STEPS);
+        self.writer.budget.spend(SOURCE_STEPS);
         let node =
-            object_of::<Node>(id).filter(|node| node.is_inside_tree() && D::space_of(node) == Some(self.desk.space));
+            object_of::<Node>(id).filter(|node| node.is_inside_tree() && D::space_of(node) == Some(self.writer.space));
         let found = node
             .and_then(|node| Some((identify(&node, discovery.collider(id)?.kind, owners, self.rigid_shapes)?, node)));
         let identity = found.as_ref().map(|found| found.0);
@@ -47,22 +47,22 @@ impl<D: Served> Upkeep<D> {
         self.review(id);
     }
 
-    /// A node with no collision of its own matters if it is a body's shape, or a relay that somebody has removed.
+    /// A node with no collision of its own matters if it is a body's shape, or a move notifier that somebody has removed.
     fn examine_child(&mut self, id: Id) {
         let node = object_of::<Node>(id);
         let parent = node.as_ref().and_then(|node| node.get_parent()).map_or(Id::NONE, |parent| id_of(&parent));
-        if let Some(&body) = self.relays.get(&id) {
+        if let Some(&body) = self.move_notifiers.get(&id) {
             if parent != body
                 && let Some(source) = self.sources.get_mut(&body)
             {
-                source.relay = Relay::None;
-                self.relays.remove(&id);
+                source.move_notifier = MoveNotifier::None;
+                self.move_notifiers.remove(&id);
                 self.retired.push(id);
                 self.hasten(body);
             }
             return;
         }
-        if let Some(body) = self.desk.shape_nodes.remove(&id) {
+        if let Some(body) = self.writer.shape_nodes.remove(&id) {
             self.hasten(body);
         }
         if self.sources.contains_key(&parent) && node.and_then(D::as_shape).is_some() {
@@ -73,9 +73,9 @@ impl<D: Served> Upkeep<D> {
     fn discard(&mut self, id: Id) {
         let Some(source) = self.sources.remove(&id) else { return };
         self.rounds[usize::from(source.has_cells())].weight -= source.weight;
-        if let Relay::Attached(relay) = source.relay {
-            self.relays.remove(&relay);
-            self.retired.extend(object_of::<Node>(relay).map(|_| relay));
+        if let MoveNotifier::Attached(move_notifier) = source.move_notifier {
+            self.move_notifiers.remove(&move_notifier);
+            self.retired.extend(object_of::<Node>(move_notifier).map(|_| move_notifier));
         }
         self.rubble.push(source.replica);
     }

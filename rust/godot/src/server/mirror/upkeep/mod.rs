@@ -12,19 +12,19 @@ use stealth_core::occluders::Mirror;
 use stealth_core::occluders::mirror::{Collider, Replica};
 
 use super::audit::Round;
-use super::reading::{Desk, Effort};
-use super::source::{Relay, Source};
+use super::reading::{MirrorWriter, WorkBudget};
+use super::source::{MoveNotifier, Source};
 use super::spot_check::SpotCheck;
-use super::{Mirrored, relay};
+use super::{Mirrored, move_notifier};
 use crate::engine::Owners;
-use crate::server::Served;
+use crate::server::ServerDim;
 use crate::server::targets::discovery::Discovery;
 
 pub struct Upkeep<D: Mirrored> {
-    desk: Desk,
+    writer: MirrorWriter,
     sources: FxHashMap<Id, Box<Source<D>>>,
-    /// The source of each relay.
-    relays: FxHashMap<Id, Id>,
+    /// The source of each move notifier.
+    move_notifiers: FxHashMap<Id, Id>,
     serials: u64,
     rigid_shapes: bool,
     is_ready: bool,
@@ -37,7 +37,7 @@ pub struct Upkeep<D: Mirrored> {
     urgent: VecDeque<Id>,
     /// The copies of sources that have gone.
     rubble: Vec<Replica>,
-    /// Sources that need a relay, and relays that have lost their source.
+    /// Sources that need a move notifier, and move notifiers that have lost their source.
     orders: Vec<Id>,
     retired: Vec<Id>,
     /// That of bodies, and that of maps.
@@ -47,16 +47,16 @@ pub struct Upkeep<D: Mirrored> {
 
 impl<D: Mirrored> Upkeep<D> {
     pub fn layers(&self) -> u32 {
-        self.desk.mirror.layers()
+        self.writer.mirror.layers()
     }
 
     pub fn mirror(&self) -> Option<&Mirror> {
-        self.is_ready.then_some(&self.desk.mirror)
+        self.is_ready.then_some(&self.writer.mirror)
     }
 
     /// Adds a collider that stands for no source, and stays.
     pub fn insert(&mut self, collider: Collider) {
-        self.desk.mirror.insert(collider);
+        self.writer.mirror.insert(collider);
     }
 
     pub fn note_move(&mut self, source: Id) {
@@ -72,29 +72,29 @@ impl<D: Mirrored> Upkeep<D> {
         (self.doubts_all, self.is_ready) = (true, false);
     }
 
-    /// The sources that need a relay, each with this space.
+    /// The sources that need a move notifier, each with this space.
     pub fn take_orders(&mut self) -> impl Iterator<Item = (Rid, Id)> {
-        self.orders.drain(..).map(|source| (self.desk.space, source))
+        self.orders.drain(..).map(|source| (self.writer.space, source))
     }
 
-    /// Takes a relay that was ordered for that space. False if it is not wanted here.
-    pub fn adopt(&mut self, space: Rid, source: Id, relay: Id) -> bool {
-        let waiting = self.sources.get_mut(&source).filter(|source| source.relay == Relay::Ordered);
-        let Some(waiting) = waiting.filter(|_| space == self.desk.space) else { return false };
-        waiting.relay = Relay::Attached(relay);
-        self.relays.insert(relay, source);
+    /// Takes a move notifier that was ordered for that space. False if it is not wanted here.
+    pub fn adopt(&mut self, space: Rid, source: Id, move_notifier: Id) -> bool {
+        let waiting = self.sources.get_mut(&source).filter(|source| source.move_notifier == MoveNotifier::Ordered);
+        let Some(waiting) = waiting.filter(|_| space == self.writer.space) else { return false };
+        waiting.move_notifier = MoveNotifier::Attached(move_notifier);
+        self.move_notifiers.insert(move_notifier, source);
         true
     }
 }
 
-impl<D: Served> Upkeep<D> {
+impl<D: ServerDim> Upkeep<D> {
     pub fn new(space: Rid, layers: u32, discovery: &Discovery<D>) -> Upkeep<D> {
-        let (library, shape_nodes, pieces) = Default::default();
+        let (shape_cache, shape_nodes, pieces) = Default::default();
         let mirror = Mirror::new(layers).with_unit(D::METRE);
         Upkeep {
-            desk: Desk { mirror, space, library, effort: Effort::TICK, shape_nodes, pieces },
+            writer: MirrorWriter { mirror, space, shape_cache, budget: WorkBudget::TICK, shape_nodes, pieces },
             sources: FxHashMap::default(),
-            relays: FxHashMap::default(),
+            move_notifiers: FxHashMap::default(),
             serials: 0,
             rigid_shapes: D::has_rigid_shapes(),
             is_ready: false,
@@ -112,7 +112,7 @@ impl<D: Served> Upkeep<D> {
     }
 
     pub fn tick(&mut self, discovery: &Discovery<D>, owners: &Owners) {
-        self.desk.effort = Effort::TICK;
+        self.writer.budget = WorkBudget::TICK;
         self.doubtful.extend(discovery.changes.iter().chain(&owners.changed));
         while let Some(source) = self.late.pop() {
             self.hasten(source);
@@ -122,7 +122,7 @@ impl<D: Served> Upkeep<D> {
             all.into_iter().for_each(|source| self.review(source));
         }
         while let Some(id) = self.moved.pop() {
-            if self.sources.get_mut(&id).is_some_and(|source| !source.follow(&mut self.desk)) {
+            if self.sources.get_mut(&id).is_some_and(|source| !source.follow(&mut self.writer)) {
                 self.enqueue(id);
             }
         }
@@ -130,11 +130,11 @@ impl<D: Served> Upkeep<D> {
         self.is_ready = self.examine_all(discovery, owners).and_then(|()| self.catch_up()).is_some();
         if self.is_ready {
             // An audit that finds a change gets a whole effort for it.
-            self.desk.effort = Effort::TICK;
+            self.writer.budget = WorkBudget::TICK;
             self.audit();
             self.is_ready = self.urgent.is_empty();
         }
-        relay::retire(std::mem::take(&mut self.retired));
+        move_notifier::retire(std::mem::take(&mut self.retired));
     }
 
     /// Has a source read now, and again in the next tick if its collision may still be on its way.
@@ -158,6 +158,6 @@ impl<D: Served> Upkeep<D> {
 
 impl<D: Mirrored> Drop for Upkeep<D> {
     fn drop(&mut self) {
-        relay::retire(self.relays.keys().chain(&self.retired).copied().collect());
+        move_notifier::retire(self.move_notifiers.keys().chain(&self.retired).copied().collect());
     }
 }

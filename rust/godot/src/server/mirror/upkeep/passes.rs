@@ -6,24 +6,24 @@ use stealth_core::Id;
 
 use super::super::Mirrored;
 use super::super::audit::Turn;
-use super::super::reading::{Desk, Effort};
-use super::super::source::{Relay, Source};
+use super::super::reading::{MirrorWriter, WorkBudget};
+use super::super::source::{MoveNotifier, Source};
 use super::Upkeep;
 
-/// The steps that it takes to add a relay to the tree.
+/// The steps that it takes to add a move notifier to the tree.
 const RELAY_STEPS: usize = 16;
 
 impl<D: Mirrored> Upkeep<D> {
     /// `None` if the effort ran out.
     pub(super) fn catch_up(&mut self) -> Option<()> {
         while let Some(replica) = self.rubble.last_mut() {
-            self.desk.trim(replica, 0)?;
+            self.writer.trim(replica, 0)?;
             self.rubble.pop();
         }
         while let Some(&id) = self.urgent.front() {
-            self.desk.effort.can_work().then_some(())?;
+            self.writer.budget.can_work().then_some(())?;
             if let Some(source) = self.sources.get_mut(&id).filter(|source| source.is_urgent) {
-                let looks = read(id, source, &mut self.desk, &mut self.orders)?;
+                let looks = read(id, source, &mut self.writer, &mut self.orders)?;
                 let round = &mut self.rounds[usize::from(source.has_cells())];
                 round.weight = round.weight + looks - std::mem::replace(&mut source.weight, looks);
                 source.is_urgent = false;
@@ -42,31 +42,31 @@ impl<D: Mirrored> Upkeep<D> {
                     return Turn::Gone;
                 };
                 // Looks are paced by the round. Only what has to be copied uses up the effort.
-                self.desk.effort = Effort { work: self.desk.effort.work + *looks, looks: *looks };
-                let done = read(id, source, &mut self.desk, &mut self.orders);
-                *looks = self.desk.effort.looks.min(*looks);
-                if done.is_none() && !self.desk.effort.can_work() {
+                self.writer.budget = WorkBudget { work: self.writer.budget.work + *looks, looks: *looks };
+                let done = read(id, source, &mut self.writer, &mut self.orders);
+                *looks = self.writer.budget.looks.min(*looks);
+                if done.is_none() && !self.writer.budget.can_work() {
                     source.is_urgent = true;
                     self.urgent.push_back(id);
                 }
-                self.desk.effort.work -= *looks;
+                self.writer.budget.work -= *looks;
                 let Some(done) = done else { return Turn::Unfinished };
                 weight = weight + done - std::mem::replace(&mut source.weight, done);
                 Turn::Done
             });
             round.weight = weight;
         }
-        self.desk.library.sweep();
+        self.writer.shape_cache.sweep();
     }
 }
 
-/// Reads a source, and orders a relay once it has something to move.
-fn read<D: Mirrored>(id: Id, source: &mut Source<D>, desk: &mut Desk, orders: &mut Vec<Id>) -> Option<usize> {
-    let looks = source.read(desk);
-    if source.relay == Relay::None && !source.replica.is_empty() {
-        source.relay = Relay::Ordered;
+/// Reads a source, and orders a move notifier once it has something to move.
+fn read<D: Mirrored>(id: Id, source: &mut Source<D>, writer: &mut MirrorWriter, orders: &mut Vec<Id>) -> Option<usize> {
+    let looks = source.read(writer);
+    if source.move_notifier == MoveNotifier::None && !source.replica.is_empty() {
+        source.move_notifier = MoveNotifier::Ordered;
         orders.push(id);
-        desk.effort.spend(RELAY_STEPS);
+        writer.budget.spend(RELAY_STEPS);
     }
     looks
 }

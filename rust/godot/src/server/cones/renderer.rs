@@ -1,4 +1,4 @@
-//! Puts a core cone on the screen. The game and the editor's preview both do that through a [`Picture`].
+//! Puts a core cone on the screen. The game and the editor's preview both do that through a [`ConeRenderer`].
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
@@ -9,7 +9,7 @@ use stealth_core::Id;
 use stealth_core::cone::Cone;
 use stealth_core::glam::{Affine3A, Vec3A};
 
-use super::look::{Coat, Materials, Mood, Uniforms};
+use super::look::{Alertness, ConeMaterial, Materials, Uniforms};
 use super::surface::{Remake, Staging, Surface};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::report;
@@ -19,7 +19,7 @@ use crate::engine::{Dim, Dim2, Dim3, Direct};
 const UPDATES_PER_CHECK: u8 = 16;
 
 /// How a dimension draws a mesh.
-pub trait Drawn: Dim {
+pub trait RenderDim: Dim {
     type Instance: GodotClass;
 
     fn is_shown(node: &Gd<Self::Node>) -> bool;
@@ -44,7 +44,7 @@ pub trait Drawn: Dim {
     }
 }
 
-impl Drawn for Dim3 {
+impl RenderDim for Dim3 {
     type Instance = MeshInstance3D;
 
     fn is_shown(node: &Gd<Node3D>) -> bool {
@@ -81,7 +81,7 @@ impl Drawn for Dim3 {
     }
 }
 
-impl Drawn for Dim2 {
+impl RenderDim for Dim2 {
     type Instance = MeshInstance2D;
 
     fn is_shown(node: &Gd<Node2D>) -> bool {
@@ -121,15 +121,15 @@ impl Drawn for Dim2 {
     }
 }
 
-/// What all pictures share.
-pub struct Studio {
+/// What all cones share.
+pub struct SharedBuffers {
     staging: Staging,
     uniforms: Uniforms,
 }
 
-impl Studio {
-    pub fn new() -> Studio {
-        Studio { staging: Staging::new(), uniforms: Uniforms::new() }
+impl SharedBuffers {
+    pub fn new() -> SharedBuffers {
+        SharedBuffers { staging: Staging::new(), uniforms: Uniforms::new() }
     }
 }
 
@@ -139,13 +139,13 @@ enum Job {
 }
 
 /// A change that makes the engine emit signals, and so must wait until no lock or borrow is held.
-pub struct Chore<D> {
+pub struct NodeUpdate<D> {
     node: Id,
     job: Job,
     dimension: PhantomData<D>,
 }
 
-impl<D: Drawn> Chore<D> {
+impl<D: RenderDim> NodeUpdate<D> {
     pub fn run(self) {
         let instance = || object_of::<D::Instance>(self.node);
         match self.job {
@@ -161,20 +161,20 @@ impl<D: Drawn> Chore<D> {
 }
 
 /// The mesh and material of one cone node.
-pub struct Picture<D> {
+pub struct ConeRenderer<D> {
     node: Id,
     surface: Surface,
     /// What the material in use has been told, and the revision of the cone's sectors that went with it.
-    painted: Option<(Mood, u32)>,
+    painted: Option<(Alertness, u32)>,
     zones: VarArray,
     updates: u8,
     has_warned: bool,
     dimension: PhantomData<D>,
 }
 
-impl<D: Drawn> Picture<D> {
+impl<D: RenderDim> ConeRenderer<D> {
     pub fn new(node: Id) -> Self {
-        Picture {
+        ConeRenderer {
             node,
             surface: Surface::new(),
             painted: None,
@@ -191,9 +191,9 @@ impl<D: Drawn> Picture<D> {
     }
 
     #[inline]
-    pub fn show(&mut self, cone: &Cone, studio: &mut Studio, chores: &mut VecDeque<Chore<D>>) {
-        if let Some(remake) = self.surface.upload(cone, &mut studio.staging, !D::IS_FLAT) {
-            chores.push_back(self.chore(Job::Mesh(remake)));
+    pub fn show(&mut self, cone: &Cone, buffers: &mut SharedBuffers, node_updates: &mut VecDeque<NodeUpdate<D>>) {
+        if let Some(remake) = self.surface.upload(cone, &mut buffers.staging, !D::IS_FLAT) {
+            node_updates.push_back(self.node_update(Job::Mesh(remake)));
         }
     }
 
@@ -201,43 +201,43 @@ impl<D: Drawn> Picture<D> {
     pub fn paint(
         &mut self,
         materials: &Materials,
-        mood: Mood,
+        alertness: Alertness,
         cone: &Cone,
-        studio: &mut Studio,
-        chores: &mut VecDeque<Chore<D>>,
+        buffers: &mut SharedBuffers,
+        node_updates: &mut VecDeque<NodeUpdate<D>>,
     ) {
         self.updates = self.updates.wrapping_add(1);
-        if self.updates.is_multiple_of(UPDATES_PER_CHECK) && chores.is_empty() {
-            self.keep_mesh(chores);
+        if self.updates.is_multiple_of(UPDATES_PER_CHECK) && node_updates.is_empty() {
+            self.keep_mesh(node_updates);
         }
         let revision = cone.sectors().1;
-        let before = self.painted.replace((mood, revision));
+        let before = self.painted.replace((alertness, revision));
         if before == self.painted {
             return;
         }
-        let Studio { staging: Staging { renderer, .. }, uniforms } = studio;
-        let coat = if mood.detects { &materials.detected } else { &materials.idle };
-        let before = before.filter(|(before, _)| before.detects == mood.detects);
+        let SharedBuffers { staging: Staging { renderer, .. }, uniforms } = buffers;
+        let cone_material = if alertness.detects { &materials.detected } else { &materials.idle };
+        let before = before.filter(|(before, _)| before.detects == alertness.detects);
         if before.is_none() {
-            chores.push_back(self.chore(Job::Material(coat.material())));
+            node_updates.push_back(self.node_update(Job::Material(cone_material.material())));
         }
         if before.is_none_or(|(_, before)| before != revision) {
-            uniforms.set_zones(coat, cone, &mut self.zones, renderer);
+            uniforms.set_zones(cone_material, cone, &mut self.zones, renderer);
         }
-        if before.is_none_or(|(before, _)| before != mood) {
-            uniforms.set_mood(coat, mood, renderer);
-            if let (Coat::Custom(_), Some(instance)) = (coat, object_of(self.node)) {
-                D::set_instance_uniform(&instance, &uniforms.suspicion, mood.suspicion.unwrap_or(0.0), renderer);
+        if before.is_none_or(|(before, _)| before != alertness) {
+            uniforms.set_alertness(cone_material, alertness, renderer);
+            if let (ConeMaterial::Custom(_), Some(instance)) = (cone_material, object_of(self.node)) {
+                D::set_instance_uniform(&instance, &uniforms.suspicion, alertness.suspicion.unwrap_or(0.0), renderer);
             }
         }
     }
 
     #[cold]
-    fn keep_mesh(&mut self, chores: &mut VecDeque<Chore<D>>) {
+    fn keep_mesh(&mut self, node_updates: &mut VecDeque<NodeUpdate<D>>) {
         let in_use =
             object_of(self.node).and_then(|instance| D::mesh_of(&instance)).map_or(Id::NONE, |mesh| id_of(&mesh));
         let Some(remake) = self.surface.restore(in_use) else { return };
-        chores.push_back(self.chore(Job::Mesh(remake)));
+        node_updates.push_back(self.node_update(Job::Mesh(remake)));
         if let Some(node) = object_of(self.node).filter(|_| !std::mem::replace(&mut self.has_warned, true)) {
             report::warn(
                 &node,
@@ -246,7 +246,7 @@ impl<D: Drawn> Picture<D> {
         }
     }
 
-    fn chore(&self, job: Job) -> Chore<D> {
-        Chore { node: self.node, job, dimension: PhantomData }
+    fn node_update(&self, job: Job) -> NodeUpdate<D> {
+        NodeUpdate { node: self.node, job, dimension: PhantomData }
     }
 }

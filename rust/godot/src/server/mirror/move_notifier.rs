@@ -10,15 +10,15 @@ use super::upkeep::Upkeep;
 use super::{each, tell};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3};
-use crate::server::{Served, post, with};
+use crate::server::{ServerDim, post, with};
 
-/// How many relays are freed in one tick.
+/// How many move notifiers are freed in one tick.
 const RETIRED_PER_TICK: usize = 500;
 
-macro_rules! relay_class {
-    ($name:ident: $dim:ty, $base:ident, $interface:ident, $notification:ident, $new_world:ident) => {
+macro_rules! move_notifier_class {
+    ($name:ident as $class:ident: $dim:ty, $base:ident, $interface:ident, $notification:ident, $new_world:ident) => {
         #[derive(GodotClass)]
-        #[class(init, internal, base = $base)]
+        #[class(init, internal, base = $base, rename = $class)]
         pub struct $name {
             /// Its parent. None in a copy that `duplicate()` has made.
             source: Id,
@@ -29,9 +29,10 @@ macro_rules! relay_class {
 
         impl $name {
             pub fn create(source: Id) -> Gd<Node> {
-                let mut relay = Gd::from_init_fn(|base| $name { source, is_ready: false, base }).upcast::<$base>();
-                relay.set_notify_transform(true);
-                relay.upcast()
+                let mut move_notifier =
+                    Gd::from_init_fn(|base| $name { source, is_ready: false, base }).upcast::<$base>();
+                move_notifier.set_notify_transform(true);
+                move_notifier.upcast()
             }
         }
 
@@ -58,34 +59,38 @@ macro_rules! relay_class {
     };
 }
 
-relay_class!(StealthRelay3D: Dim3, Node3D, INode3D, Node3DNotification, ENTER_WORLD);
-relay_class!(StealthRelay2D: Dim2, Node2D, INode2D, CanvasItemNotification, WORLD_2D_CHANGED);
+// Games may look for these names among a body's children.
+move_notifier_class!(MoveNotifier3D as StealthRelay3D: Dim3, Node3D, INode3D, Node3DNotification, ENTER_WORLD);
+move_notifier_class!(MoveNotifier2D as StealthRelay2D: Dim2, Node2D, INode2D, CanvasItemNotification, WORLD_2D_CHANGED);
 
-/// Adds the relays that were ordered in the last tick. That emits signals, so it runs outside the lock. Each then
+/// Adds the move notifiers that were ordered in the last tick. That emits signals, so it runs outside the lock. Each then
 /// reports a move, which covers the time between.
-pub fn attach<D: Served>() {
+pub fn attach<D: ServerDim>() {
     let orders: Option<Vec<_>> = with(|server| each::<D>(server).flat_map(Upkeep::take_orders).collect());
     for (space, source) in orders.unwrap_or_default() {
         let Some(mut parent) = object_of::<Node>(source) else { continue };
-        let mut relay = D::new_relay(source);
-        let id = id_of(&relay);
-        relay.set_name("StealthRelay");
-        parent.add_child_ex(&relay).internal(InternalMode::BACK).done();
+        let mut move_notifier = D::new_move_notifier(source);
+        let id = id_of(&move_notifier);
+        move_notifier.set_name("StealthRelay");
+        parent.add_child_ex(&move_notifier).internal(InternalMode::BACK).done();
         if with(|server| each::<D>(server).any(|upkeep| upkeep.adopt(space, source, id))) != Some(true) {
             retire(vec![id]);
         }
     }
 }
 
-/// Frees relays, some in each tick.
-pub fn retire(mut relays: Vec<Id>) {
-    if relays.is_empty() {
+/// Frees move notifiers, some in each tick.
+pub fn retire(mut move_notifiers: Vec<Id>) {
+    if move_notifiers.is_empty() {
         return;
     }
-    let chore = move || {
-        let kept = relays.len().saturating_sub(RETIRED_PER_TICK);
-        relays.drain(kept..).filter_map(object_of::<Node>).for_each(|mut relay| relay.queue_free());
-        retire(relays);
+    let work = move || {
+        let kept = move_notifiers.len().saturating_sub(RETIRED_PER_TICK);
+        move_notifiers
+            .drain(kept..)
+            .filter_map(object_of::<Node>)
+            .for_each(|mut move_notifier| move_notifier.queue_free());
+        retire(move_notifiers);
     };
-    post(move |server| server.chores.push(Box::new(chore)));
+    post(move |server| server.next_tick_work.push(Box::new(work)));
 }

@@ -70,9 +70,9 @@ pub(super) enum Topic {
 
 /// Ties a core behaviour to its nodes.
 #[derive(Default)]
-pub(super) struct Actor {
+pub(super) struct BehaviorEntry {
     pub node: Id,
-    pub troop: Option<Rid>,
+    pub group: Option<Rid>,
     pub key: BehaviorKey,
     pub is_flat: bool,
     pub spec: Spec,
@@ -112,7 +112,7 @@ pub(super) struct Actor {
     warned: u8,
 }
 
-impl Actor {
+impl BehaviorEntry {
     pub fn warn(&self, text: impl Display) {
         object_of::<Node>(self.node).inspect(|node| report::warn(node, text));
     }
@@ -151,82 +151,82 @@ impl Actor {
 }
 
 impl Behaviors {
-    /// The actor of a behaviour's node, made if need be: scripts may give orders before it enters the tree.
-    pub(super) fn enrol(&mut self, node: Id) -> Option<(&mut Actor, &mut Behavior)> {
-        if !self.actors.contains_key(&node) {
-            let troop = self.troops.entry(None).or_default();
-            let key = troop.crowd.insert(Behavior::default());
-            troop.nodes.insert(key, node);
-            self.actors.insert(node, Actor { node, key, ..Actor::default() });
+    /// The entry of a behaviour's node, made if need be: scripts may give orders before it enters the tree.
+    pub(super) fn get_or_add(&mut self, node: Id) -> Option<(&mut BehaviorEntry, &mut Behavior)> {
+        if !self.entries.contains_key(&node) {
+            let group = self.groups.entry(None).or_default();
+            let key = group.crowd.insert(Behavior::default());
+            group.nodes.insert(key, node);
+            self.entries.insert(node, BehaviorEntry { node, key, ..BehaviorEntry::default() });
             self.order.push(node);
         }
         self.get(node)
     }
 
     pub fn configure(&mut self, node: Id, is_flat: bool, spec: Spec) {
-        let Some((actor, behavior)) = self.enrol(node) else { return };
-        if spec.route != actor.spec.route && actor.age > 0 {
+        let Some((entry, behavior)) = self.get_or_add(node) else { return };
+        if spec.route != entry.spec.route && entry.age > 0 {
             behavior.restart_route();
         }
         let of_body = |spec: &Spec| (spec.body_radius, spec.turn_mode, spec.settings.space);
-        if of_body(&spec) != of_body(&actor.spec) {
-            (actor.measures, actor.front) = Default::default();
+        if of_body(&spec) != of_body(&entry.spec) {
+            (entry.measures, entry.front) = Default::default();
         }
         behavior.set_walk_settings(spec.walking);
         behavior.settings = spec.settings.clone();
-        (actor.is_flat, actor.spec) = (is_flat, spec);
+        (entry.is_flat, entry.spec) = (is_flat, spec);
     }
 
     /// Of several behaviours under one guard, the first has it.
     pub fn enter(&mut self, node: Id, parent: Id, can_process: bool) {
         self.release_guard(node);
         self.of_guard.entry(parent).or_insert(node);
-        if let Some((actor, _)) = self.enrol(node) {
-            (actor.guard, actor.in_tree, actor.can_process) = (parent, true, can_process);
-            (actor.measures, actor.front, actor.feet, actor.rest) = Default::default();
+        if let Some((entry, _)) = self.get_or_add(node) {
+            (entry.guard, entry.in_tree, entry.can_process) = (parent, true, can_process);
+            (entry.measures, entry.front, entry.feet, entry.rest) = Default::default();
         }
     }
 
     pub(super) fn release_guard(&mut self, node: Id) {
-        let guard = self.actors.get_mut(&node).map(|actor| std::mem::take(&mut actor.guard));
+        let guard = self.entries.get_mut(&node).map(|entry| std::mem::take(&mut entry.guard));
         if let Some(guard) = guard.filter(|guard| self.of_guard.get(guard) == Some(&node)) {
             self.of_guard.remove(&guard);
         }
     }
 
     pub fn set_processing(&mut self, node: Id, can_process: bool) {
-        self.actors.get_mut(&node).into_iter().for_each(|actor| actor.can_process = can_process);
+        self.entries.get_mut(&node).into_iter().for_each(|entry| entry.can_process = can_process);
     }
 
     pub fn add_state(&mut self, node: Id, state: Id) {
         let scripted = Scripted { node: state, node_name: StringName::default(), state: StateName::new("") };
-        if let Some((actor, _)) =
-            self.enrol(node).filter(|(actor, _)| actor.states.iter().all(|known| known.node != state))
+        if let Some((entry, _)) =
+            self.get_or_add(node).filter(|(entry, _)| entry.states.iter().all(|known| known.node != state))
         {
-            actor.states.push(scripted);
+            entry.states.push(scripted);
         }
     }
 
-    /// Moves an actor to the troop of a physics space.
+    /// Moves an entry to the crowd of a physics space.
     pub(super) fn transfer(&mut self, node: Id, space: Rid) -> Option<()> {
         let space = Some(space);
-        let actor = self.actors.get_mut(&node)?;
-        let from = self.troops.get_mut(&actor.troop)?;
-        from.nodes.remove(actor.key);
-        let behavior = from.crowd.remove(actor.key)?;
-        let troop = self.troops.entry(space).or_default();
-        (actor.troop, actor.key, actor.agent) = (space, troop.crowd.insert(behavior), None);
-        troop.nodes.insert(actor.key, node);
+        let entry = self.entries.get_mut(&node)?;
+        let from = self.groups.get_mut(&entry.group)?;
+        from.nodes.remove(entry.key);
+        let behavior = from.crowd.remove(entry.key)?;
+        let group = self.groups.entry(space).or_default();
+        (entry.group, entry.key, entry.agent) = (space, group.crowd.insert(behavior), None);
+        group.nodes.insert(entry.key, node);
         Some(())
     }
 }
 
 /// The behaviour has left the tree. It keeps its memory.
 pub fn exit(server: &mut Server, node: Id) {
-    let Some((actor, behavior)) = server.behaviors.get(node) else { return };
+    let Some((entry, behavior)) = server.behaviors.get(node) else { return };
     behavior.freeze();
-    (actor.agent, actor.in_tree, actor.is_avoided) = (None, false, false);
-    let guard = Some(actor.guard).filter(|_| std::mem::take(&mut actor.holds_decay));
+    (entry.agent, entry.in_tree, entry.is_avoided) = (None, false, false);
+    let guard = Some(entry.guard).filter(|_| std::mem::take(&mut entry.holds_decay));
     if let Some(meter) = guard.and_then(|guard| server.guard_mut(guard)?.meter_mut()) {
         meter.hold_decay(false);
     }
@@ -236,10 +236,10 @@ pub fn exit(server: &mut Server, node: Id) {
 pub fn remove(server: &mut Server, node: Id) {
     exit(server, node);
     server.behaviors.release_guard(node);
-    let Some(actor) = server.behaviors.actors.remove(&node) else { return };
+    let Some(entry) = server.behaviors.entries.remove(&node) else { return };
     server.behaviors.order.retain(|other| *other != node);
-    if let Some(troop) = server.behaviors.troops.get_mut(&actor.troop) {
-        troop.nodes.remove(actor.key);
-        troop.crowd.remove(actor.key);
+    if let Some(group) = server.behaviors.groups.get_mut(&entry.group) {
+        group.nodes.remove(entry.key);
+        group.crowd.remove(entry.key);
     }
 }

@@ -19,13 +19,13 @@ const PER_FRAME: usize = 4;
 type Revision = (InstanceId, u64, i32, [Option<u32>; 2]);
 
 #[derive(Default)]
-pub struct Warden {
+pub struct WarningRefresher {
     looked: Option<Instant>,
     revision: Option<Revision>,
     waiting: Vec<Gd<Node>>,
 }
 
-impl Warden {
+impl WarningRefresher {
     /// Does a frame's work.
     pub fn step(&mut self) {
         if self.waiting.is_empty() && self.looked.is_none_or(|looked| looked.elapsed() > PAUSE) {

@@ -8,7 +8,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::engine::convert::id_of;
 use crate::engine::{scripted, tree};
-use crate::server::cones::look::{Coat, Materials, Style};
+use crate::server::cones::look::{ConeMaterial, Materials, Style};
 
 /// Idle, suspicious and detected.
 pub const COLORS: [Color; 3] =
@@ -22,13 +22,13 @@ struct BuiltIn {
 
 /// Each pair is the idle material, then the detected one.
 #[derive(Default)]
-pub struct Wardrobe {
+pub struct ConeMaterials {
     custom: [Option<Gd<Material>>; 2],
     /// Each cone has its own, because the Compatibility renderer has instance uniforms for only a few hundred nodes.
     built_in: RefCell<Option<BuiltIn>>,
 }
 
-impl Wardrobe {
+impl ConeMaterials {
     /// Whether the property reads as the built-in material, which is made when the cone first enters the tree. In the
     /// editor it is empty, since edits would be lost.
     fn lends_built_in(&self, detected: bool) -> bool {
@@ -67,12 +67,12 @@ impl Wardrobe {
     }
 
     pub fn materials(&self, style: Style, colors: [Color; 3]) -> Materials {
-        Materials { idle: self.coat(false, style, colors), detected: self.coat(true, style, colors) }
+        Materials { idle: self.cone_material(false, style, colors), detected: self.cone_material(true, style, colors) }
     }
 
-    fn coat(&self, detected: bool, style: Style, colors: [Color; 3]) -> Coat {
+    fn cone_material(&self, detected: bool, style: Style, colors: [Color; 3]) -> ConeMaterial {
         if let Some(custom) = &self.custom[usize::from(detected)] {
-            return Coat::Custom(custom.clone());
+            return ConeMaterial::Custom(custom.clone());
         }
         let mut built_in = self.built_in.borrow_mut();
         let built_in = built_in
@@ -87,6 +87,6 @@ impl Wardrobe {
                 }
             }
         }
-        Coat::BuiltIn(built_in.materials[usize::from(detected)].clone())
+        ConeMaterial::BuiltIn(built_in.materials[usize::from(detected)].clone())
     }
 }

@@ -9,7 +9,7 @@ use stealth_core::Id;
 use stealth_core::occluders::mirror::{Shape, SurfaceBuilder};
 
 use super::Mirrored;
-use super::reading::Effort;
+use super::reading::WorkBudget;
 use crate::engine::convert::{id_of, object_of};
 
 /// How many triangles are added between two looks at the effort, and the steps that each takes.
@@ -17,30 +17,31 @@ const BATCH: usize = 32;
 const STEPS_PER_TRIANGLE: usize = 3;
 
 /// A shape, or the work that will make it.
-pub enum Draft {
+pub enum PendingShape {
     Done(Shape),
     Building(Box<SurfaceBuilder>),
 }
 
-impl From<SurfaceBuilder> for Draft {
-    fn from(builder: SurfaceBuilder) -> Draft {
-        Draft::Building(Box::new(builder))
+impl From<SurfaceBuilder> for PendingShape {
+    fn from(builder: SurfaceBuilder) -> PendingShape {
+        PendingShape::Building(Box::new(builder))
     }
 }
 
-impl Draft {
+impl PendingShape {
     /// `None` if the effort ran out.
-    pub fn finish(&mut self, effort: &mut Effort) -> Option<Shape> {
+    pub fn finish(&mut self, budget: &mut WorkBudget) -> Option<Shape> {
         loop {
             match self {
-                Draft::Done(shape) => return Some(shape.clone()),
-                Draft::Building(_) if !effort.can_work() => return None,
-                Draft::Building(builder) => {
-                    effort.spend(BATCH * STEPS_PER_TRIANGLE);
+                PendingShape::Done(shape) => return Some(shape.clone()),
+                PendingShape::Building(_) if !budget.can_work() => return None,
+                PendingShape::Building(builder) => {
+                    budget.spend(BATCH * STEPS_PER_TRIANGLE);
                     if builder.advance(BATCH)
-                        && let Draft::Building(builder) = std::mem::replace(self, Draft::Done(Shape::unknown()))
+                        && let PendingShape::Building(builder) =
+                            std::mem::replace(self, PendingShape::Done(Shape::unknown()))
                     {
-                        *self = Draft::Done(builder.finish());
+                        *self = PendingShape::Done(builder.finish());
                     }
                 }
             }
@@ -51,13 +52,13 @@ impl Draft {
 /// It does not keep the resource alive.
 struct Entry {
     resource: Id,
-    draft: Draft,
+    draft: PendingShape,
     is_stale: Arc<AtomicBool>,
     on_change: Callable,
 }
 
 impl Entry {
-    fn new(mut resource: Gd<Resource>, draft: Draft) -> Entry {
+    fn new(mut resource: Gd<Resource>, draft: PendingShape) -> Entry {
         let is_stale = Arc::new(AtomicBool::new(false));
         let flag = is_stale.clone();
         let on_change = Callable::from_sync_fn("note_stealth_shape_change", move |_| flag.store(true, Relaxed));
@@ -77,30 +78,30 @@ impl Drop for Entry {
 }
 
 #[derive(Default)]
-pub struct Library {
+pub struct ShapeCache {
     entries: FxHashMap<Id, Entry>,
     /// The resources, in the order in which they are checked for having been freed.
     order: Vec<Id>,
     next: usize,
 }
 
-impl Library {
+impl ShapeCache {
     /// The resource's shape as it is now. `None` if the effort ran out.
-    pub fn shape<D: Mirrored>(&mut self, resource: Gd<D::Resource>, effort: &mut Effort) -> Option<Shape> {
+    pub fn shape<D: Mirrored>(&mut self, resource: Gd<D::Resource>, budget: &mut WorkBudget) -> Option<Shape> {
         let id = id_of(&resource);
         if let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.is_stale.load(Relaxed)) {
-            return entry.draft.finish(effort);
+            return entry.draft.finish(budget);
         }
         let resource = match D::plain_shape(resource) {
             Ok(shape) => return Some(shape),
             Err(resource) => resource,
         };
         let (draft, steps) = D::costly_shape(&resource);
-        effort.spend(steps + 10);
+        budget.spend(steps + 10);
         if self.entries.insert(id, Entry::new(resource.upcast(), draft)).is_none() {
             self.order.push(id);
         }
-        self.entries.get_mut(&id)?.draft.finish(effort)
+        self.entries.get_mut(&id)?.draft.finish(budget)
     }
 
     /// Checks a few resources, and forgets those that have been freed.

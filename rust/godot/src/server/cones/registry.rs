@@ -9,39 +9,39 @@ use stealth_core::cone::{Cone, Cones, InstantLook};
 
 use super::link::ConeLink;
 use super::physics::TargetRays;
-use super::picture::{Chore, Picture};
-use super::{ConeSpec, Shown};
+use super::renderer::{ConeRenderer, NodeUpdate};
+use super::{ConeDim, ConeSpec};
 use crate::engine::convert::{id_of, object_of};
 use crate::server::SpaceId;
 
 /// What the cones of one physics space share.
-pub(super) struct Stage<D: Shown> {
+pub(super) struct SpaceCones<D: ConeDim> {
     pub space: SpaceId,
     pub cones: Cones,
     pub target_rays: TargetRays<D>,
 }
 
-pub struct Gallery<D: Shown> {
+pub struct ConeRegistry<D: ConeDim> {
     /// These two are in step. The core's part is apart, since other threads work on it.
     pub(super) links: Vec<ConeLink<D>>,
     pub(super) cones: Vec<Cone>,
     pub(super) places: FxHashMap<Id, usize>,
-    pub(super) stages: Vec<Stage<D>>,
+    pub(super) groups: Vec<SpaceCones<D>>,
     pub(super) glance: InstantLook,
-    pub(super) chores: VecDeque<Chore<D>>,
+    pub(super) node_updates: VecDeque<NodeUpdate<D>>,
     /// The cones that have a signal to emit.
     pub(super) news: VecDeque<Id>,
     added: u32,
 }
 
-impl<D: Shown> Default for Gallery<D> {
+impl<D: ConeDim> Default for ConeRegistry<D> {
     fn default() -> Self {
-        let (links, cones, places, stages, glance, chores, news) = Default::default();
-        Gallery { links, cones, places, stages, glance, chores, news, added: 0 }
+        let (links, cones, places, groups, glance, node_updates, news) = Default::default();
+        ConeRegistry { links, cones, places, groups, glance, node_updates, news, added: 0 }
     }
 }
 
-impl<D: Shown> Gallery<D> {
+impl<D: ConeDim> ConeRegistry<D> {
     pub(super) fn link_mut(&mut self, id: Id) -> Option<&mut ConeLink<D>> {
         Some(&mut self.links[*self.places.get(&id)?])
     }
@@ -54,7 +54,7 @@ impl<D: Shown> Gallery<D> {
             // Steps of the golden ratio spread any run of cones evenly over an interval.
             self.added = self.added.wrapping_add(1);
             let phase = 1.0 - (f64::from(self.added) * 0.618_033_988_749_895).fract() as f32;
-            self.links.push(ConeLink::new(node, spec.clone(), Picture::new(id), phase));
+            self.links.push(ConeLink::new(node, spec.clone(), ConeRenderer::new(id), phase));
             self.cones.push(Cone::default());
             self.links.len() - 1
         });
@@ -66,7 +66,7 @@ impl<D: Shown> Gallery<D> {
     pub fn configure(&mut self, id: Id, spec: ConeSpec) {
         if let Some(link) = self.link_mut(id) {
             link.spec = spec;
-            link.picture.repaint();
+            link.renderer.repaint();
             if link.spec.mode != super::Mode::Manual {
                 link.owe_all();
             }
@@ -92,7 +92,7 @@ impl<D: Shown> Gallery<D> {
         }
         // The next level may have its floors elsewhere in the same space.
         if self.links.is_empty() {
-            self.stages.drain(..).for_each(|mut stage| stage.target_rays.release());
+            self.groups.drain(..).for_each(|mut group| group.target_rays.release());
         }
     }
 }
