@@ -1,5 +1,7 @@
 //! The editor plugin: gizmos, the level builder and the coverage map.
 
+#![expect(clippy::disallowed_methods, reason = "the tools take no lock, and read scripted nodes as the editor does")]
+
 mod base;
 mod coverage;
 mod dock;

@@ -75,6 +75,7 @@ macro_rules! implement_navigator {
                 let mut parameters = <$parameters>::new_gd();
                 parameters.set_map(rid);
                 // From Godot 4.5 a search gives up after 4,096 polygons, and each tile is one. 4.4 ignores this.
+                #[expect(clippy::disallowed_methods, reason = "it is our own object, with no script")]
                 parameters.set("path_search_max_polygons", &0.to_variant());
                 Map { rid, parameters: parameters.upcast(), result: <$result>::new_gd().upcast() }
             }

@@ -2,7 +2,9 @@
 //!
 //! The state lies behind one lock, taken by [`with`] and [`post`]. Nothing that can run the user's code, such as
 //! emitting a signal, calling a script or moving a body, happens while it is held. Nor does the server ever bind a
-//! node: nodes push their settings to it.
+//! node under it: nodes push their settings to it.
+//!
+//! The loose files are the root. Each folder is a feature, whose functions take the root's state.
 
 mod dimension_state;
 mod driver;

@@ -77,6 +77,7 @@ pub(super) fn announce(node: Id) {
 }
 
 /// Calls a method of a state's script, if it has that method.
+#[expect(clippy::disallowed_methods, reason = "no lock is held")]
 pub(super) fn call_state(node: Id, state: Id, method: &StringName, arguments: &[Variant]) {
     let Some(mut state) = object_of::<Node>(state).filter(|state| state.has_method(method)) else { return };
     if state.try_call(method, arguments).is_err() && state.is_instance_valid() {

@@ -27,6 +27,7 @@ impl CsgReader {
         if drawn.is_some_and(|mesh| mesh.get_surface_count() == 0) {
             return Some(SurfaceBuilder::mesh(Vec::new(), false));
         }
+        #[expect(clippy::disallowed_methods, reason = "an engine method that the extension API leaves out")]
         let body = self.node.try_call("_get_root_collision_instance", &[]).ok()?.try_to::<Rid>().ok()?;
         let physics = PhysicsServer3D::singleton();
         let shape =

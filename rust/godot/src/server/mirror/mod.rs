@@ -1,8 +1,8 @@
 //! Keeps each space's mirror true.
 //!
 //! Every node with collision is a *source*. Three things lead to reading one: discovery reports it entering or leaving
-//! the tree, its [`move_notifier`] reports a move, and a rolling [`audit`] finds all other edits. Reading is cut into slices,
-//! and while any is outstanding the mirror is withheld, so that physics answers.
+//! the tree, its [`move_notifier`] reports a move, and a rolling [`audit`] finds all other edits. Reading is cut into
+//! slices, and while any is outstanding the mirror is withheld, so that physics answers.
 
 mod audit;
 mod bodies;
