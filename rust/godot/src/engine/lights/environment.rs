@@ -88,11 +88,16 @@ fn report_sky(target: &Gd<Node>, environment: &Gd<Environment>, material: Gd<Mat
         }
     });
     let (cause, remedy) = match material.try_cast::<PlaceholderMaterial>() {
-        Ok(_) => ("was stripped by the export".into(), "Mark its file as Keep in the export's Resources tab, set"),
-        Err(material) => (format!("is a {}, which only the GPU can read", material.get_class()), "Set"),
+        Ok(_) => (
+            "was stripped by the export".into(),
+            "Save the Environment as a file and mark it as Keep in the export's Resources tab, set its",
+        ),
+        Err(material) => {
+            (format!("is a {}, which only the GPU can read", material.get_class()), "Set the Environment's")
+        }
     };
     let text = format!(
-        "the sky's material {cause}, so light levels take it for a quarter of full light. {remedy} the Environment's \
+        "the sky's material {cause}, so light levels take it for a quarter of full light. {remedy} \
          ambient_light_source to Color, or set light_override on the targets."
     );
     report::warn(&holder, text);

@@ -105,8 +105,9 @@ impl Unreadable {
                  with no script, or set light_override on the targets."
             }
             Unreadable::Stripped => {
-                "its texture was stripped by the export, so light levels take it to fade evenly from its centre. Mark \
-                 the texture's file as Keep in the export's Resources tab, or set light_override on the targets."
+                "its texture was stripped by the export, so light levels take it to fade evenly from its centre. In \
+                 the export's Resources tab, mark as Keep the texture and each scene that has this light or an \
+                 instance of it, or set light_override on the targets."
             }
             Unreadable::NoImage => {
                 "its texture has no image that can be read, so light levels take it to fade evenly from its centre. \
@@ -124,7 +125,6 @@ fn may_run_script(texture: Gd<Texture2D>, depth: usize) -> bool {
         return true;
     }
     let inner = |inner: Option<Gd<Texture2D>>| inner.is_some_and(|inner| may_run_script(inner, depth + 1));
-    #[allow(deprecated)]
     let frames =
         |animated: Gd<AnimatedTexture>| (0..animated.get_frames()).any(|at| inner(animated.get_frame_texture(at)));
     (texture.try_cast::<AtlasTexture>().map(|atlas| inner(atlas.get_atlas())))
