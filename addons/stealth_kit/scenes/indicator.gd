@@ -8,7 +8,7 @@ extends Node
 
 ## The meter to show. With none, it is the first one beside this node.
 @export var meter: SuspicionMeter
-## The material that draws the badge. Each guard gets a copy of its own.
+## The material that draws the badge. Each guard gets a copy of its own. It is null in an export with stripped visuals.
 @export var badge: ShaderMaterial
 
 @export_group("Colors")
@@ -34,7 +34,7 @@ func _ready() -> void:
 		return
 	# Being local to the scene does not cover a guard that is made with duplicate().
 	var slot := &"material" if is_class("CanvasItem") else &"material_override"
-	if get(slot) == badge:
+	if badge != null and get(slot) == badge:
 		badge = badge.duplicate()
 		set(slot, badge)
 	meter.suspicion_changed.connect(_refresh.unbind(1))
@@ -67,7 +67,7 @@ func _update_visibility() -> void:
 
 func _refresh() -> void:
 	_update_visibility()
-	if not is_instance_valid(meter):
+	if badge == null or not is_instance_valid(meter):
 		return
 	var colors: Array[Color] = [unaware_color, alert_color, searching_color, chase_color]
 	var state := mini(meter.state, SuspicionMeter.SEARCHING) if _is_searching else meter.state

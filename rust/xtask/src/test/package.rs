@@ -6,18 +6,22 @@ use crate::process::{self, Watch};
 use crate::stage::{NO_TEMPLATE, Stage};
 use crate::workspace::{self, ADDON};
 use crate::{addon, archive, files, log};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::{fs, path::Path, process::Command, time::Instant};
 
-type Route = fn(&Stage) -> Result<()>;
+type Step = fn(&Stage) -> Result<()>;
 
 pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
     let engine = Engine::find()?;
-    let routes: [(&str, Route); 2] = [("package/zip", from_zip), ("package/clone", from_clone)];
-    for (name, route) in routes.into_iter().filter(|(name, _)| name.contains(filter)) {
+    let routes: [(&str, Step, Step); 3] = [
+        ("package/zip", from_zip, verify_game),
+        ("package/clone", from_clone, verify_game),
+        ("package/server", from_zip, verify_server),
+    ];
+    for (name, install, verify) in routes.into_iter().filter(|(name, ..)| name.contains(filter)) {
         let start = Instant::now();
         let stage = Stage::outside(&engine, &workspace::root().join("rust/xtask/godot/user_project"))?;
-        match route(&stage).and_then(|()| verify(&stage)) {
+        match install(&stage).and_then(|()| verify(&stage)) {
             Ok(()) => tally.add_counts(name, 1, 0, start),
             Err(error) => tally.add_error(name, &error),
         }
@@ -84,7 +88,7 @@ fn copy_with_times(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-fn verify(stage: &Stage) -> Result<()> {
+fn verify_game(stage: &Stage) -> Result<()> {
     for (file, text) in [("LICENSE", "MIT"), ("README.md", "Stealth Kit"), (addon::NOTICES, "Mozilla Public License")] {
         ensure!(files::read(&stage.project().join(ADDON).join(file))?.contains(text), "{file} lacks \"{text}\"");
     }
@@ -94,6 +98,35 @@ fn verify(stage: &Stage) -> Result<()> {
     // The game must stand on its own.
     files::remove_folder(&stage.project())?;
     demand_detection(stage.isolated(&game), "release")
+}
+
+/// Every shipped scene must run with its visuals stripped. Only the two things that cannot be read may warn, once each.
+fn verify_server(stage: &Stage) -> Result<()> {
+    const WARNINGS: [&str; 2] = ["Weather: the sky's material was stripped", "Torch: its texture was stripped"];
+    stage.configure("[application]\nrun/main_scene=\"res://server/server.tscn\"\n")?;
+    addon::register(&stage.project())?;
+    let template = stage.engine.release_template().context(NO_TEMPLATE)?;
+    let program = stage.export_server(&template, &["server/kept_torch.tscn", "server/kept_environment.tres"])?;
+    let scenes = files::list(&stage.project().join(ADDON).join("scenes"), &[])?;
+    files::remove_folder(&stage.project())?;
+
+    let mut server = stage.isolated(&program);
+    server.args(["--fixed-fps", "60", "--quit-after", "3000"]);
+    let run = Watch::seconds(120).run(server)?;
+    let (messages, excerpt) = (log::messages(&run.lines), log::excerpt(&run.lines));
+    if let Some(failure) = &run.failure {
+        bail!("the server {failure}\n{excerpt}");
+    }
+    let is_given = |warning: &&str| messages.iter().any(|message| message.contains(warning));
+    ensure!(
+        messages.len() == WARNINGS.len() && WARNINGS.iter().all(is_given),
+        "the server must print just {WARNINGS:?}\n{excerpt}"
+    );
+    let ran = scenes.iter().filter(|file| file.ends_with(".tscn")).map(|scene| format!("ran {scene}"));
+    for line in ran.chain(["the server has finished".into()]) {
+        ensure!(run.lines.contains(&line), "the server did not print \"{line}\"\n{excerpt}");
+    }
+    Ok(())
 }
 
 fn demand_detection(mut game: Command, build: &str) -> Result<()> {
