@@ -5,7 +5,7 @@ var level
 var guard
 var hud
 var player
-## For each signal, its name, its target, and whether the level's last node was still there.
+## For each signal, its name, its target, and how the level's last node was.
 var ended := []
 
 
@@ -16,7 +16,7 @@ func variants():
 func before_each():
 	super()
 	player = add_character(Vector3(0, 0, -6))
-	level = make("Node")
+	level = make("Node", {"scene_file_path": "res://level.tscn"})
 	guard = add_guard({}, EYE, level)
 	var cones = [place(make("FovMesh"), Vector3.ZERO, guard), place(make("FovMesh"), EYE, level)]
 	hud = place(make("Marker"), Vector3.ZERO, level)
@@ -28,7 +28,7 @@ func before_each():
 
 
 func note(what, target):
-	ended.append([what, target, is_instance_valid(hud)])
+	ended.append([what, target, "freed" if not is_instance_valid(hud) else "in tree" if hud.is_inside_tree() else "alive"])
 	if what == "lost":
 		check(not guard.can_see(player))
 
@@ -38,22 +38,22 @@ func start(parent = self):
 	await ticks(5)
 
 
-func check_all_ended(is_whole := true):
+func check_all_ended(state):
 	await ticks(3)
 	ended.sort_custom(func(a, b): return a[0] < b[0])
-	check_eq(ended, [["exited", player, is_whole], ["exited", player, is_whole], ["lost", player, is_whole]])
+	check_eq(ended, [["exited", player, state], ["exited", player, state], ["lost", player, state]])
 
 
 func test_a_guard_is_freed():
 	await start()
 	guard.free()
-	check_eq(ended, [["lost", player, true], ["exited", player, true]])
+	check_eq(ended, [["lost", player, "in tree"], ["exited", player, "in tree"]])
 
 
 func test_a_level_is_queued_for_deletion():
 	await start()
 	level.queue_free()
-	await check_all_ended()
+	await check_all_ended("in tree")
 
 
 func test_a_level_is_removed_and_then_queued():
@@ -61,20 +61,21 @@ func test_a_level_is_removed_and_then_queued():
 	await get_tree().process_frame
 	remove_child(level)
 	level.queue_free()
-	await check_all_ended()
+	await check_all_ended("alive")
 
 
 func test_a_level_from_a_scene_file_is_freed_at_once():
 	await start()
 	level.free()
-	await check_all_ended()
+	await check_all_ended("in tree")
 
 
 func test_a_level_made_by_a_script_is_freed_at_once():
+	level.scene_file_path = ""
 	level.find_children("*", "", true, false).map(func(node): node.owner = null)
 	await start()
 	level.free()
-	await check_all_ended(false)
+	await check_all_ended("freed")
 
 
 func test_the_scene_is_changed():
@@ -85,7 +86,7 @@ func test_the_scene_is_changed():
 	next.pack(empty)
 	empty.free()
 	get_tree().change_scene_to_packed(next)
-	await check_all_ended()
+	await check_all_ended("in tree")
 	get_tree().unload_current_scene()
 
 
@@ -96,3 +97,20 @@ func test_a_guard_that_is_put_back_by_a_deferred_call_keeps_its_sight():
 	hud.add_child.call_deferred(guard)
 	await ticks(3)
 	check_eq(ended, [])
+
+
+func test_a_part_of_a_level_is_queued_or_freed():
+	level.scene_file_path = ""
+	await start()
+	guard.queue_free()
+	await ticks(2)
+	check_eq(ended, [["lost", player, "in tree"], ["exited", player, "in tree"]])
+	level.free()
+	check_eq(ended.slice(2), [["exited", player, "alive"]])
+
+
+func test_a_level_that_is_reparented_keeps_its_sightings():
+	await start()
+	level.reparent(place(make("Marker"), Vector3.ZERO))
+	await ticks(3)
+	check_eq([ended, level.get_child_count()], [[], 3])

@@ -3,12 +3,11 @@
 //! `intersect_ray` builds a Dictionary for each ray; a `RayCast` node asks the same space state without one. Its
 //! exceptions are copied for each cast, though, so rays step past what must not block them instead.
 
-use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
 use stealth_core::{Id, Vec3};
 
-use super::{Dim, Owners, report};
+use super::{Dim, Owners, report, tree};
 
 /// Past this many transparent surfaces on one ray, exceptions are the cheaper way.
 const MOST_STEPS: usize = 12;
@@ -68,16 +67,11 @@ impl<D: Dim> RayCaster<D> {
         }
     }
 
-    fn attach(&mut self, mut host: Gd<Node>) {
+    fn attach(&mut self, host: Gd<Node>) {
         self.release();
         let mut node: Gd<Node> = self.node.insert(D::new_ray()).clone().upcast();
         node.set_name(&format!("StealthProbe{}", D::NAME));
-        // The server's lock is held, so the user's handlers of new nodes must not run.
-        let mut emitters = [host.clone().upcast::<Object>(), host.get_tree().upcast()]
-            .map(|object| (object.is_blocking_signals(), object));
-        emitters.iter_mut().for_each(|(_, object)| object.set_block_signals(true));
-        host.add_child_ex(&node).internal(InternalMode::BACK).done();
-        emitters.iter_mut().for_each(|(was_blocking, object)| object.set_block_signals(*was_blocking));
+        tree::add_silently(&host, &node);
     }
 
     pub fn release(&mut self) {

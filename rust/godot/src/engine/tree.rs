@@ -1,6 +1,7 @@
-//! Walks of the scene tree that allocate nothing.
+//! Helpers for the scene tree. The walks allocate nothing.
 
 use godot::classes::Engine;
+use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
 use super::{ColliderKind, Dim, direct};
@@ -32,6 +33,15 @@ pub fn body_above<D: Dim>(node: &Gd<Node>) -> Option<Gd<D::Node>> {
 /// The node, if it lives and is in the tree.
 pub fn in_tree<T: Inherits<Node> + super::dim::NodeClass>(node: &Gd<T>) -> Option<&Gd<T>> {
     direct::is_in_tree(node).then_some(node)
+}
+
+/// Adds an internal last child to a node in the tree, without running the game's handlers of new nodes.
+pub fn add_silently(parent: &Gd<Node>, child: &Gd<Node>) {
+    let mut emitters = [parent.clone().upcast::<Object>(), parent.get_tree().upcast()]
+        .map(|object| (object.is_blocking_signals(), object));
+    emitters.iter_mut().for_each(|(_, object)| object.set_block_signals(true));
+    parent.clone().add_child_ex(child).internal(InternalMode::BACK).done();
+    emitters.iter_mut().for_each(|(was_blocking, object)| object.set_block_signals(*was_blocking));
 }
 
 pub fn scene_tree() -> Option<Gd<SceneTree>> {

@@ -5,7 +5,10 @@ use stealth_core::Id;
 
 use super::class::Lifecycle;
 use crate::engine::convert::id_of;
+use crate::engine::{Dim2, Dim3, tree};
+use crate::server::cones::{ConeDim, requests};
 use crate::server::guards::leaving::{self, OwnerCount};
+use crate::server::guards::publish;
 
 /// Follows the life of a guard or a cone.
 #[derive(Default)]
@@ -22,6 +25,7 @@ impl Sightings {
     ) -> impl FnOnce() + use<> {
         if life == Lifecycle::Entered {
             self.0 = OwnerCount::of(&node);
+            leaving::watch_scenes_above(&node, end_all_under);
         }
         let (id, at_entry) = (id_of(&node), self.0);
         let must_end = move || are_open(id) && leaving::is_game_running();
@@ -30,5 +34,22 @@ impl Sightings {
             Lifecycle::Freed if must_end() => end(id),
             _ => {}
         }
+    }
+}
+
+fn end_all_under(scene: &Gd<Node>) {
+    fn end<D: ConeDim>(node: Id) {
+        if publish::has_sightings::<D>(node) {
+            publish::end_sightings::<D>(node);
+        }
+        if requests::has_sightings::<D>(node) {
+            requests::end_sightings::<D>(node);
+        }
+    }
+    let mut nodes = Vec::new();
+    tree::walk(scene, &mut |node| nodes.push(id_of(node)));
+    for node in nodes {
+        end::<Dim3>(node);
+        end::<Dim2>(node);
     }
 }

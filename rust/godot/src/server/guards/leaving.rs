@@ -7,8 +7,10 @@
 use godot::prelude::*;
 
 use crate::engine::convert::{id_of, object_of};
-use crate::engine::tree;
-use crate::server::with;
+use crate::engine::{Dim, Dim2, Dim3, tree};
+use crate::server::{next_tick, with};
+
+const NOTIFIER: &str = "StealthExitNotifier";
 
 /// How many of a node and its ancestors had an owner as it entered the tree. A scene that is being freed gives up the
 /// nodes that it owns before it leaves the tree, and one that is only removed does so afterwards.
@@ -37,6 +39,40 @@ pub fn if_for_good(node: &Gd<Node>, at_entry: OwnerCount, end: impl Fn() + Send 
         }
     };
     Callable::from_sync_fn("end_stealth_sightings", check).call_deferred(&[]);
+}
+
+/// Has `end` called with each scene above the node that was instantiated by itself, such as a level, as that begins to
+/// leave the tree for good. An empty internal child tells of that, since the last child is the first to leave.
+pub fn watch_scenes_above(node: &Gd<Node>, end: fn(&Gd<Node>)) {
+    let is_body = |node: &Gd<Node>| Dim3::collider_kind(node).or_else(|| Dim2::collider_kind(node)).is_some();
+    let is_scene = |node: &Gd<Node>| node.get_owner().is_none() && !node.get_scene_file_path().is_empty();
+    let lacks_notifier = |scene: &Gd<Node>| !scene.has_node(NOTIFIER);
+    for scene in tree::lineage(node).skip(1).filter(|node| is_scene(node) && !is_body(node) && lacks_notifier(node)) {
+        // A scene refuses children while it enters the tree.
+        next_tick(id_of(&scene), move |scene: Gd<Node>| {
+            if scene.is_inside_tree() && lacks_notifier(&scene) {
+                add_notifier(scene, end);
+            }
+        });
+    }
+}
+
+fn add_notifier(scene: Gd<Node>, end: fn(&Gd<Node>)) {
+    let id = id_of(&scene);
+    let owned = tree::children(&scene).find(|child| child.get_owner().is_some()).map(|child| id_of(&child));
+    let on_exit = move |_: &[&Variant]| {
+        let Some(scene) = object_of::<Node>(id).filter(|_| is_game_running()) else { return };
+        if owned.and_then(object_of::<Node>).is_some_and(|child| child.get_owner().is_none())
+            || scene.get_tree().get_current_scene().as_ref() == Some(&scene)
+            || tree::lineage(&scene).any(|node| node.is_queued_for_deletion())
+        {
+            end(&scene);
+        }
+    };
+    let mut notifier = Node::new_alloc();
+    notifier.set_name(NOTIFIER);
+    notifier.connect("tree_exiting", &Callable::from_sync_fn("end_stealth_sightings", on_exit));
+    tree::add_silently(&scene, &notifier);
 }
 
 /// False while the game quits, when nothing is announced.
