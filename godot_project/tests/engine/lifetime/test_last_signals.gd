@@ -114,3 +114,23 @@ func test_a_level_that_is_reparented_keeps_its_sightings():
 	level.reparent(place(make("Marker"), Vector3.ZERO))
 	await ticks(3)
 	check_eq([ended, level.get_child_count()], [[], 3])
+
+
+func test_a_guard_that_is_given_no_owner_and_reparented_keeps_its_sight():
+	await start()
+	guard.owner = null
+	guard.get_child(0).owner = null
+	guard.reparent(hud)
+	await ticks(3)
+	check_eq(ended, [])
+
+
+func test_a_level_that_has_lost_its_first_node_is_freed():
+	var intro = Node.new()
+	level.add_child(intro)
+	level.move_child(intro, 0)
+	intro.owner = level
+	await start()
+	intro.free()
+	level.free()
+	await check_all_ended("in tree")

@@ -18,16 +18,26 @@ class Talker:
 		return "talker"
 
 
+class Screen:
+	extends SubViewport
+	var on_new_child: Callable
+
+	func _notification(what):
+		if what == NOTIFICATION_CHILD_ORDER_CHANGED and on_new_child.is_valid():
+			on_new_child.call()
+
+
 class Peer:
 	extends MultiplayerPeerExtension
 	var on_use: Callable
+	var number := 1
 
 	func _get_connection_status():
 		on_use.call()
 		return CONNECTION_CONNECTED
 
 	func _get_unique_id():
-		return 1
+		return number
 
 	func _poll():
 		pass
@@ -165,3 +175,33 @@ func test_the_server_may_be_set_from_several_threads():
 	threads.map(func(thread): thread.start(set_often.bind(0)))
 	threads.map(func(thread): thread.wait_to_finish())
 	check_eq([StealthServer.hearing_scale, StealthServer.max_rays_per_tick], [2.0, 200])
+
+
+func test_a_scripted_viewport_gets_true_answers_as_rays_are_set_up():
+	for asks_at_once in [false, true]:
+		var screen = Screen.new()
+		screen.own_world_3d = true
+		add_child(screen)
+		var other = add_guard({}, EYE, screen)
+		var thief = add_character(AHEAD, 2, screen)
+		screen.on_new_child = ask
+		check(not asks_at_once or other.can_see_point(at(AHEAD + EYE)))
+		await ticks(4)
+		check(other.can_see(thief))
+		screen.on_new_child = Callable()
+	check_eq(answers, [[true, 90.0], [true, 90.0]])
+
+
+func test_the_first_guard_of_a_client_takes_no_report():
+	var level = place(make("Marker"), Vector3.ZERO)
+	var api = SceneMultiplayer.new()
+	var peer = Peer.new()
+	peer.on_use = func(): pass
+	peer.number = 7
+	api.multiplayer_peer = peer
+	get_tree().set_multiplayer(api, level.get_path())
+	var puppet = add_guard({}, EYE, level)
+	var meter = add_meter(puppet)
+	puppet.report(at(AHEAD), 50)
+	check_eq(meter.suspicion, 0.0)
+	get_tree().set_multiplayer(null, level.get_path())

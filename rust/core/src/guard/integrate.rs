@@ -3,7 +3,7 @@
 use glam::Vec3Swizzles;
 
 use super::{Attention, Cause, Focus, Guard, Stimulus};
-use crate::suspicion::{self, Meter, State};
+use crate::suspicion::{Meter, MeterInput, State};
 use crate::{Id, Target};
 
 /// A caught target must get this much further away than the catch distance before it can be caught again.
@@ -16,7 +16,7 @@ impl Guard {
             let rate = self.follow_tracks(delta as f32);
             self.repeats.age(delta as f32);
             if let Some(meter) = &mut self.meter {
-                meter.tick(delta, suspicion::Stimulus { rate, within_reach: false });
+                meter.tick(delta, MeterInput { rate, within_reach: false });
                 self.catch(target);
             }
         }

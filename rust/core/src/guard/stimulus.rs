@@ -1,7 +1,7 @@
 //! What a guard has sensed or been told, and which of several gets its attention.
 //!
-//! A sense makes [`Stimulus`]es and gives them to [`Guard::perceive`]. All that sets one sense apart from another after
-//! that is its row in [`Cause::rule`].
+//! A sense makes [`Stimulus`]es and gives them to [`Guard::perceive`]. Its row in [`Cause::rule`] decides what
+//! they do to focus and suspicion. Behaviours treat a cause that they do not name as they do a report.
 
 use glam::Vec3;
 

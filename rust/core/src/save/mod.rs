@@ -1,4 +1,5 @@
-//! Saved games, as JSON. Every later release reads what this one writes, so fields are only ever added, with defaults.
+//! Saved games, as JSON. Every later release reads what this one writes: a field is added with a default, or
+//! the version rises.
 //!
 //! | Format | Search maps |
 //! |---|---|

@@ -9,7 +9,7 @@ fn rounded(suspicion: f64) -> f64 {
 
 /// What acts on a meter during one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Stimulus {
+pub struct MeterInput {
     /// Suspicion per second.
     pub rate: f64,
     /// Whether a target is seen and near enough to catch.
@@ -125,17 +125,17 @@ impl Meter {
     }
 
     /// As [`tick`](Meter::tick), with a [`spike`](Meter::spike) first. A tick with a spike has no decay.
-    pub fn tick_with_spike(&mut self, delta: f64, stimulus: Stimulus, spike: f64) {
+    pub fn tick_with_spike(&mut self, delta: f64, input: MeterInput, spike: f64) {
         self.spike(spike);
-        self.tick(if spike > 0.0 && stimulus.rate <= 0.0 { 0.0 } else { delta }, stimulus);
+        self.tick(if spike > 0.0 && input.rate <= 0.0 { 0.0 } else { delta }, input);
     }
 
-    pub fn tick(&mut self, delta: f64, stimulus: Stimulus) {
+    pub fn tick(&mut self, delta: f64, input: MeterInput) {
         if self.is_paused {
             return;
         }
-        if stimulus.rate > 0.0 {
-            self.add(stimulus.rate * delta);
+        if input.rate > 0.0 {
+            self.add(input.rate * delta);
         } else if self.suspicion > self.settings.floor {
             let decaying = (self.calm_for + delta - self.settings.decay_delay).min(delta);
             self.calm_for = (self.calm_for + delta).min(self.settings.decay_delay);
@@ -143,7 +143,7 @@ impl Meter {
                 self.set_suspicion(self.suspicion - self.settings.decay_rate * decaying);
             }
         }
-        let caught = stimulus.within_reach && self.state == State::Chase;
+        let caught = input.within_reach && self.state == State::Chase;
         self.catch_due |= caught && !self.has_caught;
         self.has_caught = caught;
     }

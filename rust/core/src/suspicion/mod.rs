@@ -3,9 +3,12 @@
 mod meter;
 mod settings;
 
-pub use meter::{Meter, MeterNotice, Stimulus};
+pub use meter::{Meter, MeterInput, MeterNotice};
 use serde::{Deserialize, Serialize};
 pub use settings::{Disorder, MeterSettings};
+
+#[deprecated(note = "renamed to `MeterInput`")]
+pub type Stimulus = MeterInput;
 
 /// The top of the scale.
 pub const FULL: f64 = 100.0;

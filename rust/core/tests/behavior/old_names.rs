@@ -21,3 +21,10 @@ fn the_names_of_the_first_release_still_work() {
     let _: cone::InstantLook = cone::Glance::default();
     let _: level::SceneryHit = level::Strike { distance: 1.0, normal: Vec3::Y, owner: 0 };
 }
+
+#[test]
+fn a_meter_takes_a_stimulus() {
+    let mut meter = stealth_core::suspicion::Meter::default();
+    meter.tick(1.0, stealth_core::suspicion::Stimulus { rate: 30.0, within_reach: false });
+    assert_eq!(meter.suspicion(), 30.0);
+}

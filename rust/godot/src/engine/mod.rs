@@ -22,4 +22,4 @@ pub use dim::{ColliderKind, Dim, NodeClass};
 pub use direct::Direct;
 pub use geometry::{Dim2, Dim3, Geometry};
 pub use owners::{Owners, Ownership};
-pub use rays::RayCaster;
+pub use rays::{RayCaster, prepare_host};

@@ -7,11 +7,13 @@ use godot::prelude::*;
 use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
 use stealth_core::{Id, Vec3};
 
+use super::convert::{id_of, object_of};
 use super::{Dim, Owners, report, tree};
 
 /// Past this many transparent surfaces on one ray, exceptions are the cheaper way.
 const MOST_STEPS: usize = 12;
 const MOST_EXCEPTIONS: usize = 512;
+const HOLDER: &str = "StealthRays";
 
 /// The one `RayCast` node of a physics space, an internal child of a viewport that shows it.
 pub struct RayCaster<D: Dim> {
@@ -53,16 +55,21 @@ impl<D: Dim> RayCaster<D> {
         if (self.is_guest || !self.is_in(space))
             && D::space_of(member) == Some(space)
             && let Some(viewport) = member.get_viewport().filter(|viewport| viewport.is_node_ready())
+            && let Some(host) = host_at(viewport.upcast())
         {
-            self.attach(viewport.upcast());
+            self.attach(host);
         }
     }
 
     /// As `ready`, but the member, which must not be bound, stands in for a viewport that is not ready.
     pub fn ready_at_once(&mut self, space: Rid, member: &Gd<Node>) {
         self.ready(space, member);
-        if !self.is_in(space) && member.is_node_ready() && D::space_of(member) == Some(space) {
-            self.attach(member.clone());
+        if !self.is_in(space)
+            && member.is_node_ready()
+            && D::space_of(member) == Some(space)
+            && let Some(host) = host_at(member.clone())
+        {
+            self.attach(host);
             self.is_guest = true;
         }
     }
@@ -85,6 +92,35 @@ impl<D: Dim> RayCaster<D> {
         self.covered = None;
         self.node.take_if(|node| !node.is_instance_valid());
         LiveRays { caster: self, owners }
+    }
+}
+
+/// Where a ray's node can be added without running a script, whose `_notification` hears of each new child: the node,
+/// or else its holder. If it has no holder yet, it gets one later in this frame.
+fn host_at(node: Gd<Node>) -> Option<Gd<Node>> {
+    if node.get_script().is_none() {
+        return Some(node);
+    }
+    let id = id_of(&node);
+    node.get_node_or_null(HOLDER).or_else(|| {
+        Callable::from_sync_fn("add_stealth_holder", move |_| _ = object_of(id).inspect(add_holder)).call_deferred(&[]);
+        None
+    })
+}
+
+/// For a query that needs its rays at once. It may run scripts, so call it before taking the lock.
+pub fn prepare_host(member: Id) {
+    let Some(member) = object_of::<Node>(member) else { return };
+    if let Some(viewport) = member.get_viewport() {
+        add_holder(&if viewport.is_node_ready() { viewport.upcast() } else { member });
+    }
+}
+
+fn add_holder(node: &Gd<Node>) {
+    if node.get_script().is_some() && node.is_inside_tree() && node.is_node_ready() && !node.has_node(HOLDER) {
+        let mut holder = Node::new_alloc();
+        holder.set_name(HOLDER);
+        tree::add_silently(node, &holder);
     }
 }
 

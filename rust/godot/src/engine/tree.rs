@@ -35,13 +35,15 @@ pub fn in_tree<T: Inherits<Node> + super::dim::NodeClass>(node: &Gd<T>) -> Optio
     direct::is_in_tree(node).then_some(node)
 }
 
-/// Adds an internal last child to a node in the tree, without running the game's handlers of new nodes.
+/// Adds an internal last child to a node in the tree, with no signal. A script on the parent is still notified.
 pub fn add_silently(parent: &Gd<Node>, child: &Gd<Node>) {
     let mut emitters = [parent.clone().upcast::<Object>(), parent.get_tree().upcast()]
         .map(|object| (object.is_blocking_signals(), object));
     emitters.iter_mut().for_each(|(_, object)| object.set_block_signals(true));
     parent.clone().add_child_ex(child).internal(InternalMode::BACK).done();
-    emitters.iter_mut().for_each(|(was_blocking, object)| object.set_block_signals(*was_blocking));
+    for (was_blocking, object) in emitters.iter_mut().filter(|(_, object)| object.is_instance_valid()) {
+        object.set_block_signals(*was_blocking);
+    }
 }
 
 pub fn scene_tree() -> Option<Gd<SceneTree>> {

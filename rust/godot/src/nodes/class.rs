@@ -6,7 +6,7 @@ use crate::engine::Geometry;
 
 /// A point in a node's life, from the notifications that all node classes share.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Lifecycle {
+pub enum NodeEvent {
     Entered,
     Exited,
     /// It has been taken from its parent, which leaving the tree with its parent is not.
@@ -17,20 +17,20 @@ pub enum Lifecycle {
     Freed,
 }
 
-impl Lifecycle {
-    pub fn of(what: i32, node: impl FnOnce() -> Gd<Node>) -> Option<Lifecycle> {
+impl NodeEvent {
+    pub fn of(what: i32, node: impl FnOnce() -> Gd<Node>) -> Option<NodeEvent> {
         use godot::classes::notify::NodeNotification as What;
         #[cfg(feature = "gdext-internals")]
         debug_assert!(!crate::engine::notification_filter::is_unwanted(what), "this class has no notification filter");
         match What::from(what) {
-            What::ENTER_TREE => Some(Lifecycle::Entered),
-            What::EXIT_TREE => Some(Lifecycle::Exited),
-            What::UNPARENTED => Some(Lifecycle::Unparented),
+            What::ENTER_TREE => Some(NodeEvent::Entered),
+            What::EXIT_TREE => Some(NodeEvent::Exited),
+            What::UNPARENTED => Some(NodeEvent::Unparented),
             What::PAUSED | What::UNPAUSED | What::DISABLED | What::ENABLED => {
                 let node = node();
-                node.is_inside_tree().then(|| Lifecycle::Processing(node.can_process()))
+                node.is_inside_tree().then(|| NodeEvent::Processing(node.can_process()))
             }
-            What::PREDELETE => Some(Lifecycle::Freed),
+            What::PREDELETE => Some(NodeEvent::Freed),
             _ => None,
         }
     }
@@ -43,14 +43,13 @@ impl Lifecycle {
 /// block and `virtuals` its engine callbacks.
 ///
 /// `properties` names a plain struct, which `self.properties()` fills with every field that has an arrow and with those
-/// in the braces. Its `dead_code` lint is denied, so a setting that is not passed on does not compile. Code in a macro is
-/// out of rustfmt's reach, so a body here is a line or two that calls a generic function.
+/// in the braces. Its `dead_code` lint is denied, so a setting that is not passed on does not compile. Code in a macro
+/// is out of rustfmt's reach, so a body here is a few lines that call a generic function.
 ///
-/// The class must have these methods, of which only `warnings` runs in
-/// the editor:
+/// The class must have these methods, of which only `warnings` runs in the editor:
 ///
 /// - `fn changed(&mut self)`: a setting has changed, perhaps outside the tree or on a loading thread.
-/// - `fn live(&mut self, life: Life)`
+/// - `fn live(&mut self, event: NodeEvent)`
 /// - `fn warnings(&self) -> Vec<String>`: what is wrong with its set-up; it is in the tree.
 ///
 /// Given `in_editor: true`, `changed` and `live` run in the editor too.
@@ -91,11 +90,11 @@ macro_rules! node_class {
         #[godot_api]
         impl godot::classes::$interface for $class {
             fn on_notification(&mut self, what: godot::classes::notify::$notification) {
-                let Some(life) = $crate::nodes::class::Lifecycle::of(what.into(), || self.node()) else { return };
+                let Some(event) = $crate::nodes::class::NodeEvent::of(what.into(), || self.node()) else { return };
                 if !$crate::engine::tree::in_editor() $(|| $in_editor)? {
-                    self.live(life);
+                    self.live(event);
                 }
-                if life == $crate::nodes::class::Lifecycle::Entered {
+                if event == $crate::nodes::class::NodeEvent::Entered {
                     self.give_notes();
                 }
             }
@@ -150,10 +149,9 @@ macro_rules! node_class {
 
     (@properties $class:ident [$properties:ident $($this:ident $($extra:ident: $value:expr),*)?] $($field:ident $setter:ident)*) => {
         impl $class {
-            #[allow(clippy::needless_update, reason = "some properties are of one dimension only")]
             fn properties(&self) -> $properties {
                 $(let $this = self;)?
-                $properties { $($field: Clone::clone(&self.$field),)* $($($extra: $value,)*)? ..Default::default() }
+                $properties { $($field: Clone::clone(&self.$field),)* $($($extra: $value,)*)? }
             }
         }
     };

@@ -5,12 +5,11 @@ use godot::prelude::*;
 use stealth_core::Id;
 use stealth_core::cover::Cover;
 
-use super::class::{Lifecycle, node_class};
+use super::class::{NodeEvent, node_class};
 use super::limits::SHARE;
 use crate::engine::{Dim2, Dim3};
 use crate::server::{self, ServerDim, concealment};
 
-#[derive(Default)]
 #[deny(dead_code)]
 struct CoverProperties {
     visibility: f64,
@@ -49,11 +48,11 @@ macro_rules! cover_class {
                 }
             }
 
-            fn live(&mut self, life: Lifecycle) {
-                if life == Lifecycle::Entered {
+            fn live(&mut self, event: NodeEvent) {
+                if event == NodeEvent::Entered {
                     self.in_tree = true;
                     self.changed();
-                } else if life == Lifecycle::Exited {
+                } else if event == NodeEvent::Exited {
                     self.in_tree = false;
                     set_cover::<$dim>(self.id(), None);
                 }

@@ -3,14 +3,13 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::class::{Lifecycle, node_class};
+use super::class::{NodeEvent, node_class};
 use super::limits::SUSPICION;
 use super::target::{LIGHT_OVERRIDE, Marking};
 use crate::engine::convert::object_of;
 use crate::engine::{Dim2, Dim3};
 use crate::server::targets::Mark;
 
-#[derive(Default)]
 #[deny(dead_code)]
 struct EvidenceProperties {
     active: bool,
@@ -68,12 +67,12 @@ macro_rules! evidence_class {
                 self.marking.set::<$dim>(self.properties().mark(self.id()));
             }
 
-            fn live(&mut self, life: Lifecycle) {
+            fn live(&mut self, event: NodeEvent) {
                 let id = self.id();
-                if life == Lifecycle::Entered {
+                if event == NodeEvent::Entered {
                     self.marking.subject = id;
                     self.changed();
-                } else if life == Lifecycle::Exited {
+                } else if event == NodeEvent::Exited {
                     self.marking.clear::<$dim>(id);
                 }
             }

@@ -4,9 +4,9 @@ use std::cell::Cell;
 
 use godot::prelude::*;
 use stealth_core::Id;
-use stealth_core::suspicion::{Disorder, FULL, Meter, MeterSettings, State, Stimulus};
+use stealth_core::suspicion::{Disorder, FULL, Meter, MeterInput, MeterSettings, State};
 
-use super::class::{Lifecycle, node_class};
+use super::class::{NodeEvent, node_class};
 use super::guard::is_guard;
 use super::limits::{Limit, RATE, SECONDS, SUSPICION};
 use crate::engine::convert::{id_of, object_of};
@@ -169,7 +169,6 @@ node_class! {
     }
 }
 
-#[derive(Default)]
 #[deny(dead_code)]
 struct MeterProperties {
     alert_threshold: f64,
@@ -212,7 +211,7 @@ impl SuspicionMeter {
         let is_due = (self.guard == Id::NONE && self.read(Meter::has_notice))
             || self.properties().settings().disorder().is_some();
         // Outside the tree it may be on a loading thread. Entering the tree brings it back here.
-        let can_wait = godot::sys::is_main_thread() && !tree::in_editor();
+        let can_wait = godot::init::is_main_thread() && !tree::in_editor();
         if is_due && can_wait && !self.is_announce_due.replace(true) {
             server::next_tick(self.id(), |this: Gd<Self>| {
                 this.bind().is_announce_due.set(false);
@@ -240,7 +239,7 @@ impl SuspicionMeter {
         let [delta, visual_rate, audio_spike, proximity_rate] =
             std::array::from_fn(|at| this.bind_mut().notes.admit(RATE, names[at], values[at], 0.0));
         let rate = proximity_rate.max(if has_line_of_sight { visual_rate } else { 0.0 });
-        let stimulus = Stimulus { rate, within_reach: has_line_of_sight && in_catch_distance };
+        let stimulus = MeterInput { rate, within_reach: has_line_of_sight && in_catch_distance };
         Self::change(this, |meter| meter.tick_with_spike(delta, stimulus, audio_spike));
     }
 
@@ -272,12 +271,12 @@ impl SuspicionMeter {
         self.assign(|meter| meter.configure(settings));
     }
 
-    fn live(&mut self, life: Lifecycle) {
-        match life {
-            Lifecycle::Entered => self.join_guard(),
-            Lifecycle::Processing(runs) if self.guard != Id::NONE => self.write(|meter| meter.set_paused(!runs)),
+    fn live(&mut self, event: NodeEvent) {
+        match event {
+            NodeEvent::Entered => self.join_guard(),
+            NodeEvent::Processing(runs) if self.guard != Id::NONE => self.write(|meter| meter.set_paused(!runs)),
             // It stays with a guard that leaves the tree, so that a pooled guard's `reset` reaches it.
-            Lifecycle::Unparented | Lifecycle::Freed => self.leave_guard(),
+            NodeEvent::Unparented | NodeEvent::Freed => self.leave_guard(),
             _ => {}
         }
     }
@@ -292,7 +291,7 @@ impl SuspicionMeter {
                 _ => {}
             }
         }
-        self.live(Lifecycle::Processing(self.base().can_process()));
+        self.live(NodeEvent::Processing(self.base().can_process()));
         self.changed();
     }
 

@@ -6,7 +6,7 @@ use stealth_core::Id;
 use stealth_core::hearing::Noise;
 
 use super::argument::NodeArgument;
-use super::class::{Lifecycle, node_class};
+use super::class::{NodeEvent, node_class};
 use super::limits::{DISTANCE, FACTOR};
 use crate::engine::convert::object_of;
 use crate::engine::{Dim2, Dim3, report, tree};
@@ -15,6 +15,8 @@ use crate::server::hearing::{self, footsteps};
 use crate::server::signals;
 use crate::server::signals::Emission;
 use crate::server::{self, ServerDim};
+
+const INTENSITY: f64 = 1.0;
 
 /// Checks a noise and queues it. False, with a message, if it cannot sound.
 fn emit<D: ServerDim>(source: &Gd<Node>, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) -> bool {
@@ -42,7 +44,6 @@ fn emit<D: ServerDim>(source: &Gd<Node>, position: D::Vector, radius: f64, inten
     true
 }
 
-#[derive(Default)]
 #[deny(dead_code)]
 struct EmitterProperties {
     radius: f64,
@@ -106,7 +107,7 @@ macro_rules! emitter_class {
                 radius: f64 = $radius => set_radius(DISTANCE),
                 /// How loud it is at the source. At 1, a guard right there gains its whole `noise_suspicion`.
                 #[export(range = (0.0, 2.0, 0.01, or_greater))]
-                intensity: f64 = 1.0 => set_intensity(FACTOR),
+                intensity: f64 = INTENSITY => set_intensity(FACTOR),
                 /// Passed on to `noise_heard` and `_modify_noise`, such as `footstep` or `gunshot`.
                 #[export]
                 tag: StringName => set_tag,
@@ -135,7 +136,7 @@ macro_rules! emitter_class {
                     source: NodeArgument,
                     position: $vector,
                     #[opt(default = $radius)] radius: f64,
-                    #[opt(default = 1.0)] intensity: f64,
+                    #[opt(default = INTENSITY)] intensity: f64,
                     #[opt(default = "")] tag: StringName,
                 ) {
                     emit_at::<$dim>(source, position, radius, intensity, &tag);
@@ -151,11 +152,11 @@ macro_rules! emitter_class {
                 }
             }
 
-            fn live(&mut self, life: Lifecycle) {
+            fn live(&mut self, event: NodeEvent) {
                 let id = self.id();
-                match life {
-                    Lifecycle::Entered => self.changed(),
-                    Lifecycle::Exited => self.stride.remove::<$dim>(id),
+                match event {
+                    NodeEvent::Entered => self.changed(),
+                    NodeEvent::Exited => self.stride.remove::<$dim>(id),
                     _ => {}
                 }
             }

@@ -1,37 +1,39 @@
-//! Gives each `target_spotted` its `target_lost`, and each `target_entered` its `target_exited`, when the observer goes.
+//! Emits the last `target_lost` and `target_exited` of a guard or cone that goes for good.
 
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::class::Lifecycle;
+use super::class::NodeEvent;
 use crate::engine::convert::id_of;
 use crate::engine::{Dim2, Dim3, tree};
 use crate::server::cones::{ConeDim, requests};
-use crate::server::guards::leaving::{self, OwnerCount};
+use crate::server::guards::leaving;
 use crate::server::guards::publish;
 
 /// Follows the life of a guard or a cone.
 #[derive(Default)]
-pub struct Sightings(OwnerCount);
+pub struct Sightings {
+    owner_at_entry: Id,
+}
 
 impl Sightings {
     /// What it returns emits signals, so call that with the node unbound.
     pub fn follow(
         &mut self,
         node: Gd<Node>,
-        life: Lifecycle,
+        event: NodeEvent,
         are_open: fn(Id) -> bool,
         end: fn(Id),
     ) -> impl FnOnce() + use<> {
-        if life == Lifecycle::Entered {
-            self.0 = OwnerCount::of(&node);
+        if event == NodeEvent::Entered {
+            self.owner_at_entry = leaving::owner_of(&node);
             leaving::watch_scenes_above(&node, end_all_under);
         }
-        let (id, at_entry) = (id_of(&node), self.0);
+        let (id, owner) = (id_of(&node), self.owner_at_entry);
         let must_end = move || are_open(id) && leaving::is_game_running();
-        move || match life {
-            Lifecycle::Exited if must_end() => leaving::if_for_good(&node, at_entry, move || end(id)),
-            Lifecycle::Freed if must_end() => end(id),
+        move || match event {
+            NodeEvent::Exited if must_end() => leaving::if_for_good(&node, owner, move || end(id)),
+            NodeEvent::Freed if must_end() => end(id),
             _ => {}
         }
     }

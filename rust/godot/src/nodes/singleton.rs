@@ -9,7 +9,6 @@ use stealth_core::Workers;
 
 use super::argument::NodeArgument;
 use super::limits::{Limit, MASK, Notes};
-use crate::engine::report;
 use crate::server::options::{LARGEST_SCALE, MOST_THREADS, Options};
 use crate::server::{self, mirror, saves};
 
@@ -96,11 +95,12 @@ singleton_api! {
         }
 
         /// JSON text with the state of every guard and piece of evidence under `root`, which is a level or one guard:
-        /// suspicion, memory and behaviour. The game saves its own transforms. Past 256 MiB it gives an error and no text.
+        /// suspicion, memory and behaviour. The game saves its own transforms. Past 256 MiB it gives an error and no
+        /// text.
         #[func(gd_self)]
         fn save_state(_this: Gd<Self>, root: NodeArgument) -> String {
             let text = saves::save(root.0);
-            report::flush();
+            server::flush_messages();
             text
         }
 
@@ -110,7 +110,7 @@ singleton_api! {
         #[func(gd_self)]
         fn load_state(_this: Gd<Self>, root: NodeArgument, text: String) -> godot::global::Error {
             let result = saves::load(root.0, &text);
-            report::flush();
+            server::flush_messages();
             result
         }
 

@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::class::{Lifecycle, node_class};
+use super::class::{NodeEvent, node_class};
 use super::limits::{FACTOR, Limit, Notes};
 use super::warnings;
 use crate::engine::convert::{id_of, team_of};
@@ -39,7 +39,6 @@ impl Marking {
     }
 }
 
-#[derive(Default)]
 #[deny(dead_code)]
 struct TargetProperties {
     crouching: bool,
@@ -143,12 +142,12 @@ macro_rules! target_class {
                 self.marking.set::<$dim>(self.properties().mark(self.id()));
             }
 
-            fn live(&mut self, life: Lifecycle) {
+            fn live(&mut self, event: NodeEvent) {
                 let (node, id) = (self.node(), self.id());
-                if life == Lifecycle::Entered {
+                if event == NodeEvent::Entered {
                     self.marking.subject = subject_of::<$dim>(&node, &mut self.notes).unwrap_or_default();
                     self.changed();
-                } else if life == Lifecycle::Exited {
+                } else if event == NodeEvent::Exited {
                     self.marking.clear::<$dim>(id);
                 }
             }

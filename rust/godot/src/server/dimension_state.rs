@@ -74,7 +74,7 @@ impl<D: ServerDim> DimensionState<D> {
 
     /// Whether physics may be asked now. On its own thread, it may be asked only during a physics tick.
     pub fn can_cast_rays(&self) -> bool {
-        godot::sys::is_main_thread() && (!self.has_threaded_physics || Engine::singleton().is_in_physics_frame())
+        godot::init::is_main_thread() && (!self.has_threaded_physics || Engine::singleton().is_in_physics_frame())
     }
 
     pub fn guard(&self, node: Id) -> Option<&Guard> {

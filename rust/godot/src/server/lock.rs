@@ -66,7 +66,14 @@ pub fn with<R>(work: impl FnOnce(&mut Server) -> R) -> Option<R> {
     Some(result)
 }
 
-/// Makes a change to the server: now, or as soon as this thread lets go of it.
+/// Prints the queued messages, so that they come with the caller's backtrace. No node may be bound.
+pub fn flush_messages() {
+    if !IS_HELD.get() {
+        report::flush();
+    }
+}
+
+/// Makes a change to the server: now, or when the work that this thread is doing on it is done.
 pub fn post(change: impl FnOnce(&mut Server) + 'static) {
     if IS_HELD.get() {
         lock(&BACKLOG).0.push(Box::new(change));

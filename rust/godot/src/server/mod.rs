@@ -32,7 +32,7 @@ use crate::engine::sweeps::Sweeps;
 use crate::engine::{Dim2, Dim3, convert};
 pub use dimension_state::{DimensionState, Place};
 pub use guards::identity::has_authority;
-pub use lock::{close, open, post, with};
+pub use lock::{close, flush_messages, open, post, with};
 use options::{Options, Stats};
 use signals::Names;
 pub use space::{Space, SpaceId};
@@ -80,7 +80,7 @@ pub trait ServerDim: Regions + Sweeps + mirror::Mirrored {
     }
 }
 
-/// The server less its realms.
+/// The server less the state of its dimensions.
 pub struct Common<'a> {
     pub cones: &'a mut cones::Cones,
     pub behaviors: &'a mut behaviors::Behaviors,

@@ -98,8 +98,8 @@ fn is_open(from: Vec3, to: Vec3, settings: &Settings, terrain: &mut dyn Terrain)
         || bends.any(|bend| terrain.is_visible(from, bend) && terrain.is_visible(bend, to))
 }
 
-/// Whether navigation leads to the next cell where rays do not, as through a shut or narrow door. It is asked only while
-/// the crowd has paths to spare.
+/// Whether navigation leads to the next cell where rays do not, as through a shut or narrow door. It is asked only
+/// while the crowd has paths to spare.
 fn has_short_way(
     from: Vec3,
     to: Vec3,

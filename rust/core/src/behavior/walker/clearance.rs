@@ -107,8 +107,9 @@ impl Walker {
         (0.9 * tick.build.width).clamp(0.1 * tick.settings.unit, 0.4 * tick.settings.unit)
     }
 
-    /// Tries the body on the way ahead, and goes round what it would meet. If there is no way round, it walks on: a door
-    /// may open, and physics may get over what this takes for a wall. A guard that `is_stalled` tries everything again.
+    /// Tries the body on the way ahead, and goes round what it would meet. If there is no way round, it walks on: a
+    /// door may open, and physics may get over what this takes for a wall. A guard that `is_stalled` tries everything
+    /// again.
     pub(super) fn look_ahead(&mut self, is_stalled: bool, tick: &mut Tick) {
         let unit = tick.settings.unit;
         if self.checked > 0.0 && !is_stalled {

@@ -186,8 +186,8 @@ impl Walker {
     }
 }
 
-/// Adds the host's own avoidance. That only brakes two guards that meet exactly head on, so both keep right, unless they
-/// are already passing on the left.
+/// Adds the host's own avoidance. That only brakes two guards that meet exactly head on, so both keep right, unless
+/// they are already passing on the left.
 fn keep_right(preferred: Vec3, speed: f32, tick: &Tick) -> Vec3 {
     let avoidance = level(tick.body.avoidance);
     if avoidance.length() <= 0.01 * speed || speed == 0.0 || !tick.has_plane() {

@@ -60,8 +60,8 @@ impl Mirror {
         Answer { found, live_mask }
     }
 
-    /// True only if nothing on the filter's layers reaches into a box. `frame` turns and shifts it, with no scale. Shapes
-    /// count as the boxes round them, and a layer that is not mirrored as full.
+    /// True only if nothing on the filter's layers reaches into a box. `frame` turns and shifts it, with no scale.
+    /// Shapes count as the boxes round them, and a layer that is not mirrored as full.
     #[cfg(feature = "host")]
     pub fn is_box_empty(&self, frame: &glam::Affine3A, half: Vec3, filter: Filter) -> bool {
         let (filter, live_mask) = self.divide(filter);

@@ -5,6 +5,7 @@ macro_rules! behavior_class {
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $vector:ident, $vectors:ident, $layers:ident,
         unit $unit:tt, speed $speed:tt, up to $far:tt, turn $turn:tt, acceleration $acceleration_unit:tt,
+        lacking [$($lacking:ident),*],
         movement_fields { $($movement_fields:tt)* }
     ) => {
         node_class! {
@@ -17,7 +18,7 @@ macro_rules! behavior_class {
                 state: PhantomVar<StringName>,
                 /// False leaves every change of state to `change_state`, as for a behaviour tree.
                 #[export]
-                auto_transitions: bool = true => set_auto_transitions,
+                auto_transitions: bool = Settings::default().auto_transitions => set_auto_transitions,
 
                 /// A path, whose points are walked to in order, or any node whose children are the waypoints. They
                 /// may move. With none, `post_mode` applies.
@@ -27,10 +28,10 @@ macro_rules! behavior_class {
                 route: NodeSlot<Node>,
                 /// What follows the last waypoint.
                 #[export(enum = (Loop, PingPong))]
-                route_mode: i64 = 0 => set_route_mode(Limit(0, 1)),
+                route_mode: i64 = Settings::default().route_mode as i64 => set_route_mode(Limit(0, 1)),
                 /// What it does at its `post`, with no route.
                 #[export(enum = (Scan, Wander, Still))]
-                post_mode: i64 = 0 => set_post_mode(Limit(0, 2)),
+                post_mode: i64 = Settings::default().post_mode as i64 => set_post_mode(Limit(0, 2)),
                 /// Where it belongs when it has no route: where it starts, until this is set. It moves with the ground
                 /// under it. With a route, it is where the guard left that.
                 #[var(get, set)]
@@ -60,8 +61,8 @@ macro_rules! behavior_class {
                 /// Its speed in `search`. 0 is `walk_speed`.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
                 search_speed: f64 = 0.0 => set_search_speed(RATE),
-                /// How fast it speeds up and slows down. A lower value looks heavier, and takes corners more slowly. 0 is
-                /// instant.
+                /// How fast it speeds up and slows down. A lower value looks heavier, and takes corners more slowly. 0
+                /// is instant.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $acceleration_unit))]
                 acceleration: f64 = metres::<$dim>(10.0) => set_acceleration(RATE),
                 /// It slows for sharp turns, and does not walk away from where it faces unless `turn_toward` tells it
@@ -122,6 +123,7 @@ macro_rules! behavior_class {
                 route: this.route.id(),
                 avoidance_layers: this.avoidance_layers,
                 navigation_map: this.navigation_map,
+                $($lacking: Default::default(),)*
             };
             api {
                 /// Moves a character with `move_and_slide`.
@@ -216,7 +218,8 @@ macro_rules! behavior_class {
                     methods::set_speed(self.id(), speed);
                 }
 
-                /// Stands still until `set_destination`, `resume`, a change of state or a stimulus that the meter heeds.
+                /// Stands still until `set_destination`, `resume`, a change of state or a stimulus that the meter
+                /// heeds.
                 #[func]
                 fn stop(&self) {
                     commands::order(self.id(), |behavior| behavior.stop());
@@ -339,12 +342,12 @@ macro_rules! behavior_class {
                 }
             }
 
-            fn live(&mut self, life: Lifecycle) {
-                if life == Lifecycle::Entered {
+            fn live(&mut self, event: NodeEvent) {
+                if event == NodeEvent::Entered {
                     self.is_registered = true;
                     self.changed();
                 }
-                live(&self.node(), life);
+                live(&self.node(), event);
             }
 
             fn warnings(&self) -> Vec<String> {

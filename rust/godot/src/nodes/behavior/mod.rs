@@ -10,11 +10,11 @@ mod waypoint;
 
 use godot::prelude::*;
 use stealth_core::Id;
-use stealth_core::behavior::{Route, Waypoint};
+use stealth_core::behavior::{Route, Settings, Waypoint};
 use stealth_core::host::defaults;
 
 use super::argument::NodeArgument;
-use super::class::{Lifecycle, metres, node_class};
+use super::class::{NodeEvent, metres, node_class};
 use super::limits::*;
 use super::slot::NodeSlot;
 use crate::engine::convert::{id_of, object_of};
@@ -40,7 +40,7 @@ behavior_class! {
     ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
     /// ```
     StealthBehavior: Dim3, Vector3, PackedVector3Array, flags_3d_navigation,
-    unit "m", speed "m/s", up to 100.0, turn 0, acceleration "m/s²",
+    unit "m", speed "m/s", up to 100.0, turn 0, acceleration "m/s²", lacking [side_on],
     movement_fields {
         /// The highest step that a [CharacterBody3D] climbs. A navigation mesh leads over steps of up to its
         /// `agent_max_climb` plus its `cell_height`. 0 climbs slopes only.
@@ -63,7 +63,7 @@ behavior_class! {
     ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
     /// ```
     StealthBehavior2D: Dim2, Vector2, PackedVector2Array, flags_2d_navigation,
-    unit "px", speed "px/s", up to 3200.0, turn 1, acceleration "px/s²",
+    unit "px", speed "px/s", up to 3200.0, turn 1, acceleration "px/s²", lacking [step_height],
     movement_fields {
         /// For games seen from the side. The guard falls, walks along the floor as far as a wall or a drop with no
         /// navigation mesh, and turns by flipping the `scale.x` of the node that `turn_mode` names.
@@ -91,19 +91,19 @@ pub fn waypoints_of<D: Mover>(spec: &Spec) -> Vec<Waypoint> {
 }
 
 /// Passes a point in a behaviour's life on to the server.
-fn live(node: &Gd<Node>, life: Lifecycle) {
+fn live(node: &Gd<Node>, event: NodeEvent) {
     let id = id_of(node);
-    match life {
-        Lifecycle::Entered => {
+    match event {
+        NodeEvent::Entered => {
             let (parent, runs) = (node.get_parent().map_or(Id::NONE, |parent| id_of(&parent)), node.can_process());
             server::post(move |server| {
                 server.wake();
                 server.behaviors.enter(id, parent, runs);
             });
         }
-        Lifecycle::Exited => server::post(move |server| behaviors::exit(server, id)),
-        Lifecycle::Processing(runs) => server::post(move |server| server.behaviors.set_processing(id, runs)),
-        Lifecycle::Unparented => {}
-        Lifecycle::Freed => server::post(move |server| behaviors::remove(server, id)),
+        NodeEvent::Exited => server::post(move |server| behaviors::exit(server, id)),
+        NodeEvent::Processing(runs) => server::post(move |server| server.behaviors.set_processing(id, runs)),
+        NodeEvent::Unparented => {}
+        NodeEvent::Freed => server::post(move |server| behaviors::remove(server, id)),
     }
 }

@@ -9,7 +9,6 @@ use super::StealthBehavior;
 use crate::engine::Geometry;
 use crate::server::behaviors::{Spec, TurnMode};
 
-#[derive(Default)]
 #[deny(dead_code)]
 pub struct BehaviorProperties {
     pub auto_transitions: bool,

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use super::is_behavior;
 use crate::engine::convert::id_of;
 use crate::engine::{Dim2, Dim3};
-use crate::nodes::class::{Lifecycle, node_class};
+use crate::nodes::class::{NodeEvent, node_class};
 use crate::nodes::guard::is_guard;
 use crate::server;
 use crate::server::behaviors::commands;
@@ -78,8 +78,8 @@ node_class! {
 impl StealthState {
     fn changed(&mut self) {}
 
-    fn live(&mut self, life: Lifecycle) {
-        if let Some(behavior) = (life == Lifecycle::Entered).then(|| self.get_behavior()).flatten() {
+    fn live(&mut self, event: NodeEvent) {
+        if let Some(behavior) = (event == NodeEvent::Entered).then(|| self.get_behavior()).flatten() {
             let (parent, id) = (id_of(&behavior), self.id());
             server::post(move |server| server.behaviors.add_state(parent, id));
         }

@@ -6,12 +6,11 @@ use stealth_core::Id;
 
 use crate::engine::convert::id_of;
 use crate::engine::{Dim2, Dim3, tree};
-use crate::nodes::class::{Lifecycle, node_class};
+use crate::nodes::class::{NodeEvent, node_class};
 use crate::nodes::limits::SECONDS;
 use crate::server;
 use crate::server::behaviors::route::{Stop, Stops};
 
-#[derive(Default)]
 #[deny(dead_code)]
 struct WaypointProperties {
     wait_time: f64,
@@ -24,11 +23,11 @@ impl WaypointProperties {
     }
 }
 
-fn live(node: Id, life: Lifecycle, stop: Stop) {
-    match life {
-        Lifecycle::Entered => server::post(move |server| _ = server.behaviors.waypoints.insert(node, stop)),
-        Lifecycle::Exited => server::post(move |server| _ = server.behaviors.waypoints.remove(&node)),
-        Lifecycle::Processing(_) | Lifecycle::Unparented | Lifecycle::Freed => {}
+fn live(node: Id, event: NodeEvent, stop: Stop) {
+    match event {
+        NodeEvent::Entered => server::post(move |server| _ = server.behaviors.waypoints.insert(node, stop)),
+        NodeEvent::Exited => server::post(move |server| _ = server.behaviors.waypoints.remove(&node)),
+        NodeEvent::Processing(_) | NodeEvent::Unparented | NodeEvent::Freed => {}
     }
 }
 
@@ -52,12 +51,12 @@ macro_rules! waypoint_class {
         impl $class {
             fn changed(&mut self) {
                 if self.base().is_inside_tree() {
-                    self.live(Lifecycle::Entered);
+                    self.live(NodeEvent::Entered);
                 }
             }
 
-            fn live(&mut self, life: Lifecycle) {
-                live(self.id(), life, self.properties().stop());
+            fn live(&mut self, event: NodeEvent) {
+                live(self.id(), event, self.properties().stop());
             }
 
             fn warnings(&self) -> Vec<String> {

@@ -5,6 +5,7 @@ macro_rules! cone_class {
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident, $target:ident, $points:ident,
         $layers:ident, $material_in_use:literal, unit $unit:tt, up to $far:tt by $step:tt,
+        lacking [$($lacking:ident),*],
         fields { $($fields:tt)* }
         constants { $($constants:tt)* }
     ) => {
@@ -37,7 +38,7 @@ macro_rules! cone_class {
                 /// Finds the corners that shadows rest on: with a few more rays, or on mirrored layers exactly and
                 /// with none. Off, it casts exactly `resolution` rays, and shadows step as it turns.
                 #[export]
-                adaptive: bool = true => set_adaptive,
+                adaptive: bool = Settings::default().adaptive => set_adaptive,
                 /// Whether targets cast shadows in the cone. What is seen stays the same. It doubles the rays while a
                 /// target is in reach.
                 #[export]
@@ -77,7 +78,7 @@ macro_rules! cone_class {
                 sightings: Sightings,
                 preview: Option<Box<Preview<$dim>>>,
             }
-            properties ConeProperties;
+            properties ConeProperties |_this| { $($lacking: Default::default(),)* };
             api {
                 /// Updates in every physics tick.
                 #[constant]
@@ -173,17 +174,17 @@ macro_rules! cone_class {
                 }
             }
 
-            fn live(&mut self, life: Lifecycle) {
+            fn live(&mut self, event: NodeEvent) {
                 if tree::in_editor() {
-                    return preview::live(&self.node(), life);
+                    return preview::live(&self.node(), event);
                 }
-                if self.registration.source != Id::NONE || life == Lifecycle::Entered {
+                if self.registration.source != Id::NONE || event == NodeEvent::Entered {
                     let (node, are_open) = (self.node(), requests::has_sightings::<$dim>);
-                    let end = self.sightings.follow(node, life, are_open, requests::end_sightings::<$dim>);
+                    let end = self.sightings.follow(node, event, are_open, requests::end_sightings::<$dim>);
                     self.unbound(end);
                 }
                 let mut registration = std::mem::take(&mut self.registration);
-                registration.live::<$dim>(&self.node(), life, || self.specs());
+                registration.live::<$dim>(&self.node(), event, || self.specs());
                 self.registration = registration;
             }
 

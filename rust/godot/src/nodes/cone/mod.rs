@@ -15,7 +15,7 @@ use stealth_core::Id;
 use stealth_core::cone::Settings;
 use stealth_core::host::defaults;
 
-use super::class::{Lifecycle, metres, node_class};
+use super::class::{NodeEvent, metres, node_class};
 use super::guard;
 use super::limits::*;
 use super::sightings::Sightings;
@@ -41,7 +41,7 @@ cone_class! {
     ///     $FovMesh3D.target_entered.connect(func(target: Node3D) -> void: print(target.name, " is in view"))
     /// ```
     FovMesh3D: Dim3, MeshInstance3D, IMeshInstance3D, Node3DNotification, Node3D, PackedVector3Array,
-    flags_3d_physics, "material_override", unit "m", up to 100.0 by 0.1,
+    flags_3d_physics, "material_override", unit "m", up to 100.0 by 0.1, lacking [],
     fields {
         /// One of the `SHAPE_` constants.
         #[export(enum = (Fan, Cone))]
@@ -85,6 +85,7 @@ cone_class! {
     /// ```
     FovMesh2D: Dim2, MeshInstance2D, IMeshInstance2D, CanvasItemNotification, Node2D, PackedVector2Array,
     flags_2d_physics, "material", unit "px", up to 3200.0 by 1.0,
+    lacking [shape, follow_floor, floor_mask, crouch_height],
     fields {
         /// Stripes the part behind the guard's `low_cover_mask`, where only a standing target is seen. It takes a
         /// second outline if that mask is not empty.

@@ -12,7 +12,7 @@ use super::editor_rays::{EditorRays, Queried};
 use super::guard_above;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim, tree};
-use crate::nodes::class::Lifecycle;
+use crate::nodes::class::NodeEvent;
 use crate::nodes::guard;
 use crate::server::cones::ConeSpec;
 use crate::server::cones::look::Alertness;
@@ -23,13 +23,13 @@ use crate::server::guards::GuardSpec;
 const TICKS_BETWEEN: u32 = 12;
 
 /// Has the cone's preview updated in every tick while it is in the tree.
-pub fn live(node: &Gd<Node>, life: Lifecycle) {
-    if matches!(life, Lifecycle::Entered | Lifecycle::Exited) {
+pub fn live(node: &Gd<Node>, event: NodeEvent) {
+    if matches!(event, NodeEvent::Entered | NodeEvent::Exited) {
         // By name, because a callable made in Rust would outlive the library when that is reloaded.
         let (mut tree, update) = (node.get_tree(), node.callable("_update_preview"));
-        match (life, tree.is_connected("physics_frame", &update)) {
-            (Lifecycle::Entered, false) => _ = tree.connect("physics_frame", &update),
-            (Lifecycle::Exited, true) => tree.disconnect("physics_frame", &update),
+        match (event, tree.is_connected("physics_frame", &update)) {
+            (NodeEvent::Entered, false) => _ = tree.connect("physics_frame", &update),
+            (NodeEvent::Exited, true) => tree.disconnect("physics_frame", &update),
             _ => {}
         }
     }

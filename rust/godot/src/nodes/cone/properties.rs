@@ -12,7 +12,6 @@ use crate::server::cones::look::Style;
 use crate::server::cones::{ConeSpec, Mode, Solid};
 use crate::server::guards::{GuardSpec, Role};
 
-#[derive(Default)]
 #[deny(dead_code)]
 pub struct ConeProperties {
     pub view_distance: f64,

@@ -5,7 +5,7 @@ use stealth_core::Id;
 
 use super::guard_above;
 use crate::engine::convert::id_of;
-use crate::nodes::class::Lifecycle;
+use crate::nodes::class::NodeEvent;
 use crate::nodes::guard;
 use crate::server;
 use crate::server::cones::{ConeDim, ConeSpec, Mode, requests};
@@ -22,28 +22,28 @@ impl Registration {
     pub fn live<D: ConeDim>(
         &mut self,
         node: &Gd<Node>,
-        life: Lifecycle,
+        event: NodeEvent,
         specs: impl FnOnce() -> (ConeSpec, GuardSpec),
     ) {
         let id = id_of(node);
-        match life {
-            Lifecycle::Entered => {
+        match event {
+            NodeEvent::Entered => {
                 let (spec, sensor) = specs();
                 let (source, mode) = (guard_above::<D>(node).map_or(id, |guard| id_of(&guard)), spec.mode);
                 (self.source, self.runs) = (source, node.can_process());
-                guard::live::<D>(id, if source == id { life } else { Lifecycle::Freed }, || sensor);
+                guard::live::<D>(id, if source == id { event } else { NodeEvent::Freed }, || sensor);
                 requests::change::<D>(move |registry| registry.enter(id, source, spec));
                 self.pace_sensor::<D>(id, mode);
             }
-            Lifecycle::Processing(runs) => {
+            NodeEvent::Processing(runs) => {
                 self.runs = runs;
                 requests::change::<D>(move |registry| registry.set_processing(id, runs));
                 self.pace_sensor::<D>(id, specs().0.mode);
             }
-            Lifecycle::Exited | Lifecycle::Freed if self.source != Id::NONE => {
-                guard::live::<D>(id, life, || specs().1);
+            NodeEvent::Exited | NodeEvent::Freed if self.source != Id::NONE => {
+                guard::live::<D>(id, event, || specs().1);
                 requests::change::<D>(
-                    move |registry| if life == Lifecycle::Freed { registry.remove(id) } else { registry.exit(id) },
+                    move |registry| if event == NodeEvent::Freed { registry.remove(id) } else { registry.exit(id) },
                 );
             }
             _ => {}

@@ -4,7 +4,7 @@ macro_rules! guard_class {
     (
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident, $vector:ident, $layers:ident,
-        unit $unit:tt, up to $far:tt by $step:tt,
+        unit $unit:tt, up to $far:tt by $step:tt, lacking [$($lacking:ident),*],
         eye_fields { $($eye_fields:tt)* }
         view_fields { $($view_fields:tt)* }
         mask_fields { $($mask_fields:tt)* }
@@ -99,7 +99,7 @@ macro_rules! guard_class {
                 hearing_distance: f64 = metres::<$dim>(defaults::HEARING_DISTANCE) => set_hearing_distance(DISTANCE),
                 /// How sound gets past obstacles: one of the `HEARING_` constants.
                 #[export(enum = (Distance, Muffled, Path))]
-                hearing_mode: i64 = Self::HEARING_MUFFLED => set_hearing_mode(Limit(0, 2)),
+                hearing_mode: i64 = GuardSettings::default().hearing_mode as i64 => set_hearing_mode(Limit(0, 2)),
                 /// The suspicion that a noise adds when heard at intensity 1.
                 #[export(range = (0.0, 100.0, 0.1, or_greater))]
                 noise_suspicion: f64 = defaults::NOISE_SUSPICION => set_noise_suspicion(RATE),
@@ -117,6 +117,7 @@ macro_rules! guard_class {
                 eye: this.eye.id(),
                 body: this.body.id(),
                 extra_zones: this.zones.get().cloned(),
+                $($lacking: Default::default(),)*
             };
             api {
                 /// Sound goes in a straight line, through anything. It costs no ray.
@@ -282,12 +283,16 @@ macro_rules! guard_class {
                 self.push_settings();
             }
 
-            fn live(&mut self, life: Lifecycle) {
-                if self.registration.note(life) {
+            fn live(&mut self, event: NodeEvent) {
+                if self.registration.note(event) {
                     let (node, are_open) = (self.node(), publish::has_sightings::<$dim>);
-                    let end = self.sightings.follow(node, life, are_open, publish::end_sightings::<$dim>);
+                    let end = self.sightings.follow(node, event, are_open, publish::end_sightings::<$dim>);
                     self.unbound(end);
-                    live::<$dim>(self.id(), life, || self.spec());
+                    if event == NodeEvent::Entered {
+                        let node = self.node();
+                        self.unbound(|| identity::read_new_peer::<$dim>(&node));
+                    }
+                    live::<$dim>(self.id(), event, || self.spec());
                     let id = self.id();
                     self.registration.tell_next_tick(id);
                 }

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use stealth_core::Id;
 use stealth_core::guard::Track;
 
-use super::registration::Report;
+use super::registration::PendingReport;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{scripted, tree};
 use crate::nodes::argument::NodeArgument;
@@ -26,7 +26,7 @@ pub fn last_known_position<D: ServerDim>(guard: Id, target: NodeArgument) -> D::
     queries::read::<D, _>(guard, |guard| guard.last_known_position(target)).map_or(D::NOWHERE, D::from_core)
 }
 
-pub fn report<D: ServerDim>(position: D::Vector, suspicion: f64, target: NodeArgument) -> Report {
+pub fn report<D: ServerDim>(position: D::Vector, suspicion: f64, target: NodeArgument) -> PendingReport {
     let target = queries::target_id(target.0);
     Box::new(move |guard| queries::report::<D>(guard, position, suspicion, target))
 }

@@ -9,10 +9,11 @@ use std::cell::OnceCell;
 
 use godot::prelude::*;
 use stealth_core::Id;
+use stealth_core::guard::GuardSettings;
 use stealth_core::host::defaults;
 
 use super::argument::NodeArgument;
-use super::class::{Lifecycle, metres, node_class};
+use super::class::{NodeEvent, metres, node_class};
 use super::limits::*;
 use super::sightings::Sightings;
 use super::slot::NodeSlot;
@@ -20,6 +21,7 @@ use super::warnings;
 use super::zone::ZoneList;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, Geometry};
+use crate::server::guards::identity;
 use crate::server::guards::{GuardSpec, publish, queries, zones};
 use class::guard_class;
 use properties::GuardProperties;
@@ -38,7 +40,7 @@ guard_class! {
     ///     $StealthGuard.target_spotted.connect(func(target: Node3D) -> void: print("I see ", target.name))
     /// ```
     StealthGuard: Dim3, Node3D, INode3D, Node3DNotification, Vector3, flags_3d_physics,
-    unit "m", up to 100.0 by 0.1,
+    unit "m", up to 100.0 by 0.1, lacking [low_cover_mask],
     eye_fields {
         /// Looks along +Z, as imported models do, and not along -Z.
         #[export]
@@ -64,7 +66,7 @@ guard_class! {
     ///     $StealthGuard2D.target_spotted.connect(func(target: Node2D) -> void: print("I see ", target.name))
     /// ```
     StealthGuard2D: Dim2, Node2D, INode2D, CanvasItemNotification, Vector2, flags_2d_physics,
-    unit "px", up to 3200.0 by 0.1,
+    unit "px", up to 3200.0 by 0.1, lacking [use_model_front, vertical_angle],
     eye_fields {}
     view_fields {}
     mask_fields {

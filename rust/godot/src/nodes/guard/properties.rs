@@ -10,7 +10,6 @@ use crate::engine::convert::team_of;
 use crate::nodes::zone::ZoneList;
 use crate::server::guards::{GuardSpec, Role};
 
-#[derive(Default)]
 #[deny(dead_code)]
 pub struct GuardProperties {
     pub enabled: bool,

@@ -3,25 +3,25 @@
 use godot::prelude::*;
 use stealth_core::Id;
 
-use crate::nodes::class::Lifecycle;
+use crate::nodes::class::NodeEvent;
 use crate::server::guards::{self, GuardSpec};
 use crate::server::{self, ServerDim};
 
 /// A call of `report`, given the guard's node.
-pub type Report = Box<dyn FnOnce(Id)>;
+pub type PendingReport = Box<dyn FnOnce(Id)>;
 
 #[derive(Default)]
 pub struct Registration {
     /// Whether it has ever entered the tree.
     is_registered: bool,
     #[expect(clippy::box_collection, reason = "few guards have any, and a guard's memory counts")]
-    early_reports: Option<Box<Vec<Report>>>,
+    early_reports: Option<Box<Vec<PendingReport>>>,
 }
 
 impl Registration {
     /// Returns whether the server is to be told.
-    pub fn note(&mut self, life: Lifecycle) -> bool {
-        self.is_registered |= life == Lifecycle::Entered;
+    pub fn note(&mut self, event: NodeEvent) -> bool {
+        self.is_registered |= event == NodeEvent::Entered;
         self.is_registered
     }
 
@@ -33,7 +33,7 @@ impl Registration {
     }
 
     /// Gives the report back if it can be made now.
-    pub fn hold(&mut self, report: Report) -> Option<Report> {
+    pub fn hold(&mut self, report: PendingReport) -> Option<PendingReport> {
         if self.is_registered {
             return Some(report);
         }
@@ -56,18 +56,18 @@ impl Registration {
 }
 
 /// Passes a point in the life of a guard, or of a lone cone, on to the server.
-pub fn live<D: ServerDim>(id: Id, life: Lifecycle, spec: impl FnOnce() -> GuardSpec) {
-    match life {
-        Lifecycle::Entered => {
+pub fn live<D: ServerDim>(id: Id, event: NodeEvent, spec: impl FnOnce() -> GuardSpec) {
+    match event {
+        NodeEvent::Entered => {
             let spec = spec();
             server::post(move |server| {
                 server.wake();
                 guards::enter(D::state(server), id, spec);
             });
         }
-        Lifecycle::Exited => server::post(move |server| guards::exit(D::state(server), id)),
-        Lifecycle::Processing(runs) => server::post(move |server| guards::set_processing(D::state(server), id, runs)),
-        Lifecycle::Unparented => {}
-        Lifecycle::Freed => server::post(move |server| guards::remove(D::state(server), id)),
+        NodeEvent::Exited => server::post(move |server| guards::exit(D::state(server), id)),
+        NodeEvent::Processing(runs) => server::post(move |server| guards::set_processing(D::state(server), id, runs)),
+        NodeEvent::Unparented => {}
+        NodeEvent::Freed => server::post(move |server| guards::remove(D::state(server), id)),
     }
 }

@@ -73,8 +73,8 @@ impl MissingNavigation {
     }
 }
 
-/// Finds out, in a debug build, whether a path was blocked by a mistake in the level. That is slow, so a world asks only
-/// a few times.
+/// Finds out, in a debug build, whether a path was blocked by a mistake in the level. That is slow, so a world asks
+/// only a few times.
 #[derive(Default)]
 pub(super) struct ReachChecks {
     waiting: Option<(Id, Option<Vec3>)>,

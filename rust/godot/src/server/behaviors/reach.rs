@@ -17,7 +17,8 @@ use stealth_core::behavior::Route;
 
 /// How far from the end of a path a doorway is sought, in metres.
 const DOORWAY_RANGE: f32 = 25.0;
-/// So many tiles that have both a wall and navigation are checked against the map, since a script may have removed that.
+/// So many tiles that have both a wall and navigation are checked against the map, since a script may have removed
+/// that.
 const MOST_TILES: usize = 8;
 
 /// A guard on its navigation map.

@@ -5,6 +5,7 @@ use stealth_core::{Id, Vec3};
 use super::registry::ConeRegistry;
 use super::update::UpdateCause;
 use super::{ConeDim, serve, signals};
+use crate::engine::prepare_host;
 use crate::server::{Server, post, with};
 
 /// Changes the cones of a dimension.
@@ -15,6 +16,7 @@ pub fn change<D: ConeDim>(change: impl FnOnce(&mut ConeRegistry<D>) + 'static) {
 /// Draws the cone, and lets a lone one look: now, or at the next tick if physics cannot be asked.
 pub fn refresh<D: ConeDim>(id: Id) {
     change::<D>(move |registry| registry.link_mut(id).into_iter().for_each(|link| link.owes_refresh = true));
+    prepare_host(id);
     serve::<D>(UpdateCause::Refresh(id));
 }
 
@@ -35,6 +37,7 @@ pub fn end_sightings<D: ConeDim>(id: Id) {
 
 /// The outline of the last update. If that one was left out, because nothing was to be drawn, it is made up for now.
 pub fn outline<D: ConeDim>(id: Id) -> Vec<Vec3> {
+    prepare_host(id);
     serve::<D>(UpdateCause::Outline(id));
     let read = with(|server| {
         let registry = D::registry(&mut server.cones).0;

@@ -26,6 +26,15 @@ impl Peers {
     }
 }
 
+/// For a guard that is about to be registered, so that it is a client's from the start. It runs outside the lock.
+pub fn read_new_peer<D: ServerDim>(node: &Gd<Node>) {
+    let Some(api) = api_of(node).map(|api| id_of(&api)) else { return };
+    if with(|server| D::state(server).peers.0.iter().all(|(known, _)| *known != api)) == Some(true) {
+        let number = number_in(api);
+        with(|server| D::state(server).peers.0.push((api, number)));
+    }
+}
+
 /// Reads the numbers again, and tells whether any has changed. A peer may be a script, so it runs outside the lock.
 pub fn read_peers<D: ServerDim>() -> bool {
     let mut has_changed = false;

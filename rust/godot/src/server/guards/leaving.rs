@@ -5,6 +5,7 @@
 //! is known that they must.
 
 use godot::prelude::*;
+use stealth_core::Id;
 
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim, Dim2, Dim3, tree};
@@ -12,25 +13,25 @@ use crate::server::{next_tick, with};
 
 const NOTIFIER: &str = "StealthExitNotifier";
 
-/// How many of a node and its ancestors had an owner as it entered the tree. A scene that is being freed gives up the
-/// nodes that it owns before it leaves the tree, and one that is only removed does so afterwards.
-#[derive(Clone, Copy, Default)]
-pub struct OwnerCount(u8);
+/// Whether a scene that owned nodes is being freed. It then gives them up before it leaves the tree, while one that is
+/// only removed keeps them.
+fn is_being_freed(scene: &Gd<Node>) -> bool {
+    !tree::children(scene).any(|child| child.get_owner().as_ref() == Some(scene))
+}
 
-impl OwnerCount {
-    pub fn of(node: &Gd<Node>) -> OwnerCount {
-        OwnerCount(tree::lineage(node).filter(|node| node.get_owner().is_some()).take(u8::MAX.into()).count() as u8)
-    }
+/// The scene that owns the node, if any.
+pub fn owner_of(node: &Gd<Node>) -> Id {
+    node.get_owner().filter(|owner| !is_being_freed(owner)).map_or(Id::NONE, |owner| id_of(&owner))
 }
 
 /// For a node that is leaving the tree: runs `end` now or within this frame, if the node turns out to go for good.
-pub fn if_for_good(node: &Gd<Node>, at_entry: OwnerCount, end: impl Fn() + Send + Sync + 'static) {
+pub fn if_for_good(node: &Gd<Node>, owner_at_entry: Id, end: impl Fn() + Send + Sync + 'static) {
     let (id, scene) = (id_of(node), node.get_tree().get_current_scene().map(|scene| id_of(&scene)));
     let is_doomed = move |node: &Gd<Node>| {
         let is_old_scene = |node: &Gd<Node>| Some(id_of(node)) == scene && node.get_parent().is_none();
         tree::lineage(node).any(|node| node.is_queued_for_deletion() || is_old_scene(&node))
     };
-    if is_doomed(node) || OwnerCount::of(node).0 < at_entry.0 {
+    if is_doomed(node) || object_of(owner_at_entry).is_some_and(|owner| is_being_freed(&owner)) {
         return end();
     }
     let check = move |_: &[&Variant]| {
@@ -59,10 +60,10 @@ pub fn watch_scenes_above(node: &Gd<Node>, end: fn(&Gd<Node>)) {
 
 fn add_notifier(scene: Gd<Node>, end: fn(&Gd<Node>)) {
     let id = id_of(&scene);
-    let owned = tree::children(&scene).find(|child| child.get_owner().is_some()).map(|child| id_of(&child));
+    let owns_nodes = !is_being_freed(&scene);
     let on_exit = move |_: &[&Variant]| {
         let Some(scene) = object_of::<Node>(id).filter(|_| is_game_running()) else { return };
-        if owned.and_then(object_of::<Node>).is_some_and(|child| child.get_owner().is_none())
+        if owns_nodes && is_being_freed(&scene)
             || scene.get_tree().get_current_scene().as_ref() == Some(&scene)
             || tree::lineage(&scene).any(|node| node.is_queued_for_deletion())
         {

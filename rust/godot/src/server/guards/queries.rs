@@ -8,7 +8,7 @@ use stealth_core::{Guard, Id};
 
 use super::{Role, Topic, publish};
 use crate::engine::convert::{id_of, object_of, variant_of};
-use crate::engine::tree;
+use crate::engine::{prepare_host, tree};
 use crate::server::targets::{self, discovery};
 use crate::server::{DimensionState, Place, ServerDim, concealment, post, with};
 
@@ -38,6 +38,7 @@ pub fn focus<D: ServerDim>(node: Id) -> Option<Focus> {
 }
 
 pub fn can_see_point<D: ServerDim>(node: Id, point: D::Vector) -> bool {
+    prepare_host(node);
     let seen = with(|server| {
         let (state, common) = D::split(server);
         let place = *state.places.get(&node)?;

@@ -49,7 +49,8 @@ fn is_paused<D: ServerDim>(space: &Space<D>) -> bool {
     !space.world.guards().any(|(_, guard)| guard.is_active()) && tree::scene_tree().is_some_and(|tree| tree.is_paused())
 }
 
-/// Finds what each guard hears this tick. Noises made just before a pause wait for its end. Returns the number of rays and of paths.
+/// Finds what each guard hears this tick. Noises made just before a pause wait for its end. Returns the number of rays
+/// and of paths.
 pub fn listen<D: ServerDim>(space: &mut Space<D>, owners: &Owners) -> (usize, usize) {
     let mut heard = std::mem::take(&mut space.heard);
     heard.clear();

@@ -28,7 +28,7 @@ pub trait Cells {
     fn survey(&mut self, layers: u32, used: usize) -> Survey;
     /// The cell at a place of the survey, unless it is empty.
     fn cell(&self, place: usize) -> Option<(IVec3, Kind)>;
-    /// The collision of such a cell about its own origin. `None` if the effort ran out.
+    /// The collision of such a cell about its own origin. `None` if the budget ran out.
     fn pieces(&mut self, kind: Kind, writer: &mut MirrorWriter) -> Option<Vec<Piece>>;
     /// `None` if the map cannot place cells any more.
     fn origin(&self, cell: IVec3) -> Option<Vec3>;

@@ -48,7 +48,7 @@ impl Reader for CsgReader {
             self.copy = Some((mesh, self.collision().map_or(PendingShape::Done(Shape::unknown()), PendingShape::from)));
         }
         let shape = match &mut self.copy {
-            Some((_, draft)) => Some(draft.finish(&mut writer.budget)?),
+            Some((_, pending)) => Some(pending.finish(&mut writer.budget)?),
             None => None,
         };
         file_one(shape, layers, replica, writer)

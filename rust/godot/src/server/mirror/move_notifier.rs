@@ -63,8 +63,8 @@ macro_rules! move_notifier_class {
 move_notifier_class!(MoveNotifier3D as StealthRelay3D: Dim3, Node3D, INode3D, Node3DNotification, ENTER_WORLD);
 move_notifier_class!(MoveNotifier2D as StealthRelay2D: Dim2, Node2D, INode2D, CanvasItemNotification, WORLD_2D_CHANGED);
 
-/// Adds the move notifiers that were ordered in the last tick. That emits signals, so it runs outside the lock. Each then
-/// reports a move, which covers the time between.
+/// Adds the move notifiers that were ordered in the last tick. That emits signals, so it runs outside the lock. Each
+/// then reports a move, which covers the time between.
 pub fn attach<D: ServerDim>() {
     let orders: Option<Vec<_>> = with(|server| each::<D>(server).flat_map(Upkeep::take_orders).collect());
     for (space, source) in orders.unwrap_or_default() {

@@ -57,7 +57,7 @@ impl MirrorWriter {
         self.pieces.clear();
     }
 
-    /// Empties all but the first `keep` slots. `None` if the effort ran out.
+    /// Empties all but the first `keep` slots. `None` if the budget ran out.
     pub fn trim(&mut self, replica: &mut Replica, keep: usize) -> Option<()> {
         while let Some(count) = replica.pop(keep, &mut self.mirror) {
             self.budget.spend(2 * count);
@@ -66,7 +66,7 @@ impl MirrorWriter {
         Some(())
     }
 
-    /// Brings the pieces to where their frame is. `None` if the effort ran out.
+    /// Brings the pieces to where their frame is. `None` if the budget ran out.
     pub fn follow(&mut self, replica: &mut Replica) -> Option<()> {
         while let Some(count) = replica.follow(&mut self.mirror) {
             self.budget.spend(count);
@@ -79,7 +79,7 @@ impl MirrorWriter {
 /// Reads the collision of one node, which lives and is in the tree.
 pub trait Reader {
     /// Goes on with a pass over the node. At its end, gives the number of looks that a pass takes; `None` if the
-    /// effort ran out before that.
+    /// budget ran out before that.
     fn read(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize>;
 
     /// Makes the next pass start from the beginning, and trust nothing that could have changed.

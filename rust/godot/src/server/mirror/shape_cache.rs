@@ -12,7 +12,7 @@ use super::Mirrored;
 use super::reading::WorkBudget;
 use crate::engine::convert::{id_of, object_of};
 
-/// How many triangles are added between two looks at the effort, and the steps that each takes.
+/// How many triangles are added between two looks at the budget, and the steps that each takes.
 const BATCH: usize = 32;
 const STEPS_PER_TRIANGLE: usize = 3;
 
@@ -29,7 +29,7 @@ impl From<SurfaceBuilder> for PendingShape {
 }
 
 impl PendingShape {
-    /// `None` if the effort ran out.
+    /// `None` if the budget ran out.
     pub fn finish(&mut self, budget: &mut WorkBudget) -> Option<Shape> {
         loop {
             match self {
@@ -52,18 +52,18 @@ impl PendingShape {
 /// It does not keep the resource alive.
 struct Entry {
     resource: Id,
-    draft: PendingShape,
+    pending: PendingShape,
     is_stale: Arc<AtomicBool>,
     on_change: Callable,
 }
 
 impl Entry {
-    fn new(mut resource: Gd<Resource>, draft: PendingShape) -> Entry {
+    fn new(mut resource: Gd<Resource>, pending: PendingShape) -> Entry {
         let is_stale = Arc::new(AtomicBool::new(false));
         let flag = is_stale.clone();
         let on_change = Callable::from_sync_fn("note_stealth_shape_change", move |_| flag.store(true, Relaxed));
         resource.connect("changed", &on_change);
-        Entry { resource: id_of(&resource), draft, is_stale, on_change }
+        Entry { resource: id_of(&resource), pending, is_stale, on_change }
     }
 }
 
@@ -86,22 +86,22 @@ pub struct ShapeCache {
 }
 
 impl ShapeCache {
-    /// The resource's shape as it is now. `None` if the effort ran out.
+    /// The resource's shape as it is now. `None` if the budget ran out.
     pub fn shape<D: Mirrored>(&mut self, resource: Gd<D::Resource>, budget: &mut WorkBudget) -> Option<Shape> {
         let id = id_of(&resource);
         if let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.is_stale.load(Relaxed)) {
-            return entry.draft.finish(budget);
+            return entry.pending.finish(budget);
         }
         let resource = match D::plain_shape(resource) {
             Ok(shape) => return Some(shape),
             Err(resource) => resource,
         };
-        let (draft, steps) = D::costly_shape(&resource);
+        let (pending, steps) = D::costly_shape(&resource);
         budget.spend(steps + 10);
-        if self.entries.insert(id, Entry::new(resource.upcast(), draft)).is_none() {
+        if self.entries.insert(id, Entry::new(resource.upcast(), pending)).is_none() {
             self.order.push(id);
         }
-        self.entries.get_mut(&id)?.draft.finish(budget)
+        self.entries.get_mut(&id)?.pending.finish(budget)
     }
 
     /// Checks a few resources, and forgets those that have been freed.

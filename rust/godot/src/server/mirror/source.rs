@@ -10,7 +10,7 @@ use super::reading::{MirrorWriter, Reader};
 use crate::engine::convert::id_of;
 use crate::engine::{ColliderKind, Owners, tree};
 
-/// A move of no more pieces than this is made at once and takes nothing from the tick's effort, so that a crowd of
+/// A move of no more pieces than this is made at once and takes nothing from the tick's budget, so that a crowd of
 /// bodies cannot keep the mirror from being ready.
 const FEW_PIECES: usize = 64;
 
@@ -74,20 +74,21 @@ impl<D: Mirrored> Source<D> {
         self.reader.restart();
     }
 
-    /// Goes on with a pass. `None` if the effort ran out; else the looks that the pass took.
+    /// Goes on with a pass. `None` if the budget ran out; else the looks that the pass took.
     pub fn read(&mut self, writer: &mut MirrorWriter) -> Option<usize> {
         if !self.node.is_instance_valid() {
             return Some(1);
         }
         let looks = self.reader.read(&mut self.replica, writer);
-        // Without a move notifier it may have moved unnoticed, and an urgent pass may be asked for before a move notifier has spoken.
+        // Without a move notifier it may have moved unnoticed, and an urgent pass may be asked for before a move
+        // notifier has spoken.
         if !self.replica.is_empty() && (self.is_urgent || !matches!(self.move_notifier, MoveNotifier::Attached(_))) {
             self.replica.set_frame(D::transform(&self.node));
         }
         writer.follow(&mut self.replica).and(looks)
     }
 
-    /// Follows the node. False if it has too many pieces to do so within the effort.
+    /// Follows the node. False if it has too many pieces to do so within the budget.
     pub fn follow(&mut self, writer: &mut MirrorWriter) -> bool {
         if let Some(node) = tree::in_tree(&self.node) {
             self.replica.set_frame(D::transform(node));

@@ -14,7 +14,7 @@ use crate::server::targets::discovery::Discovery;
 const SOURCE_STEPS: usize = 4;
 
 impl<D: ServerDim> Upkeep<D> {
-    /// `None` if the effort ran out.
+    /// `None` if the budget ran out.
     pub(super) fn examine_all(&mut self, discovery: &Discovery<D>, owners: &Owners) -> Option<()> {
         while !self.doubtful.is_empty() {
             self.writer.budget.can_work().then_some(())?;
@@ -47,7 +47,8 @@ impl<D: ServerDim> Upkeep<D> {
         self.review(id);
     }
 
-    /// A node with no collision of its own matters if it is a body's shape, or a move notifier that somebody has removed.
+    /// A node with no collision of its own matters if it is a body's shape, or a move notifier that somebody has
+    /// removed.
     fn examine_child(&mut self, id: Id) {
         let node = object_of::<Node>(id);
         let parent = node.as_ref().and_then(|node| node.get_parent()).map_or(Id::NONE, |parent| id_of(&parent));

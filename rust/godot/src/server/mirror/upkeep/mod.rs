@@ -129,7 +129,7 @@ impl<D: ServerDim> Upkeep<D> {
         // No body may be read while news of its shapes is waiting.
         self.is_ready = self.examine_all(discovery, owners).and_then(|()| self.catch_up()).is_some();
         if self.is_ready {
-            // An audit that finds a change gets a whole effort for it.
+            // An audit that finds a change gets a whole tick's budget for it.
             self.writer.budget = WorkBudget::TICK;
             self.audit();
             self.is_ready = self.urgent.is_empty();

@@ -14,7 +14,7 @@ use super::Upkeep;
 const RELAY_STEPS: usize = 16;
 
 impl<D: Mirrored> Upkeep<D> {
-    /// `None` if the effort ran out.
+    /// `None` if the budget ran out.
     pub(super) fn catch_up(&mut self) -> Option<()> {
         while let Some(replica) = self.rubble.last_mut() {
             self.writer.trim(replica, 0)?;
@@ -41,7 +41,7 @@ impl<D: Mirrored> Upkeep<D> {
                 let Some(source) = self.sources.get_mut(&id).filter(|source| source.serial == serial) else {
                     return Turn::Gone;
                 };
-                // Looks are paced by the round. Only what has to be copied uses up the effort.
+                // Looks are paced by the round. Only what has to be copied uses up the budget.
                 self.writer.budget = WorkBudget { work: self.writer.budget.work + *looks, looks: *looks };
                 let done = read(id, source, &mut self.writer, &mut self.orders);
                 *looks = self.writer.budget.looks.min(*looks);
