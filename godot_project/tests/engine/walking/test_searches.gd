@@ -64,3 +64,46 @@ func test_squadmates_give_up_at_different_times() -> void:
 	if check(await until(func() -> bool: return ends.size() == 4, 30.0), "all give up"):
 		for index in 3:
 			check(ends[index + 1] - ends[index] >= 6, "they gave up on ticks %s" % [ends])
+
+
+func add_mob() -> Array:
+	add_ground()
+	add_block(Rect2(-2, -1.6, 4, 0.6))
+	await bake_level()
+	var mob := range(30).map(func(index): return add_walker(Vector2.from_angle(index * 2.4) * (7 + index * 0.2)))
+	await ticks(5)
+	return mob
+
+
+func count_in(mob: Array, state: StringName) -> int:
+	return mob.filter(func(sentry: Sentry) -> bool: return sentry.behavior.state == state).size()
+
+
+func test_a_mob_that_has_lost_its_target_does_not_queue_for_the_place() -> void:
+	var thief: Node = place(make("Marker"), Vector3(500, 0, 500))
+	mark(thief)
+	var mob := await add_mob()
+	for sentry: Sentry in mob:
+		sentry.guard.report(spot(0, 0), 100.0, thief)
+	await ticks(2)
+	check_eq(count_in(mob, &"chase"), 30)
+	await until(func() -> bool: return count_in(mob, &"chase") == 0, 13.0)
+	check_eq(count_in(mob, &"chase"), 0, "still chasing")
+	await until(func() -> bool: return count_in(mob, &"search") == 0, 45.0)
+	check_eq(count_in(mob, &"search"), 0, "still searching")
+
+
+func test_a_mob_that_investigates_one_place_goes_back() -> void:
+	var mob := await add_mob()
+	mob.map(func(sentry: Sentry) -> void: sentry.behavior.investigate(spot(0, 0)))
+	await until(func() -> bool: return count_in(mob, &"alert") == 0, 25.0)
+	check_eq(count_in(mob, &"alert"), 0)
+
+
+func test_a_slow_guard_on_its_own_goes_all_the_way() -> void:
+	add_ground()
+	await bake_level()
+	var sentry := add_walker(Vector2(0, 5), [], {"acceleration": 0.1 * metre, "investigate_time": 30.0})
+	await ticks(5)
+	sentry.behavior.investigate(spot(0, 0))
+	check(await until(func() -> bool: return where(sentry).length() < 0.7, 25.0), str(where(sentry)))

@@ -30,6 +30,9 @@ pub(super) trait Navigation {
 
     fn facing(&self) -> Vec3;
 
+    /// Whether it goes at less than that speed, with others close by or while it gives way to them.
+    fn is_slowed_by_others(&self, speed: f32) -> bool;
+
     /// Starts a trip, or moves the end of the one that is under way.
     fn set_destination(&mut self, position: Vec3);
 

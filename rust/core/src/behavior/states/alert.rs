@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::delay::Delay;
 use super::scan::Scan;
 use super::{Context, Outcome, TURN_PATIENCE};
 use crate::behavior::navigation::Progress;
@@ -24,6 +25,8 @@ pub(in crate::behavior) struct Alert {
     phase: Phase,
     time: Timer,
     scan: Scan,
+    #[serde(default)]
+    delay: Delay,
 }
 
 impl Alert {
@@ -66,7 +69,12 @@ impl Alert {
                 }
             }
             Phase::Walk if context.nav.progress() != Progress::Walking => self.begin(Phase::Look),
-            Phase::Walk => {}
+            Phase::Walk => {
+                if self.delay.is_too_long(lead.position, context.settings.walk_speed, context) {
+                    context.nav.stop();
+                    self.begin(Phase::Look);
+                }
+            }
             // The way that was blocked has opened.
             Phase::Look if context.nav.progress() == Progress::Walking => self.begin(Phase::Walk),
             Phase::Look => {

@@ -1,6 +1,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::delay::Delay;
 use super::{Context, Outcome, SPLIT_DISTANCE};
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::{Timer, level};
@@ -58,10 +59,13 @@ impl Pursuit {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(in crate::behavior) struct Chase {
     pursuit: Pursuit,
+    #[serde(default)]
+    delay: Delay,
 }
 
 impl Chase {
     pub(super) fn enter(&mut self, context: &mut Context) {
+        self.delay = Delay::default();
         if let Some(lead) = context.lead {
             self.pursuit.head_for(lead.position, context);
         }
@@ -75,6 +79,7 @@ impl Chase {
         let Some(lead) = context.lead else { return Outcome::Done };
         context.nav.set_pace(context.settings.run_speed);
         if context.senses.sees_focus {
+            self.delay = Delay::default();
             self.pursuit.tick(lead.position, context);
             return Outcome::Running;
         }
@@ -83,6 +88,7 @@ impl Chase {
         }
         let covered = context.is_within(lead.position, SPLIT_DISTANCE)
             && context.searches.current(&lead, context.lead_age, context.settings, context.terrain).is_some();
-        Outcome::done_if(covered || context.nav.progress().is_over())
+        let is_delayed = self.delay.is_too_long(lead.position, context.settings.run_speed, context);
+        Outcome::done_if(covered || is_delayed || context.nav.progress().is_over())
     }
 }

@@ -2,6 +2,7 @@
 
 mod alert;
 mod chase;
+mod delay;
 mod patrol;
 mod scan;
 mod search;

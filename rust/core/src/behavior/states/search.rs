@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::chase::Pursuit;
+use super::delay::Delay;
 use super::scan::Scan;
 use super::{Context, Outcome, SPLIT_DISTANCE};
 use crate::behavior::navigation::Progress;
@@ -47,6 +48,8 @@ pub(in crate::behavior) struct Search {
     scan: Scan,
     #[serde(default)]
     ending: Ending,
+    #[serde(default)]
+    delay: Delay,
     /// A copy of the map, while the guard is in a save or between worlds.
     #[serde(rename = "map", skip_serializing_if = "Option::is_none")]
     pub carried: Option<Arc<SearchMap>>,
@@ -143,12 +146,15 @@ impl Search {
 
     fn approach(&mut self, place: Vec3, key: SearchKey, context: &mut Context) {
         let near = context.is_within(place, SPLIT_DISTANCE);
+        let pace = if context.search_speed > 0.0 { context.search_speed } else { context.settings.walk_speed };
+        let is_delayed = self.delay.is_too_long(place, pace, context);
         let map = &mut context.searches.maps[key];
         match context.nav.progress() {
             Progress::Stopped => context.nav.set_destination(place),
             Progress::Walking => {
                 // The map needs a moment to spread before it has anywhere else to offer.
-                self.sweeping = near && map.age() > 0.5 && map.is_origin_taken(context.key, context.nav.position());
+                let is_taken = near && map.age() > 0.5 && map.is_origin_taken(context.key, context.nav.position());
+                self.sweeping = is_taken || is_delayed;
             }
             Progress::Stranded if self.time.seconds() < context.settings.investigate_time => {
                 context.face(place);

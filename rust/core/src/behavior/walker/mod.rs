@@ -287,6 +287,10 @@ impl Walker {
 }
 
 impl Navigation for Walker {
+    fn is_slowed_by_others(&self, speed: f32) -> bool {
+        self.velocity.length() < speed && (self.live.avoidance.is_close || self.live.yielding.is_some())
+    }
+
     fn position(&self) -> Vec3 {
         self.position
     }
