@@ -1,5 +1,5 @@
 extends Logger
-## Calls back for each warning and error on the main thread. Godot 4.4 has no Logger, so load it only where there is one.
+## Calls back for each warning and error on the main thread. Godot 4.4 has no Logger, and cannot load this.
 
 var on_message: Callable
 

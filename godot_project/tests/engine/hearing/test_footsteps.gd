@@ -73,7 +73,8 @@ func test_a_body_on_a_navmesh_that_moves_is_silent():
 	mesh.vertices = [Vector3(-9, 0, -9), Vector3(9, 0, -9), Vector3(9, 0, 9), Vector3(-9, 0, 9)].map(at)
 	mesh.add_polygon([0, 1, 2, 3])
 	deck.free()
-	var region = place(make("NavigationRegion", {"navigation_polygon" if is_2d else "navigation_mesh": mesh}), Vector3.ZERO)
+	var region = make("NavigationRegion", {"navigation_polygon" if is_2d else "navigation_mesh": mesh})
+	add_child(region)
 	var body = place(make("Marker"), Vector3(3, 0, 0))
 	add_guard({}, EYE, body).add_child(make("StealthBehavior", {"post_mode": StealthBehavior.POST_STILL}))
 	body.get_child(0).body = body
@@ -92,4 +93,5 @@ func test_a_body_on_a_navmesh_that_moves_is_silent():
 func _has_mesh(region):
 	OS.delay_msec(2)
 	var server = NavigationServer2D if is_2d else NavigationServer3D
-	return server.map_get_regions(region.get_navigation_map()) and server.map_get_iteration_id(region.get_navigation_map()) > 1
+	var map = region.get_navigation_map()
+	return server.map_get_iteration_id(map) > 0 and server.map_get_closest_point_owner(map, at(EYE)) == region.get_rid()

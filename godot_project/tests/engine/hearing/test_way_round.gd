@@ -120,7 +120,8 @@ func test_sound_takes_its_way_on_any_navigation_layer():
 
 func test_guards_may_be_freed_while_a_noise_is_on_its_way():
 	var heard = _listener(2)
-	var others = range(60).map(func(_i): return add_guard({"hearing_mode": StealthGuard.HEARING_PATH}, Vector3(0.9, 1.6, 0)))
+	var settings = {"hearing_mode": StealthGuard.HEARING_PATH}
+	var others = range(60).map(func(_i): return add_guard(settings, Vector3(0.9, 1.6, 0)))
 	var door = await _add_rooms(7.5)
 	door.free()
 	await ticks(2)
