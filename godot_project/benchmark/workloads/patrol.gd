@@ -18,7 +18,7 @@ const LEAST_PROGRESS := 0.8
 
 var _guards := 0
 var _half_side := 0.0
-var _level := Node3D.new()
+var _level: Node3D
 var _bodies: Array[CharacterBody3D] = []
 var _arrivals := 0
 
@@ -30,6 +30,7 @@ class Score:
 
 
 func run() -> void:
+	_level = Node3D.new()
 	_guards = 20 if quick else 200
 	_half_side = sqrt(_guards * SQUARE_METRES_PER_GUARD) / 2.0
 	if not await _build_level():
