@@ -1,20 +1,12 @@
-extends "res://tests/rendered/light_probe.gd"
+extends "res://tests/rendered/light_probe_3d.gd"
 ## Light levels in a project with physical light units, against rendered pixels.
 
-var _environment: Environment
 var _attributes: CameraAttributes
-
-
-func variants() -> Array:
-	return ["3d"]
 
 
 func before_each() -> void:
 	super()
-	_environment = make("Environment", {"ambient_light_source": Environment.AMBIENT_SOURCE_DISABLED})
-	_environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
 	_attributes = CameraAttributesPractical.new()
-	view.find_world_3d().environment = _environment
 	view.find_world_3d().camera_attributes = _attributes
 
 

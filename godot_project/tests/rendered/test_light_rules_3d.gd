@@ -1,20 +1,11 @@
-extends "light_probe.gd"
+extends "light_probe_3d.gd"
 ## Which 3D lights count, and how much ambient light there is, against rendered pixels.
-
-var _environment: Environment
-
-
-func variants() -> Array:
-	return ["3d"]
 
 
 func before_each() -> void:
 	super()
-	_environment = make("Environment", {"ambient_light_source": Environment.AMBIENT_SOURCE_DISABLED})
-	_environment.reflected_light_source = Environment.REFLECTION_SOURCE_DISABLED
 	_environment.ambient_light_color = grey(0.6)
 	_environment.background_color = grey(0.4)
-	view.find_world_3d().environment = _environment
 
 
 func test_a_light_falls_on_the_layers_of_its_cull_mask() -> void:

@@ -80,7 +80,7 @@ impl World {
     }
 
     pub fn remove_guard(&mut self, id: GuardId) -> Option<Guard> {
-        self.bus.has_lost_guards = true;
+        self.bus.drop_pending(id);
         self.guards.remove(id)
     }
 

@@ -3,7 +3,6 @@ extends "res://tests/support/stage.gd"
 
 var deck
 var player
-var steps
 
 
 func variants():
@@ -22,35 +21,40 @@ func _deck_size():
 	return Vector3(1, 1, 60) if is_2d else Vector3(60, 1, 60)
 
 
-## The steps of 1 m in 4 s.
-func _ride(carrier, ground: Callable, speed: float) -> int:
+## Gives the body feet with a stride of 1 m.
+func _record_steps(body) -> Array:
+	return record(place(make("NoiseEmitter", {"step_distance": metre}), Vector3.ZERO, body).noise_emitted)
+
+
+## The steps in 4 s.
+func _ride(ground: Callable, speed: float) -> int:
 	var down = Vector3.RIGHT if is_2d else Vector3.DOWN
-	steps = record(place(make("NoiseEmitter", {"step_distance": metre}), Vector3.ZERO, player).noise_emitted)
+	var steps = _record_steps(player)
 	for tick in 240:
 		await ticks(1)
-		carrier.position += at(ground.call(tick / 60.0) / 60)
+		deck.position += at(ground.call(tick / 60.0) / 60)
 		player.velocity = at(Vector3.FORWARD * speed + down * 0.2)
 		player.move_and_slide()
 	return steps.size()
 
 
 func test_standing_on_a_platform_that_goes_to_and_fro_is_silent():
-	check_eq(await _ride(deck, func(time): return Vector3.FORWARD * 4 * sin(time * 6), 0), 0)
+	check_eq(await _ride(func(time): return Vector3.FORWARD * 4 * sin(time * 6), 0), 0)
 
 
 func test_standing_on_a_lift_is_silent():
-	check_eq(await _ride(deck, func(_time): return (Vector3.LEFT if is_2d else Vector3.UP) * 2, 0), 0)
+	check_eq(await _ride(func(_time): return (Vector3.LEFT if is_2d else Vector3.UP) * 2, 0), 0)
 	check(player.position.length() > 7 * metre, "it was carried")
 
 
 func test_walking_against_a_platform_is_heard():
-	check_near(await _ride(deck, func(_time): return Vector3.BACK * 2, 2), 8, 1)
+	check_near(await _ride(func(_time): return Vector3.BACK * 2, 2), 8, 1)
 
 
 func test_a_child_of_a_ship_is_silent_while_it_stands():
 	var ship = place(make("StaticBody"), Vector3.ZERO)
 	player.reparent(ship)
-	steps = record(place(make("NoiseEmitter", {"step_distance": metre}), Vector3.ZERO, player).noise_emitted)
+	var steps = _record_steps(player)
 	for tick in 230:
 		await ticks(1)
 		ship.position += at(Vector3.FORWARD * 0.1)
@@ -61,7 +65,7 @@ func test_a_child_of_a_ship_is_silent_while_it_stands():
 func test_a_body_that_its_parent_walks_along_is_heard():
 	var follower = place(make("Marker"), Vector3.ZERO)
 	player.reparent(follower)
-	steps = record(place(make("NoiseEmitter", {"step_distance": metre}), Vector3.ZERO, player).noise_emitted)
+	var steps = _record_steps(player)
 	for tick in 55:
 		await ticks(1)
 		follower.position += at(Vector3.FORWARD * 0.1)
@@ -81,7 +85,7 @@ func test_a_body_on_a_navmesh_that_moves_is_silent():
 	add_meter(body.get_child(0))
 	check(await until(func(): return _has_mesh(region), 10))
 	await seconds(0.5)
-	steps = record(place(make("NoiseEmitter", {"step_distance": metre}), Vector3.ZERO, body).noise_emitted)
+	var steps = _record_steps(body)
 	for tick in 120:
 		await ticks(1)
 		region.position += at(Vector3.FORWARD * 0.05)

@@ -59,8 +59,6 @@ impl Arrival {
 #[derive(Default)]
 pub(crate) struct Bus {
     pub noises: Vec<Noise>,
-    /// Whether a guard has been removed since the last delivery.
-    pub has_lost_guards: bool,
     /// Whether noises have ever been judged as muffled for want of room.
     pub has_overflowed: bool,
     waiting: VecDeque<Arrival>,
@@ -96,9 +94,6 @@ impl Bus {
             let listening =
                 guards.iter().filter(|(_, guard)| guard.is_active() && guard.settings.hearing_distance > 0.0);
             self.ears.extend(listening.map(|(id, guard)| (guard.eye.origin, id)));
-        }
-        if std::mem::take(&mut self.has_lost_guards) {
-            self.waiting.retain(|arrival| guards.contains_key(arrival.heard.guard));
         }
         let already_waiting = self.waiting.len();
         for (number, noise) in self.noises.drain(..).enumerate() {

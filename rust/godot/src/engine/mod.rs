@@ -5,6 +5,7 @@ mod dim;
 pub mod direct;
 mod geometry;
 pub mod lights;
+pub mod mutex;
 pub mod navigation;
 #[cfg(feature = "gdext-internals")]
 pub mod notification_filter;

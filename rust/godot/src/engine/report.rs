@@ -5,11 +5,12 @@
 
 use std::cell::Cell;
 use std::fmt::Display;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use godot::classes::Os;
 use godot::prelude::*;
 
+use super::mutex::lock;
 use super::tree;
 
 enum Message {
@@ -55,7 +56,7 @@ pub fn flush() {
     if IS_PRINTING.replace(true) {
         return;
     }
-    let messages = std::mem::take(&mut *queue());
+    let messages = std::mem::take(&mut *lock(&QUEUE));
     for message in messages {
         match message {
             Message::Warning(text) => godot_warn!("{text}"),
@@ -66,15 +67,11 @@ pub fn flush() {
 }
 
 fn push(message: Message) {
-    queue().push(message);
+    lock(&QUEUE).push(message);
     // A logger that causes a message for each that it gets would never let the frame end. Those wait for a tick.
     if !IS_PRINTING.get() {
         Callable::from_sync_fn("print_stealth_messages", |_| flush()).call_deferred(&[]);
     }
-}
-
-fn queue() -> MutexGuard<'static, Vec<Message>> {
-    QUEUE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Whether to warn about set-ups that cannot work. A release game does not.

@@ -1,7 +1,7 @@
 //! `StealthServer`.
 
 use std::fmt::Display;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use godot::classes::Engine;
 use godot::prelude::*;
@@ -9,6 +9,7 @@ use stealth_core::Workers;
 
 use super::argument::NodeArgument;
 use super::limits::{Limit, MASK, Notes};
+use crate::engine::mutex::lock;
 use crate::server::options::{LARGEST_SCALE, MOST_THREADS, Options};
 use crate::server::{self, mirror, saves};
 
@@ -141,7 +142,7 @@ fn change(change: impl FnOnce(&mut Options) + 'static) {
 
 impl StealthServer {
     fn admit<T: PartialOrd + Copy + Display>(&self, limit: Limit<T>, name: &'static str, value: T, current: T) -> T {
-        let mut notes = self.notes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut notes = lock(&self.notes);
         let value = notes.admit(limit, name, value, current);
         notes.flush(|| NAME.into());
         value

@@ -1,9 +1,10 @@
 //! The lock around the server.
 
 use std::cell::Cell;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::{NodeCalls, Server};
+use crate::engine::mutex::lock;
 use crate::engine::report;
 
 type Change = Box<dyn FnOnce(&mut Server)>;
@@ -32,10 +33,6 @@ impl Drop for Holding {
         IS_HELD.set(false);
         HAS_REFUSED.set(false);
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn open(nodes: NodeCalls) {

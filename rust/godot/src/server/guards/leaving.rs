@@ -13,25 +13,28 @@ use crate::server::{next_tick, with};
 
 const NOTIFIER: &str = "StealthExitNotifier";
 
-/// Whether a scene that owned nodes is being freed. It then gives them up before it leaves the tree, while one that is
-/// only removed keeps them.
-fn is_being_freed(scene: &Gd<Node>) -> bool {
-    !tree::children(scene).any(|child| child.get_owner().as_ref() == Some(scene))
+/// A scene that is being freed gives up its nodes before it leaves the tree, while one that is only removed keeps them.
+fn owns_nodes(scene: &Gd<Node>) -> bool {
+    tree::children(scene).any(|child| child.get_owner().as_ref() == Some(scene))
+}
+
+/// Whether it or an ancestor is queued for deletion.
+fn is_queued(node: &Gd<Node>) -> bool {
+    tree::lineage(node).any(|node| node.is_queued_for_deletion())
 }
 
 /// The scene that owns the node, if any.
 pub fn owner_of(node: &Gd<Node>) -> Id {
-    node.get_owner().filter(|owner| !is_being_freed(owner)).map_or(Id::NONE, |owner| id_of(&owner))
+    node.get_owner().filter(owns_nodes).map_or(Id::NONE, |owner| id_of(&owner))
 }
 
 /// For a node that is leaving the tree: runs `end` now or within this frame, if the node turns out to go for good.
 pub fn if_for_good(node: &Gd<Node>, owner_at_entry: Id, end: impl Fn() + Send + Sync + 'static) {
     let (id, scene) = (id_of(node), node.get_tree().get_current_scene().map(|scene| id_of(&scene)));
     let is_doomed = move |node: &Gd<Node>| {
-        let is_old_scene = |node: &Gd<Node>| Some(id_of(node)) == scene && node.get_parent().is_none();
-        tree::lineage(node).any(|node| node.is_queued_for_deletion() || is_old_scene(&node))
+        is_queued(node) || tree::lineage(node).last().is_some_and(|top| Some(id_of(&top)) == scene)
     };
-    if is_doomed(node) || object_of(owner_at_entry).is_some_and(|owner| is_being_freed(&owner)) {
+    if is_doomed(node) || object_of(owner_at_entry).is_some_and(|owner| !owns_nodes(&owner)) {
         return end();
     }
     let check = move |_: &[&Variant]| {
@@ -60,12 +63,12 @@ pub fn watch_scenes_above(node: &Gd<Node>, end: fn(&Gd<Node>)) {
 
 fn add_notifier(scene: Gd<Node>, end: fn(&Gd<Node>)) {
     let id = id_of(&scene);
-    let owns_nodes = !is_being_freed(&scene);
+    let owned_nodes = owns_nodes(&scene);
     let on_exit = move |_: &[&Variant]| {
         let Some(scene) = object_of::<Node>(id).filter(|_| is_game_running()) else { return };
-        if owns_nodes && is_being_freed(&scene)
+        if owned_nodes && !owns_nodes(&scene)
             || scene.get_tree().get_current_scene().as_ref() == Some(&scene)
-            || tree::lineage(&scene).any(|node| node.is_queued_for_deletion())
+            || is_queued(&scene)
         {
             end(&scene);
         }

@@ -3,13 +3,15 @@
 //! A zone resource may have a script, so it is never read. It pushes its values to a table here, from any thread.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::builtin::AnyArray;
 use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::sight::{View, Zone};
+
+use crate::engine::mutex::lock;
 
 pub const MOST_ZONES: usize = 16;
 
@@ -30,23 +32,22 @@ impl ZoneValues {
 static VALUES: Mutex<BTreeMap<InstanceId, ZoneValues>> = Mutex::new(BTreeMap::new());
 static REVISION: AtomicU32 = AtomicU32::new(0);
 
-fn table() -> MutexGuard<'static, BTreeMap<InstanceId, ZoneValues>> {
-    VALUES.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Guards take the values over at the next tick.
 pub fn set(zone: InstanceId, values: ZoneValues) {
-    table().insert(zone, values);
+    lock(&VALUES).insert(zone, values);
     REVISION.fetch_add(1, Ordering::Relaxed);
 }
 
 pub fn remove(zone: InstanceId) {
-    table().remove(&zone);
+    lock(&VALUES).remove(&zone);
 }
 
 /// The values of the zones that count. Empty slots are passed over.
 pub fn values_in(extra: &AnyArray) -> impl Iterator<Item = ZoneValues> {
-    members(extra).take(MOST_ZONES).flatten().map(|zone| table().get(&zone).copied().unwrap_or(ZoneValues::DEFAULT))
+    members(extra)
+        .take(MOST_ZONES)
+        .flatten()
+        .map(|zone| lock(&VALUES).get(&zone).copied().unwrap_or(ZoneValues::DEFAULT))
 }
 
 /// The view with the zones of `extra` after its main one.
