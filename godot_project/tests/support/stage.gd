@@ -8,6 +8,8 @@ const EYE := Vector3(0, 1.6, 0)
 const SERVER_DEFAULTS := {
 	"mirrored_layers": 0,
 	"mirrored_layers_2d": 0,
+	"auto_mirror": true,
+	"cull_cones": true,
 	"max_rays_per_tick": 0,
 	"max_threads": 0,
 	"sight_scale": 1.0,

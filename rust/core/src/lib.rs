@@ -20,6 +20,7 @@ pub mod sight;
 pub mod suspicion;
 
 mod defaults;
+mod frustum;
 mod ground_motion;
 mod ids;
 mod navmesh;

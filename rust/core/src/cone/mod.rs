@@ -6,12 +6,13 @@
 mod bands;
 mod batch;
 mod fan;
-mod floor;
+pub(crate) mod floor;
 mod frame;
 mod instant_look;
 mod mesh;
 mod outline;
 mod polygon;
+pub(crate) mod probes;
 mod profile;
 mod settings;
 mod state;

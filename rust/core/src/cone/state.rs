@@ -90,6 +90,12 @@ impl Cone {
         &self.eye
     }
 
+    /// Whether the next update has anything to do for it.
+    #[cfg(feature = "host")]
+    pub fn has_work(&self) -> bool {
+        self.work != Work::None
+    }
+
     /// Whether its last update cast rays in the host's physics.
     pub fn needs_host(&self) -> bool {
         self.needs_host

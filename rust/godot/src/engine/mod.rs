@@ -1,5 +1,6 @@
 //! Adapters between Godot and the core. They hold no state of the simulation.
 
+pub mod cameras;
 pub mod convert;
 mod dim;
 pub mod direct;

@@ -35,6 +35,14 @@ pub struct StealthServer {
     /// The same for 2D.
     #[var(get, set, hint = LAYERS_2D_PHYSICS)]
     mirrored_layers_2d: PhantomVar<i64>,
+    /// While no layer is mirrored, draws cones from a private copy of the level wherever that pays. They get several
+    /// times faster, with exact edges. What guards see is still asked of the physics engine.
+    #[var(get, set)]
+    auto_mirror: PhantomVar<bool>,
+    /// Builds no mesh for a cone that is off every camera's screen. Turn it off if cones are shown in another way, as
+    /// by a camera made on the `RenderingServer`, or if a script reads their `mesh`.
+    #[var(get, set)]
+    cull_cones: PhantomVar<bool>,
     /// The most rays that sight casts in one tick; 0 is no limit. Near and alerted guards go first, and the others
     /// look a little later.
     #[var(get, set)]
@@ -82,6 +90,8 @@ macro_rules! singleton_api {
 singleton_api! {
     mirrored_layers: get_mirrored_layers, set_mirrored_layers, i64, MASK;
     mirrored_layers_2d: get_mirrored_layers_2d, set_mirrored_layers_2d, i64, MASK;
+    auto_mirror: get_auto_mirror, set_auto_mirror, bool, Limit(false, true);
+    cull_cones: get_cull_cones, set_cull_cones, bool, Limit(false, true);
     max_rays_per_tick: get_max_rays_per_tick, set_max_rays_per_tick, i64, Limit(0, 1_000_000_000);
     max_threads: get_max_threads, set_max_threads, i64, Limit(0, MOST_THREADS);
     sight_scale: get_sight_scale, set_sight_scale, f64, SCALE;
@@ -89,7 +99,9 @@ singleton_api! {
     debug_draw: get_debug_draw, set_debug_draw, bool, Limit(false, true);
     {
         /// Counters of the latest tick: `guards`, `targets`, `rays` (of every kind), `sight_rays` (those that the
-        /// budget limits), `paths`, `threads` (started beside the main one), `tick_usec` and `mirror_ready`.
+        /// budget limits), `paths`, `cone_meshes` (those built anew), `mirrored_cones` (those drawn with no ray in the
+        /// physics engine), `threads` (started beside the main one), `tick_usec` and `mirror_ready` (for the layers
+        /// that you have named).
         #[func]
         fn get_stats(&self) -> VarDictionary {
             server::with(server::debug::monitors::stats).unwrap_or_default()

@@ -31,6 +31,8 @@ pub struct DimensionState<D: ServerDim> {
     pub owners: Owners,
     pub discovery: Discovery<D>,
     pub targets: Targets<D>,
+    /// Every viewport in the tree, and perhaps some that have left it.
+    pub viewports: Vec<Id>,
     pub(super) steppers: Vec<Stepper<D>>,
     pub(super) sweeper: Sweeper<D>,
     pub(super) peers: Peers,
@@ -48,6 +50,7 @@ impl<D: ServerDim> DimensionState<D> {
             owners: Owners::default(),
             discovery: Discovery::default(),
             targets: Targets::default(),
+            viewports: Vec::new(),
             steppers: Vec::new(),
             sweeper: Sweeper::default(),
             peers: Peers::default(),

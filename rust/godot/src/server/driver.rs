@@ -1,5 +1,6 @@
 //! The one node with a per-frame callback, and the watch on the scene tree.
 
+use godot::classes::Viewport;
 use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 use stealth_core::Id;
@@ -93,6 +94,16 @@ fn note(node: &Gd<Node>) {
                 if is_3d { note_in(&mut server.three, id, parent) } else { note_in(&mut server.two, id, parent) }
             },
         );
+    } else if node.clone().try_cast::<Viewport>().is_ok() {
+        let id = id_of(node);
+        post(move |server| {
+            for viewports in [&mut server.three.viewports, &mut server.two.viewports] {
+                // One that is leaving is still in the tree, so it is dropped when the next comes or goes.
+                viewports
+                    .retain(|&other| other != id && object_of::<Node>(other).is_some_and(|node| node.is_inside_tree()));
+                viewports.push(id);
+            }
+        });
     }
 }
 

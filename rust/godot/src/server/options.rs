@@ -13,6 +13,8 @@ pub const LARGEST_SCALE: f64 = 100.0;
 pub struct Options {
     pub mirrored_layers: u32,
     pub mirrored_layers_2d: u32,
+    pub auto_mirror: bool,
+    pub cull_cones: bool,
     /// 0 is no limit.
     pub max_rays_per_tick: usize,
     /// 0 is automatic.
@@ -26,6 +28,7 @@ impl Options {
     /// Declares the project settings, and reads them.
     pub(super) fn from_project() -> Options {
         let mask = |name, hint| declare(name, 0.to_variant(), hint, "").try_to_relaxed::<i64>().unwrap_or(0) as u32;
+        let switch = |name, default: bool| declare(name, default.to_variant(), PropertyHint::NONE, "").booleanize();
         let number = |name: &str, default: Variant, most: f64, range: &str| {
             let value = declare(name, default.clone(), PropertyHint::RANGE, range);
             let fallback = default.try_to_relaxed::<f64>().unwrap_or_default();
@@ -41,11 +44,13 @@ impl Options {
         Options {
             mirrored_layers: mask("mirrored_layers", PropertyHint::LAYERS_3D_PHYSICS),
             mirrored_layers_2d: mask("mirrored_layers_2d", PropertyHint::LAYERS_2D_PHYSICS),
+            auto_mirror: switch("auto_mirror", true),
+            cull_cones: switch("cull_cones", true),
             max_rays_per_tick: number("max_rays_per_tick", 0.to_variant(), 1e9, "0,10000,1,or_greater") as usize,
             max_threads: number("max_threads", 0.to_variant(), MOST_THREADS as f64, "0,64,1") as usize,
             sight_scale: number("sight_scale", 1.0.to_variant(), LARGEST_SCALE, "0,4,0.01,or_greater"),
             hearing_scale: number("hearing_scale", 1.0.to_variant(), LARGEST_SCALE, "0,4,0.01,or_greater"),
-            debug_draw: declare("debug_draw", false.to_variant(), PropertyHint::NONE, "").booleanize(),
+            debug_draw: switch("debug_draw", false),
         }
     }
 
@@ -78,5 +83,8 @@ pub struct Stats {
     pub other_rays: usize,
     /// Navigation paths asked for.
     pub paths: usize,
+    /// Cones whose mesh was built, and those that a mirror answered for alone, whether it was built or kept.
+    pub cone_meshes: usize,
+    pub mirrored_cones: usize,
     pub tick_usec: f64,
 }

@@ -63,7 +63,7 @@ fn look_and_listen<D: ServerDim>(
     discovery::discover(state, turn, turns);
     targets::gather_targets(state);
     state.drop_unused_spaces();
-    mirror::upkeep(state, common.options.mirrored_layers_of::<D>());
+    mirror::upkeep(state, common.options);
     state.owners.changed.clear();
     state.spaces.values_mut().for_each(|space| space.apply(common.options));
     concealment::apply_cover(state);

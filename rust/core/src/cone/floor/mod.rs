@@ -19,7 +19,7 @@ use samples::{FloorSample, TileSamples};
 /// How far above a surface a cone is drawn, so that the two do not fight over depth.
 pub(super) const LIFT: f32 = 0.03;
 /// How far below an eye a floor is looked for.
-const DEPTH: f32 = 32.0;
+pub const DEPTH: f32 = 32.0;
 const TILE: f32 = 4.0;
 /// Levels are often built on whole and half metres, and a ray exactly on an edge may go either way.
 const TILE_OFFSET: f32 = 0.125;

@@ -82,6 +82,14 @@ impl Mirror {
         is_empty
     }
 
+    /// Visits the colliders whose boxes may reach into a box. One that is in several pieces comes once for each.
+    #[cfg(feature = "host")]
+    pub fn for_each_near(&self, min: Vec3, max: Vec3, mut visit: impl FnMut(&super::Collider)) {
+        let mut visit = |index: u32| visit(&self.placed[index as usize].collider);
+        self.endless.iter().copied().for_each(&mut visit);
+        self.grid.overlapping(Bounds { min: min.into(), max: max.into() }, visit);
+    }
+
     /// The part of a filter that is mirrored, and the layers that are not.
     #[inline]
     fn divide(&self, filter: Filter) -> (Filter, u32) {

@@ -2,9 +2,9 @@
 
 use godot::prelude::*;
 use smallvec::SmallVec;
-use stealth_core::Id;
 use stealth_core::cone::{Floor, LowCover, Settings, Shape};
 use stealth_core::guard::GuardSettings;
+use stealth_core::{Id, Vec3};
 
 use super::ConeDim;
 use super::look::Materials;
@@ -97,6 +97,11 @@ pub(super) struct ConeLink<D: ConeDim> {
     pub keeps_outline: bool,
     /// Whether the update under way builds its mesh.
     pub is_drawing: bool,
+    /// Whether its mesh was wanted when it last fell due, and the box that it was off the screen with, if it was.
+    pub is_in_view: bool,
+    pub culled: Option<[Vec3; 2]>,
+    /// Seconds until it next looks for what the automatic mirror lacks.
+    pub probe_wait: f32,
     /// The targets that have entered and not exited, in order of id.
     pub announced: SmallVec<[Id; 2]>,
 }
@@ -119,6 +124,9 @@ impl<D: ConeDim> ConeLink<D> {
             owes_refresh: false,
             keeps_outline: false,
             is_drawing: false,
+            is_in_view: false,
+            culled: None,
+            probe_wait: f32::NEG_INFINITY,
             announced: SmallVec::new(),
         }
     }

@@ -3,16 +3,19 @@
 //! Every cone shows a core guard: the one above it, or a sensor that it registers for itself. So a cone has no rule of
 //! its own for what it sees, and its signals follow that guard's sight.
 
+mod draw;
 mod link;
 pub mod look;
 mod physics;
 mod registry;
 pub mod renderer;
 pub mod requests;
+mod screen;
 mod signals;
 mod surface;
 mod update;
 
+use crate::engine::cameras::Cameras;
 use crate::engine::{Dim2, Dim3};
 use crate::server::{Server, ServerDim, with};
 pub use link::{ConeSpec, Mode, Solid};
@@ -30,7 +33,7 @@ pub struct Cones {
 }
 
 /// A dimension that the server keeps cones for.
-pub trait ConeDim: ServerDim + RenderDim {
+pub trait ConeDim: ServerDim + RenderDim + Cameras {
     fn registry(cones: &mut Cones) -> (&mut ConeRegistry<Self>, &mut Option<SharedBuffers>);
 }
 
@@ -73,7 +76,8 @@ fn serve<D: ConeDim>(cause: UpdateCause) {
             return false;
         }
         let buffers = buffers.get_or_insert_with(SharedBuffers::new);
-        common.stats.other_rays += registry.update(cause, state, common.workers, buffers);
+        registry.culls = common.options.cull_cones;
+        registry.update(cause, state, common.workers, buffers, common.stats);
         !(registry.node_updates.is_empty() && registry.news.is_empty())
     };
     if with(update) == Some(true) {

@@ -10,6 +10,7 @@ use stealth_core::cone::{Cone, Cones, InstantLook};
 use super::link::ConeLink;
 use super::physics::TargetRays;
 use super::renderer::{ConeRenderer, NodeUpdate};
+use super::screen::Screen;
 use super::{ConeDim, ConeSpec};
 use crate::engine::convert::{id_of, object_of};
 use crate::server::SpaceId;
@@ -19,6 +20,7 @@ pub(super) struct SpaceCones<D: ConeDim> {
     pub space: SpaceId,
     pub cones: Cones,
     pub target_rays: TargetRays<D>,
+    pub screen: Screen,
 }
 
 pub struct ConeRegistry<D: ConeDim> {
@@ -31,13 +33,27 @@ pub struct ConeRegistry<D: ConeDim> {
     pub(super) node_updates: VecDeque<NodeUpdate<D>>,
     /// The cones that have a signal to emit.
     pub(super) news: VecDeque<Id>,
+    pub(super) culls: bool,
+    /// The cones of the update under way that must not be drawn from the automatic mirror.
+    pub(super) uncovered: Vec<usize>,
     added: u32,
 }
 
 impl<D: ConeDim> Default for ConeRegistry<D> {
     fn default() -> Self {
         let (links, cones, places, groups, glance, node_updates, news) = Default::default();
-        ConeRegistry { links, cones, places, groups, glance, node_updates, news, added: 0 }
+        ConeRegistry {
+            links,
+            cones,
+            places,
+            groups,
+            glance,
+            node_updates,
+            news,
+            culls: true,
+            uncovered: Vec::new(),
+            added: 0,
+        }
     }
 }
 

@@ -23,6 +23,8 @@ pub fn stats(server: &mut Server) -> VarDictionary {
         "rays" => (stats.sight_rays + stats.other_rays) as i64,
         "sight_rays" => stats.sight_rays as i64,
         "paths" => stats.paths as i64,
+        "cone_meshes" => stats.cone_meshes as i64,
+        "mirrored_cones" => stats.mirrored_cones as i64,
         "threads" => server.workers.started() as i64,
         "tick_usec" => stats.tick_usec,
         "mirror_ready" => mirror::is_ready(server),

@@ -40,8 +40,9 @@ impl Round {
     }
 
     /// Takes the turns that fall into `seconds`. `visit` gets a source, its serial and the looks left, which it lowers.
-    pub fn advance(&mut self, seconds: f64, mut visit: impl FnMut(Id, u64, &mut i64) -> Turn) {
-        let share = self.weight.min(self.most_looks) as f64 * seconds / self.period;
+    /// The round takes longer if it would need more than `most` looks.
+    pub fn advance(&mut self, seconds: f64, most: f64, mut visit: impl FnMut(Id, u64, &mut i64) -> Turn) {
+        let share = (self.weight.min(self.most_looks) as f64 * seconds / self.period).min(most);
         self.credit = self.credit.min(1.0) + share;
         let granted = self.credit.ceil() as i64;
         let mut looks = granted;

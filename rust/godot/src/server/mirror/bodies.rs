@@ -10,7 +10,7 @@ use super::move_notifier::{MoveNotifier2D, MoveNotifier3D};
 use crate::engine::convert::id_of;
 use crate::engine::direct::Direct;
 use crate::engine::shapes::Shapes;
-use crate::engine::{Dim, Dim2, Dim3, Geometry};
+use crate::engine::{ColliderKind, Dim, Dim2, Dim3, Geometry};
 
 /// An *owner* is Godot's word for a group of a collision object's shapes.
 pub trait Bodies: Dim {
@@ -18,6 +18,8 @@ pub trait Bodies: Dim {
     type Resource: GodotClass + Inherits<Resource> + Bounds<Declarer = bounds::DeclEngine>;
 
     fn rid(body: &Gd<Self::Collider>) -> Rid;
+    /// Whether it is an area or a static body, and not an `AnimatableBody`.
+    fn is_scenery(body: &Gd<Self::Collider>) -> bool;
     /// The space that physics has it in, and how many shapes it has there.
     fn presence(rid: Rid, is_area: bool) -> (Rid, i32);
     fn owners(body: &Gd<Self::Collider>) -> PackedInt32Array;
@@ -30,12 +32,17 @@ pub trait Bodies: Dim {
 }
 
 macro_rules! implement_bodies {
-    ($dim:ty: $collider:ty, $resource:ty, $server:ty, $move_notifier:ty) => {
+    ($dim:ty: $collider:ty, $resource:ty, $server:ty, $move_notifier:ty, $animatable:ty) => {
         impl Bodies for $dim {
             type Resource = $resource;
 
             fn rid(body: &Gd<$collider>) -> Rid {
                 body.get_rid()
+            }
+
+            fn is_scenery(body: &Gd<$collider>) -> bool {
+                matches!(Self::collider_kind(&body.clone().upcast()), Some(ColliderKind::Static | ColliderKind::Area))
+                    && body.clone().try_cast::<$animatable>().is_err()
             }
 
             fn presence(rid: Rid, is_area: bool) -> (Rid, i32) {
@@ -77,5 +84,5 @@ macro_rules! implement_bodies {
     };
 }
 
-implement_bodies!(Dim3: CollisionObject3D, Shape3D, PhysicsServer3D, MoveNotifier3D);
-implement_bodies!(Dim2: CollisionObject2D, Shape2D, PhysicsServer2D, MoveNotifier2D);
+implement_bodies!(Dim3: CollisionObject3D, Shape3D, PhysicsServer3D, MoveNotifier3D, AnimatableBody3D);
+implement_bodies!(Dim2: CollisionObject2D, Shape2D, PhysicsServer2D, MoveNotifier2D, AnimatableBody2D);

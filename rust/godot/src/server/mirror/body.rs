@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use stealth_core::occluders::mirror::{Piece, Replica};
 
 use super::Mirrored;
-use super::reading::{MirrorWriter, Reader};
+use super::reading::{MirrorWriter, Reader, STEPS_PER_PIECE};
 use crate::engine::convert::id_of;
 
 /// Asking about an owner that is gone is an engine error, and listing owners allocates. So the list is kept while
@@ -22,12 +22,25 @@ pub struct BodyReader<D: Mirrored> {
     /// Whether each owner's node has been noted since the owners were listed.
     is_noted: bool,
     has_scripted_owner: bool,
+    is_scenery: bool,
+    /// Whether a shape has been disabled, or on no mirrored layer, in any pass.
+    was_incomplete: bool,
 }
 
 impl<D: Mirrored> BodyReader<D> {
     pub fn new(body: Gd<D::Collider>) -> BodyReader<D> {
-        let (rid, owners) = (D::rid(&body), SmallVec::new());
-        BodyReader { body, rid, owners, listed: None, next: 0, looks: 0, is_noted: false, has_scripted_owner: false }
+        BodyReader {
+            rid: D::rid(&body),
+            is_scenery: D::is_scenery(&body),
+            body,
+            owners: SmallVec::new(),
+            listed: None,
+            next: 0,
+            looks: 0,
+            is_noted: false,
+            has_scripted_owner: false,
+            was_incomplete: false,
+        }
     }
 
     fn list_owners(&mut self, shapes: i32, writer: &mut MirrorWriter) {
@@ -52,6 +65,7 @@ impl<D: Mirrored> BodyReader<D> {
         }
         writer.pieces.clear();
         let (local, count) = D::owner(&self.body, owner).unwrap_or_default();
+        self.was_incomplete |= count == 0;
         for resource in (0..count).filter_map(|index| D::owner_shape(&self.body, owner, index)) {
             let shape = writer.shape_cache.shape::<D>(resource, &mut writer.budget)?;
             writer.pieces.push(Piece { shape, local, layers });
@@ -67,9 +81,13 @@ impl<D: Mirrored> Reader for BodyReader<D> {
         let presence = (layers != 0).then(|| D::presence(self.rid, replica.identity().area));
         let Some((_, shapes)) = presence.filter(|(space, _)| *space == writer.space) else {
             self.restart();
+            self.was_incomplete = true;
             writer.budget.look(1);
             return writer.trim(replica, 0).map(|()| 1);
         };
+        if self.listed != Some(shapes) {
+            writer.budget.begin((shapes as usize).saturating_sub(replica.len()) * STEPS_PER_PIECE)?;
+        }
         if self.listed != Some(shapes) || self.has_scripted_owner || !self.is_noted {
             self.list_owners(shapes, writer);
         }
@@ -89,5 +107,9 @@ impl<D: Mirrored> Reader for BodyReader<D> {
 
     fn restart(&mut self) {
         self.listed = None;
+    }
+
+    fn is_fixed(&self) -> bool {
+        self.is_scenery && !self.was_incomplete
     }
 }

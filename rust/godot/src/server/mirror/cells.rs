@@ -1,15 +1,21 @@
 //! Reads a map of cells. Godot gives no notice when a cell is edited, so each pass lists them all, chunk by chunk,
 //! and copies again the chunks whose lists have changed.
 
+use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use stealth_core::Vec3;
 use stealth_core::glam::{Affine3A, IVec3};
 use stealth_core::occluders::mirror::{Piece, Replica, Shape, weld};
 
-use super::reading::{MirrorWriter, Reader};
+use super::change_flag::ChangeFlag;
+use super::reading::{Comparison, MirrorWriter, Reader, STEPS_PER_PIECE};
+use crate::engine::convert::id_of;
 
 /// A chunk is 16 by 16 cells, and 4 high.
 const CHUNK_SHIFT: IVec3 = IVec3::new(4, 2, 4);
+
+/// How many cells go into a fingerprint in the time that a pass takes for one.
+const CELLS_PER_LOOK: usize = 24;
 
 /// Cells of one kind have the same collision.
 pub type Kind = [i32; 4];
@@ -32,6 +38,24 @@ pub trait Cells {
     fn pieces(&mut self, kind: Kind, writer: &mut MirrorWriter) -> Option<Vec<Piece>>;
     /// `None` if the map cannot place cells any more.
     fn origin(&self, cell: IVec3) -> Option<Vec3>;
+    /// A hash of all its cells and its collision layers, which is many times quicker than a pass, if there is one.
+    fn fingerprint(&mut self) -> Option<u64>;
+    /// Its `MeshLibrary` or `TileSet`.
+    fn palette(&self) -> Option<Gd<Resource>>;
+}
+
+/// A map as it was when a pass began.
+struct Snapshot {
+    fingerprint: Option<u64>,
+    layout: Layout,
+    palette: Option<ChangeFlag>,
+}
+
+/// Where a few cells lie. It changes with the size, shape or arrangement of cells.
+type Layout = [Option<Vec3>; 3];
+
+fn layout_of(cells: &impl Cells) -> Layout {
+    [IVec3::ZERO, IVec3::ONE, IVec3::new(1, 0, 2)].map(|cell| cells.origin(cell))
 }
 
 /// The collision of one kind of cell.
@@ -48,6 +72,8 @@ type Entry = ([i32; 3], usize, u32);
 
 #[derive(Default)]
 struct Chunk {
+    /// `None` while it is spare.
+    place: Option<IVec3>,
     copied: Vec<Entry>,
     found: Vec<Entry>,
 }
@@ -67,18 +93,22 @@ pub struct CellReader<C> {
     used: usize,
     looks: usize,
     last_looks: usize,
-    /// Where a few cells lie. It changes with the size, shape or arrangement of cells.
-    layout: [Option<Vec3>; 3],
+    last_places: usize,
+    layout: Layout,
+    /// From the first pass after a restart, if the map is watched.
+    snapshot: Option<Snapshot>,
     kinds: FxHashMap<Kind, usize>,
     collisions: Vec<CellCollision>,
     /// Chunk `n` fills the slot `n + 1`. Slot 0 is for an unreadable map.
     chunks: Vec<Chunk>,
     chunk_at: FxHashMap<IVec3, usize>,
+    /// Chunks that were emptied, to be used again elsewhere.
+    spare_chunks: Vec<usize>,
 }
 
 impl<C: Cells> CellReader<C> {
     pub fn new(cells: C) -> CellReader<C> {
-        let (layout, kinds, collisions, chunks, chunk_at) = Default::default();
+        let (layout, kinds, collisions, chunks, chunk_at, spare_chunks) = Default::default();
         CellReader {
             cells,
             step: CopyStep::Start,
@@ -86,15 +116,18 @@ impl<C: Cells> CellReader<C> {
             used: 0,
             looks: 0,
             last_looks: 0,
+            last_places: 0,
             layout,
+            snapshot: None,
             kinds,
             collisions,
             chunks,
             chunk_at,
+            spare_chunks,
         }
     }
 
-    fn start(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> CopyStep {
+    fn start(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<CopyStep> {
         writer.pieces.clear();
         let places = match self.cells.survey(writer.mirror.layers(), std::mem::take(&mut self.used)) {
             Survey::Places(places) => places,
@@ -103,16 +136,22 @@ impl<C: Cells> CellReader<C> {
                 0
             }
         };
+        writer.budget.begin(places.saturating_sub(self.last_places) * STEPS_PER_PIECE)?;
+        self.last_places = places;
         writer.file(replica, 0);
         self.looks = 0;
         self.look(1, writer);
-        let layout = [IVec3::ZERO, IVec3::ONE, IVec3::new(1, 0, 2)].map(|cell| self.cells.origin(cell));
+        let layout = layout_of(&self.cells);
+        if writer.is_watched && self.snapshot.is_none() {
+            let (fingerprint, palette) = (self.cells.fingerprint(), self.cells.palette().map(ChangeFlag::new));
+            self.snapshot = Some(Snapshot { fingerprint, layout, palette });
+        }
         if std::mem::replace(&mut self.layout, layout) != layout {
             self.collisions.iter_mut().for_each(|collision| collision.version += 1);
         }
         self.chunks.iter_mut().for_each(|chunk| chunk.found.clear());
         self.pass = self.pass.wrapping_add(1);
-        CopyStep::List { next: 0, places }
+        Some(CopyStep::List { next: 0, places })
     }
 
     fn list(&mut self, place: usize, writer: &mut MirrorWriter) -> Option<()> {
@@ -134,9 +173,12 @@ impl<C: Cells> CellReader<C> {
         }
         if !collision.pieces.is_empty() {
             let chunk = *self.chunk_at.entry(cell >> CHUNK_SHIFT).or_insert_with(|| {
-                self.chunks.push(Chunk::default());
-                self.chunks.len() - 1
+                self.spare_chunks.pop().unwrap_or_else(|| {
+                    self.chunks.push(Chunk::default());
+                    self.chunks.len() - 1
+                })
             });
+            self.chunks[chunk].place = Some(cell >> CHUNK_SHIFT);
             self.chunks[chunk].found.push((cell.to_array(), index, collision.version));
         }
         self.used += 1;
@@ -152,6 +194,13 @@ impl<C: Cells> CellReader<C> {
 
     fn copy(&mut self, index: usize, replica: &mut Replica, writer: &mut MirrorWriter) {
         let chunk = &mut self.chunks[index];
+        if let Some(place) = chunk.place.take_if(|_| chunk.found.is_empty()) {
+            *chunk = Chunk::default();
+            self.chunk_at.remove(&place);
+            self.spare_chunks.push(index);
+            writer.pieces.clear();
+            return writer.file(replica, index + 1);
+        }
         if chunk.found == chunk.copied {
             return;
         }
@@ -173,7 +222,7 @@ impl<C: Cells> Reader for CellReader<C> {
     fn read(&mut self, replica: &mut Replica, writer: &mut MirrorWriter) -> Option<usize> {
         loop {
             self.step = match self.step {
-                CopyStep::Start => self.start(replica, writer),
+                CopyStep::Start => self.start(replica, writer)?,
                 CopyStep::List { next, places } if next == places => CopyStep::Copy { next: 0 },
                 CopyStep::List { next, places } => {
                     writer.budget.can_look().then(|| self.list(next, writer))??;
@@ -192,7 +241,16 @@ impl<C: Cells> Reader for CellReader<C> {
     }
 
     fn restart(&mut self) {
-        self.step = CopyStep::Start;
+        (self.step, self.snapshot) = (CopyStep::Start, None);
+    }
+
+    fn compare(&mut self) -> Option<Comparison> {
+        let Snapshot { fingerprint, layout, palette } = self.snapshot.as_ref()?;
+        let has_changed = Some((*fingerprint)?) != self.cells.fingerprint()
+            || *layout != layout_of(&self.cells)
+            || palette.as_ref().map(|flag| flag.resource) != self.cells.palette().as_ref().map(id_of)
+            || palette.as_ref().is_some_and(ChangeFlag::is_set);
+        Some(Comparison { has_changed, looks: 8 + self.last_looks / CELLS_PER_LOOK })
     }
 
     fn has_cells(&self) -> bool {

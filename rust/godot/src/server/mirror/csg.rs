@@ -7,7 +7,7 @@ use stealth_core::occluders::mirror::{Piece, Replica, Shape, SurfaceBuilder};
 
 use super::dimension::points_3d;
 use super::reading::{MirrorWriter, Reader};
-use super::shape_cache::PendingShape;
+use super::shape_cache::{PendingShape, STEPS_PER_TRIANGLE};
 
 pub struct CsgReader {
     node: Gd<CsgShape3D>,
@@ -20,12 +20,13 @@ impl CsgReader {
         CsgReader { node, copy: None }
     }
 
-    /// The triangles that physics holds. `bake_collision_shape` would have it build a second shape of them.
-    fn collision(&mut self) -> Option<SurfaceBuilder> {
+    /// The triangles that physics holds, and whether they are two-sided. `bake_collision_shape` would have it build a
+    /// second shape of them.
+    fn collision(&mut self) -> Option<(PackedVector3Array, bool)> {
         // Godot Physics keeps the last triangles of a shape that has become empty.
         let drawn = self.node.get_meshes().get(1).and_then(|mesh| mesh.try_to::<Gd<Mesh>>().ok());
         if drawn.is_some_and(|mesh| mesh.get_surface_count() == 0) {
-            return Some(SurfaceBuilder::mesh(Vec::new(), false));
+            return Some((PackedVector3Array::new(), false));
         }
         #[expect(clippy::disallowed_methods, reason = "an engine method that the extension API leaves out")]
         let body = self.node.try_call("_get_root_collision_instance", &[]).ok()?.try_to::<Rid>().ok()?;
@@ -33,8 +34,7 @@ impl CsgReader {
         let shape =
             (body.is_valid() && physics.body_get_shape_count(body) == 1).then(|| physics.body_get_shape(body, 0))?;
         let data = physics.shape_get_data(shape).try_to::<VarDictionary>().ok()?;
-        let faces = data.get("faces")?.try_to().ok()?;
-        Some(SurfaceBuilder::mesh(points_3d(&faces), data.get("backface_collision")?.booleanize()))
+        Some((data.get("faces")?.try_to().ok()?, data.get("backface_collision")?.booleanize()))
     }
 }
 
@@ -45,7 +45,14 @@ impl Reader for CsgReader {
         let mesh = self.node.get_base();
         self.copy.take_if(|(copied, _)| *copied != mesh || layers == 0);
         if self.copy.is_none() && layers != 0 && mesh.is_valid() {
-            self.copy = Some((mesh, self.collision().map_or(PendingShape::Done(Shape::unknown()), PendingShape::from)));
+            let pending = match self.collision() {
+                Some((faces, two_sided)) => {
+                    writer.budget.begin(faces.len() / 3 * STEPS_PER_TRIANGLE)?;
+                    SurfaceBuilder::mesh(points_3d(&faces), two_sided).into()
+                }
+                None => PendingShape::Done(Shape::unknown()),
+            };
+            self.copy = Some((mesh, pending));
         }
         let shape = match &mut self.copy {
             Some((_, pending)) => Some(pending.finish(&mut writer.budget)?),
@@ -58,6 +65,10 @@ impl Reader for CsgReader {
 
     fn is_late(&self) -> bool {
         true
+    }
+
+    fn is_fixed(&self) -> bool {
+        self.copy.is_some() || !self.node.is_root_shape()
     }
 }
 

@@ -19,6 +19,8 @@ pub trait Mirrored: Bodies {
     fn plain_shape(resource: Gd<Self::Resource>) -> Result<Shape, Gd<Self::Resource>>;
     /// Any other shape, and the steps that it has taken so far.
     fn costly_shape(resource: &Gd<Self::Resource>) -> (PendingShape, usize);
+    /// About how many triangles or segments a costly shape is built from, which is quick to tell.
+    fn triangles_of(resource: &Gd<Self::Resource>) -> usize;
     /// The reader of a node that makes bodies of its own.
     fn builder(node: Gd<Node>) -> Option<Box<dyn Reader>>;
     /// Whether the physics engine refuses to shear a shape or to squash a round one.
@@ -93,6 +95,15 @@ impl Mirrored for Dim3 {
         .unwrap_or((PendingShape::Done(Shape::unknown()), 0))
     }
 
+    fn triangles_of(resource: &Gd<Shape3D>) -> usize {
+        by_class!(resource.clone(),
+            shape: ConcavePolygonShape3D => shape.get_faces().len() / 3,
+            // Three by three cells are added as one.
+            shape: HeightMapShape3D => shape.get_map_data().len() / 9,
+        )
+        .unwrap_or(0)
+    }
+
     fn builder(node: Gd<Node>) -> Option<Box<dyn Reader>> {
         by_class!(node,
             shape: CsgShape3D => Box::new(csg::CsgReader::new(shape)) as Box<dyn Reader>,
@@ -130,6 +141,10 @@ impl Mirrored for Dim2 {
             _shape: SeparationRayShape2D => nothing(),
         )
         .unwrap_or((PendingShape::Done(Shape::unknown()), 0))
+    }
+
+    fn triangles_of(resource: &Gd<Shape2D>) -> usize {
+        resource.clone().try_cast::<ConcavePolygonShape2D>().map_or(0, |shape| shape.get_segments().len() / 2)
     }
 
     /// A `TileMap` needs no reader: its layers are internal `TileMapLayer` nodes.

@@ -3,11 +3,15 @@
 //! Every node with collision is a *source*. Three things lead to reading one: discovery reports it entering or leaving
 //! the tree, its [`move_notifier`] reports a move, and a rolling [`audit`] finds all other edits. Reading is cut into
 //! slices, and while any is outstanding the mirror is withheld, so that physics answers.
+//!
+//! The [`auto`] mirror has no move notifiers. It watches the sources near the cones that are drawn.
 
 mod audit;
+mod auto;
 mod bodies;
 mod body;
 mod cells;
+mod change_flag;
 mod csg;
 mod dimension;
 mod grid_map;
@@ -23,24 +27,34 @@ use stealth_core::Id;
 use stealth_core::occluders::Mirror;
 
 use crate::engine::{Dim2, Dim3, tree};
+use crate::server::options::Options;
 use crate::server::post;
 use crate::server::{DimensionState, Server, ServerDim};
+use auto::AutoMirror;
 pub use dimension::Mirrored;
 use upkeep::Upkeep;
 
-/// One space's mirror, while any layer is mirrored.
-pub struct MirrorSlot<D: Mirrored>(Option<Box<Upkeep<D>>>);
+/// One space's mirror: of the layers that the user has named or, with none named, the automatic one.
+pub struct MirrorSlot<D: Mirrored> {
+    upkeep: Option<Box<Upkeep<D>>>,
+    auto: AutoMirror,
+}
 
 impl<D: Mirrored> Default for MirrorSlot<D> {
     fn default() -> Self {
-        MirrorSlot(None)
+        MirrorSlot { upkeep: None, auto: AutoMirror::default() }
     }
 }
 
 impl<D: Mirrored> MirrorSlot<D> {
-    /// The mirror, once it is ready.
+    /// The mirror of the layers that the user has named, once it is ready.
     pub fn mirror(&self) -> Option<&Mirror> {
-        self.0.as_ref()?.mirror()
+        self.upkeep.as_ref().filter(|upkeep| !upkeep.is_automatic())?.mirror()
+    }
+
+    /// Whichever mirror cones are drawn from in this tick.
+    pub fn for_cones(&self) -> Option<&Mirror> {
+        self.upkeep.as_ref().filter(|upkeep| !upkeep.is_automatic() || self.auto.answers)?.mirror()
     }
 }
 
@@ -50,13 +64,20 @@ pub(super) fn prepare<D: ServerDim>() {
 }
 
 /// Runs under the lock each tick, after discovery and before anyone looks.
-pub(super) fn upkeep<D: ServerDim>(state: &mut DimensionState<D>, layers: u32) {
+pub(super) fn upkeep<D: ServerDim>(state: &mut DimensionState<D>, options: &Options) {
+    // The edited scene must not gain move notifiers, and its cones are previews.
+    let layers = if tree::in_editor() { 0 } else { options.mirrored_layers_of::<D>() };
     for space in state.spaces.values_mut() {
-        let kept = &mut space.mirror.0;
-        kept.take_if(|upkeep| upkeep.layers() != layers);
-        // The edited scene must not gain move notifiers.
-        if kept.is_none() && layers != 0 && !tree::in_editor() {
-            *kept = Some(Box::new(Upkeep::new(space.rid, layers, &state.discovery)));
+        if layers == 0 && options.auto_mirror {
+            space.mirror.upkeep.take_if(|upkeep| !upkeep.is_automatic());
+            auto::tick(space, &state.discovery, &state.owners);
+            continue;
+        }
+        space.mirror.auto = AutoMirror::default();
+        let kept = &mut space.mirror.upkeep;
+        kept.take_if(|upkeep| upkeep.is_automatic() || upkeep.layers() != layers);
+        if kept.is_none() && layers != 0 {
+            *kept = Some(Box::new(Upkeep::new(space.rid, layers, false, &state.discovery)));
         }
         if let Some(upkeep) = kept {
             upkeep.tick(&state.discovery, &state.owners);
@@ -82,7 +103,7 @@ pub fn is_ready(server: &Server) -> bool {
 }
 
 fn each<D: ServerDim>(server: &mut Server) -> impl Iterator<Item = &mut Upkeep<D>> {
-    D::state(server).spaces.values_mut().filter_map(|space| space.mirror.0.as_deref_mut())
+    D::state(server).spaces.values_mut().filter_map(|space| space.mirror.upkeep.as_deref_mut())
 }
 
 /// Tells every mirror of the dimension about a source. Those that do not hold it ignore the news.

@@ -1,20 +1,18 @@
 //! The shapes that are costly to copy, made once however many colliders use them.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use stealth_core::Id;
 use stealth_core::occluders::mirror::{Shape, SurfaceBuilder};
 
 use super::Mirrored;
+use super::change_flag::ChangeFlag;
 use super::reading::WorkBudget;
 use crate::engine::convert::{id_of, object_of};
 
 /// How many triangles are added between two looks at the budget, and the steps that each takes.
 const BATCH: usize = 32;
-const STEPS_PER_TRIANGLE: usize = 3;
+pub const STEPS_PER_TRIANGLE: usize = 3;
 
 /// A shape, or the work that will make it.
 pub enum PendingShape {
@@ -49,32 +47,9 @@ impl PendingShape {
     }
 }
 
-/// It does not keep the resource alive.
 struct Entry {
-    resource: Id,
     pending: PendingShape,
-    is_stale: Arc<AtomicBool>,
-    on_change: Callable,
-}
-
-impl Entry {
-    fn new(mut resource: Gd<Resource>, pending: PendingShape) -> Entry {
-        let is_stale = Arc::new(AtomicBool::new(false));
-        let flag = is_stale.clone();
-        let on_change = Callable::from_sync_fn("note_stealth_shape_change", move |_| flag.store(true, Relaxed));
-        resource.connect("changed", &on_change);
-        Entry { resource: id_of(&resource), pending, is_stale, on_change }
-    }
-}
-
-impl Drop for Entry {
-    fn drop(&mut self) {
-        // The resource may outlive this library's code.
-        let resource = object_of::<Object>(self.resource);
-        if let Some(mut resource) = resource.filter(|resource| resource.is_connected("changed", &self.on_change)) {
-            resource.disconnect("changed", &self.on_change);
-        }
-    }
+    stale: ChangeFlag,
 }
 
 #[derive(Default)]
@@ -89,16 +64,17 @@ impl ShapeCache {
     /// The resource's shape as it is now. `None` if the budget ran out.
     pub fn shape<D: Mirrored>(&mut self, resource: Gd<D::Resource>, budget: &mut WorkBudget) -> Option<Shape> {
         let id = id_of(&resource);
-        if let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.is_stale.load(Relaxed)) {
+        if let Some(entry) = self.entries.get_mut(&id).filter(|entry| !entry.stale.is_set()) {
             return entry.pending.finish(budget);
         }
         let resource = match D::plain_shape(resource) {
             Ok(shape) => return Some(shape),
             Err(resource) => resource,
         };
+        budget.begin(D::triangles_of(&resource) * STEPS_PER_TRIANGLE)?;
         let (pending, steps) = D::costly_shape(&resource);
         budget.spend(steps + 10);
-        if self.entries.insert(id, Entry::new(resource.upcast(), pending)).is_none() {
+        if self.entries.insert(id, Entry { pending, stale: ChangeFlag::new(resource.upcast()) }).is_none() {
             self.order.push(id);
         }
         self.entries.get_mut(&id)?.pending.finish(budget)

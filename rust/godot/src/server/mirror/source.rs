@@ -6,13 +6,15 @@ use stealth_core::occluders::mirror::{Identity, Replica};
 
 use super::Mirrored;
 use super::body::BodyReader;
-use super::reading::{MirrorWriter, Reader};
+use super::reading::{Comparison, MirrorWriter, Reader};
 use crate::engine::convert::id_of;
 use crate::engine::{ColliderKind, Owners, tree};
 
 /// A move of no more pieces than this is made at once and takes nothing from the tick's budget, so that a crowd of
 /// bodies cannot keep the mirror from being ready.
 const FEW_PIECES: usize = 64;
+/// For how many of the watch's periods a source that has changed is expected to change again.
+const UNREST: u8 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum MoveNotifier {
@@ -32,6 +34,12 @@ pub struct Source<D: Mirrored> {
     pub weight: usize,
     /// It waits to be read, and the mirror is withheld until then.
     pub is_urgent: bool,
+    /// A pass has begun and not ended.
+    pub is_midway: bool,
+    /// Set when its copy changes, and counted down by the watch.
+    pub unrest: u8,
+    /// It is on the list of [`Watch`](super::upkeep::Watch).
+    pub is_watched: bool,
 }
 
 /// How the node's pieces are to be filed. `None` if it belongs to a target.
@@ -59,7 +67,31 @@ impl<D: Mirrored> Source<D> {
         };
         let node = node.try_cast().ok()?;
         let replica = Replica::new(identity, D::transform(&node));
-        Some(Source { node, reader, replica, move_notifier: MoveNotifier::None, serial, weight: 0, is_urgent: false })
+        Some(Source {
+            node,
+            reader,
+            replica,
+            move_notifier: MoveNotifier::None,
+            serial,
+            weight: 0,
+            is_urgent: false,
+            is_midway: false,
+            unrest: 0,
+            is_watched: false,
+        })
+    }
+
+    /// Whether it can be expected to stay where its copy is.
+    pub fn is_at_rest(&self) -> bool {
+        self.unrest == 0 && self.is_fixed()
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        self.node.is_instance_valid() && self.reader.is_fixed()
+    }
+
+    pub fn compare(&mut self) -> Option<Comparison> {
+        self.node.is_instance_valid().then(|| self.reader.compare())?
     }
 
     pub fn has_cells(&self) -> bool {
@@ -79,13 +111,19 @@ impl<D: Mirrored> Source<D> {
         if !self.node.is_instance_valid() {
             return Some(1);
         }
+        let (changes, was_copied) = (writer.changes, self.weight > 0 && !self.replica.is_empty());
         let looks = self.reader.read(&mut self.replica, writer);
         // Without a move notifier it may have moved unnoticed, and an urgent pass may be asked for before a move
         // notifier has spoken.
         if !self.replica.is_empty() && (self.is_urgent || !matches!(self.move_notifier, MoveNotifier::Attached(_))) {
             self.replica.set_frame(D::transform(&self.node));
         }
-        writer.follow(&mut self.replica).and(looks)
+        let looks = writer.follow(&mut self.replica).and(looks);
+        if was_copied && writer.changes != changes {
+            self.unrest = UNREST;
+        }
+        self.is_midway = looks.is_none();
+        looks
     }
 
     /// Follows the node. False if it has too many pieces to do so within the budget.

@@ -38,7 +38,7 @@ pub struct SpotCheck {
 
 pub fn run<D: ServerDim>(space: &mut Space<D>, discovery: &Discovery<D>, owners: &Owners) -> Option<()> {
     space.mirror.mirror().filter(|_| space.caster.is_in(space.rid))?;
-    let upkeep = space.mirror.0.as_mut()?;
+    let upkeep = space.mirror.upkeep.as_mut()?;
     let mut physics = space.caster.rays(owners);
     let mut stranger = |ray: Ray, mask: u32| {
         let hit = physics.cast(&Ray { filter: Filter { mask, ..ray.filter }, ..ray });

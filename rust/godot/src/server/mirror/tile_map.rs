@@ -1,6 +1,8 @@
+use std::hash::BuildHasher;
+
 use godot::classes::{Geometry2D, TileMapLayer, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use stealth_core::Vec3;
 use stealth_core::glam::{Affine3A, IVec3, Mat3, Vec2};
 use stealth_core::occluders::mirror::{Piece, Shape};
@@ -128,5 +130,17 @@ impl Cells for TileCells {
 
     fn origin(&self, cell: IVec3) -> Option<Vec3> {
         self.map.get_tile_set().map(|_| from_vector2(self.map.map_to_local(Vector2i::new(cell.x, cell.z))))
+    }
+
+    fn fingerprint(&mut self) -> Option<u64> {
+        let (map, collides) = (&self.map, self.map.is_enabled() && self.map.is_collision_enabled());
+        // Most layers of a level are only scenery. Their set tells when it gains collision.
+        let has_physics = map.get_tile_set().is_some_and(|tiles| tiles.get_physics_layers_count() > 0);
+        let cells = (collides && has_physics).then(|| map.get_tile_map_data_as_array());
+        Some(FxBuildHasher.hash_one(cells.as_ref().map(PackedByteArray::as_slice)))
+    }
+
+    fn palette(&self) -> Option<Gd<Resource>> {
+        self.map.get_tile_set().map(Gd::upcast)
     }
 }

@@ -11,7 +11,7 @@ use crate::server::ServerDim;
 use crate::server::targets::discovery::Discovery;
 
 /// The steps that it takes to make a source.
-const SOURCE_STEPS: usize = 4;
+pub const SOURCE_STEPS: usize = 4;
 
 impl<D: ServerDim> Upkeep<D> {
     /// `None` if the budget ran out.

@@ -2,6 +2,7 @@
 
 mod examine;
 mod passes;
+mod watch;
 
 use std::collections::VecDeque;
 
@@ -19,6 +20,8 @@ use super::{Mirrored, move_notifier};
 use crate::engine::Owners;
 use crate::server::ServerDim;
 use crate::server::targets::discovery::Discovery;
+pub use examine::SOURCE_STEPS;
+pub use watch::Watch;
 
 pub struct Upkeep<D: Mirrored> {
     writer: MirrorWriter,
@@ -43,6 +46,7 @@ pub struct Upkeep<D: Mirrored> {
     /// That of bodies, and that of maps.
     rounds: [Round; 2],
     pub spot_check: SpotCheck,
+    pub watch: Watch,
 }
 
 impl<D: Mirrored> Upkeep<D> {
@@ -52,6 +56,11 @@ impl<D: Mirrored> Upkeep<D> {
 
     pub fn mirror(&self) -> Option<&Mirror> {
         self.is_ready.then_some(&self.writer.mirror)
+    }
+
+    /// Whether it is the automatic mirror, which only cones are drawn from.
+    pub fn is_automatic(&self) -> bool {
+        self.writer.is_watched
     }
 
     /// Adds a collider that stands for no source, and stays.
@@ -88,11 +97,20 @@ impl<D: Mirrored> Upkeep<D> {
 }
 
 impl<D: ServerDim> Upkeep<D> {
-    pub fn new(space: Rid, layers: u32, discovery: &Discovery<D>) -> Upkeep<D> {
+    pub fn new(space: Rid, layers: u32, is_watched: bool, discovery: &Discovery<D>) -> Upkeep<D> {
         let (shape_cache, shape_nodes, pieces) = Default::default();
         let mirror = Mirror::new(layers).with_unit(D::METRE);
         Upkeep {
-            writer: MirrorWriter { mirror, space, shape_cache, budget: WorkBudget::TICK, shape_nodes, pieces },
+            writer: MirrorWriter {
+                mirror,
+                space,
+                shape_cache,
+                budget: WorkBudget::TICK,
+                shape_nodes,
+                pieces,
+                is_watched,
+                changes: 0,
+            },
             sources: FxHashMap::default(),
             move_notifiers: FxHashMap::default(),
             serials: 0,
@@ -108,11 +126,25 @@ impl<D: ServerDim> Upkeep<D> {
             retired: Vec::new(),
             rounds: [Round::of_shapes(), Round::of_cells()],
             spot_check: SpotCheck::default(),
+            watch: Watch::new(D::METRE),
         }
     }
 
+    /// One tick of a mirror whose layers the user has named.
     pub fn tick(&mut self, discovery: &Discovery<D>, owners: &Owners) {
-        self.writer.budget = WorkBudget::TICK;
+        self.follow_news(discovery, owners, WorkBudget::TICK);
+        if self.is_ready {
+            // An audit that finds a change gets a whole tick's budget for it.
+            self.writer.budget = WorkBudget::TICK;
+            self.audit(f64::INFINITY);
+            self.is_ready = self.urgent.is_empty();
+        }
+        move_notifier::retire(std::mem::take(&mut self.retired));
+    }
+
+    /// Deals with what discovery and the move notifiers report, as far as the budget goes, and gives what is left of it.
+    pub fn follow_news(&mut self, discovery: &Discovery<D>, owners: &Owners, budget: WorkBudget) -> WorkBudget {
+        self.writer.budget = budget;
         self.doubtful.extend(discovery.changes.iter().chain(&owners.changed));
         while let Some(source) = self.late.pop() {
             self.hasten(source);
@@ -128,13 +160,7 @@ impl<D: ServerDim> Upkeep<D> {
         }
         // No body may be read while news of its shapes is waiting.
         self.is_ready = self.examine_all(discovery, owners).and_then(|()| self.catch_up()).is_some();
-        if self.is_ready {
-            // An audit that finds a change gets a whole tick's budget for it.
-            self.writer.budget = WorkBudget::TICK;
-            self.audit();
-            self.is_ready = self.urgent.is_empty();
-        }
-        move_notifier::retire(std::mem::take(&mut self.retired));
+        self.writer.budget
     }
 
     /// Has a source read now, and again in the next tick if its collision may still be on its way.
