@@ -18,6 +18,20 @@ func test_the_audit_of_bodies_and_a_moving_door_allocate_nothing() -> void:
 	check(counts[1] <= counts[0], "mirrored %d, live %d" % [counts[1], counts[0]])
 
 
+func test_an_endless_map_takes_no_more_memory_as_it_goes() -> void:
+	var map: Node = place(make_map(), Vector3.ZERO)
+	var heaps := []
+	for stretch in 120:
+		map.clear()
+		for i in 512:
+			set_cell(map, Vector3(i % 32 * 4, 0, -16 * stretch - i / 32))
+		StealthServer.refresh_mirror()
+		await ticks(2)
+		heaps.append(Counter.heap())
+	check(is_ready() and heaps[0] > 0)
+	check(heaps[-1] - heaps[39] < 200_000, "%d bytes more after 1,280 m" % (heaps[-1] - heaps[39]))
+
+
 func _slide(door: Node) -> void:
 	for tick in 60:
 		door.position = at(WALL + Vector3.RIGHT * (tick % 30) * 0.1)

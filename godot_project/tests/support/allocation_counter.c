@@ -3,6 +3,7 @@
 // GDScript cannot call C, so it reads the count as an environment variable, which getenv below makes up.
 
 #include <errno.h>
+#include <malloc.h>
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -33,9 +34,14 @@ int posix_memalign(void **block, size_t alignment, size_t size) {
 }
 
 char *getenv(const char *name) {
+    // A fixed width, so that reading always costs the engine the same allocations.
+    static _Thread_local char digits[21];
+    if (strcmp(name, "STEALTH_KIT_HEAP") == 0) {
+        struct mallinfo2 heap = mallinfo2();
+        snprintf(digits, sizeof digits, "%018zu", heap.uordblks + heap.hblkhd);
+        return digits;
+    }
     if (strcmp(name, "STEALTH_KIT_ALLOCATIONS") == 0) {
-        // A fixed width, so that reading always costs the engine the same allocations.
-        static _Thread_local char digits[21];
         snprintf(digits, sizeof digits, "%018llu", atomic_load(&allocations));
         return digits;
     }

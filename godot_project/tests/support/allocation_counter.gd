@@ -25,6 +25,11 @@ static func steady(work: Callable) -> int:
 	return counts.min()
 
 
+## The bytes of the heap that are in use.
+static func heap() -> int:
+	return OS.get_environment("STEALTH_KIT_HEAP").to_int()
+
+
 static func _read() -> int:
 	var digits := OS.get_environment("STEALTH_KIT_ALLOCATIONS")
 	assert(not digits.is_empty(), "allocation_counter.c is not preloaded: this test belongs in tests/allocation.")

@@ -2,7 +2,7 @@ extends "res://tests/engine/cones/cone_case.gd"
 
 
 func variants() -> Array:
-	return ["3d", "2d"]
+	return ["3d", "2d", "3d auto", "2d auto"]
 
 
 func test_outside_a_tick_a_refresh_waits_for_the_next() -> void:

@@ -1,5 +1,15 @@
 extends "res://tests/support/stage.gd"
-## Adds cones to a scenario, and reads their outlines back in its metres.
+## Adds cones to a scenario, and reads their outlines back in its metres. Only the "auto" variants have the
+## automatic mirror.
+
+
+func variants() -> Array:
+	return super() + ["3d auto", "2d auto"]
+
+
+func before_each() -> void:
+	super()
+	StealthServer.auto_mirror = variant.ends_with("auto")
 
 
 func add_cone(properties := {}, point := EYE, parent: Node = self) -> Variant:

@@ -3,6 +3,10 @@ extends "cone_case.gd"
 const AWAY := Vector3(200, 0, 0)
 
 
+func variants() -> Array:
+	return ["3d", "2d", "3d auto", "2d auto"]
+
+
 func test_a_cone_off_the_screen_builds_no_mesh_and_has_the_right_outline() -> void:
 	add_floor()
 	var camera := _add_camera(AWAY)

@@ -3,7 +3,7 @@ extends "res://tests/engine/cones/cone_case.gd"
 
 
 func variants() -> Array:
-	return ["3d", "3d mirrored"]
+	return ["3d", "3d mirrored", "3d auto"]
 
 
 func draw_once(properties := {}, point := EYE, pitch := 0.0) -> FovMesh3D:
