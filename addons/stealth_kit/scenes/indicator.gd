@@ -4,10 +4,11 @@ extends Node
 ## The badge over a guard's head: a ring that fills with suspicion around a "?", which becomes a "!" in a chase.
 ##
 ## Add indicator.tscn or indicator_2d.tscn under a guard that has a [SuspicionMeter]. It is hidden while the guard
-## is not enabled, and at no suspicion, when it also does no work.
+## is not enabled, and at no suspicion. It follows signals, and does no work while nothing changes.
 
 ## The meter to show. With none, it is the first one beside this node.
-@export var meter: SuspicionMeter
+@export var meter: SuspicionMeter:
+	set = _set_meter
 ## The material that draws the badge. Each guard gets a copy of its own. It is null in an export with stripped visuals.
 @export var badge: ShaderMaterial
 
@@ -22,6 +23,8 @@ extends Node
 @export var chase_color := Color(1.0, 0.22, 0.2)
 
 var _is_searching := false
+## Until then, the material may be shared with other guards.
+var _has_own_badge := false
 
 
 func _ready() -> void:
@@ -37,17 +40,30 @@ func _ready() -> void:
 	if badge != null and get(slot) == badge:
 		badge = badge.duplicate()
 		set(slot, badge)
-	meter.suspicion_changed.connect(_refresh.unbind(1))
-	meter.state_changed.connect(_refresh.unbind(2))
+	_has_own_badge = true
 	for behavior: Node in get_parent().get_children():
 		if behavior is StealthBehavior or behavior is StealthBehavior2D:
 			behavior.connect(&"state_changed", _on_behavior_changed)
 	_refresh()
 
 
-## No signal tells that a guard is knocked out or wakes. The scenes process always, since a game may stop the body too.
+## Runs only while the meter is out of the tree, where no signal tells that it is freed. The scenes process always,
+## since a game may stop the body.
 func _process(_delta: float) -> void:
 	_update_visibility()
+
+
+func _set_meter(value: SuspicionMeter) -> void:
+	if is_instance_valid(meter):
+		meter.suspicion_changed.disconnect(_refresh.unbind(1))
+		meter.state_changed.disconnect(_refresh.unbind(2))
+		meter.tree_exiting.disconnect(set_process.bind(true))
+	meter = value
+	if meter != null:
+		meter.suspicion_changed.connect(_refresh.unbind(1))
+		meter.state_changed.connect(_refresh.unbind(2))
+		meter.tree_exiting.connect(set_process.bind(true))
+	_refresh()
 
 
 ## The meter stays full during a search, but the player should see that the guard has lost them.
@@ -59,13 +75,19 @@ func _on_behavior_changed(_previous: StringName, current: StringName) -> void:
 func _update_visibility() -> void:
 	var is_suspicious := is_instance_valid(meter) and meter.suspicion > 0.0
 	var guard := meter.get_parent() if is_suspicious else null
-	var is_knocked_out: bool = (guard is StealthGuard or guard is StealthGuard2D) and not guard.get(&"enabled")
+	var is_knocked_out := false
+	if guard is StealthGuard or guard is StealthGuard2D:
+		is_knocked_out = not guard.get(&"enabled")
+		if not guard.is_connected(&"enabled_changed", _update_visibility):
+			guard.connect(&"enabled_changed", _update_visibility)
 	# By name, since this one script serves a 3D node and a 2D one.
 	set(&"visible", is_suspicious and not is_knocked_out)
-	set_process(is_suspicious)
+	set_process(is_suspicious and not meter.is_inside_tree())
 
 
 func _refresh() -> void:
+	if not _has_own_badge:
+		return
 	_update_visibility()
 	if badge == null or not is_instance_valid(meter):
 		return

@@ -84,6 +84,75 @@ func test_a_camera_sweeps_until_it_finds_a_target() -> void:
 	check(sweep.phase != phase, "it sweeps on")
 
 
+func test_no_script_runs_while_nothing_changes() -> void:
+	add_floor()
+	var guard := _place("guard", Vector3(30, 0, 0))
+	guard.propagate_call(&"change_state", [&"idle"])
+	guard.find_child("SuspicionMeter").suspicion = 20.0
+	var sweep := await _staring_sweep()
+	for enemy: Node in [guard, sweep.owner]:
+		check(enemy.find_child("Indicator").get(&"visible"), "the badge shows")
+		check_eq(_running_scripts(enemy), [], "suspicious")
+		enemy.find_child("StealthGuard*").enabled = false
+		await ticks(3)
+		check_eq(_running_scripts(enemy), [], "knocked out")
+	sweep.guard.reset()
+	sweep.guard.enabled = true
+	await ticks(3)
+	check_eq(_running_scripts(sweep.owner), [sweep], "swinging")
+
+
+func test_a_resting_camera_follows_changes() -> void:
+	var sweep := await _staring_sweep()
+	sweep.guard.enabled = false
+	var turn_path := ^"rotation" if is_2d else ^"rotation:y"
+	for change: Array in [[&"phase", 0.25, 45.0], [&"angle", 40.0, 20.0]]:
+		await ticks(3)
+		sweep.set(change[0], change[1])
+		await ticks(2)
+		check_near(rad_to_deg(sweep.get_parent().get_indexed(turn_path)), change[2], 0.01, change[0])
+	sweep.guard = null
+	await ticks(3)
+	check(sweep.phase > 0.25, "it swings with no guard")
+
+
+func test_a_staring_camera_swings_on_once_its_meter_is_calm_or_gone() -> void:
+	for release: Callable in [
+		func(sweep: StealthSweep) -> void: sweep.meter.suspicion = 0.0,
+		func(sweep: StealthSweep) -> void: sweep.meter.free(),
+	]:
+		var sweep := await _staring_sweep()
+		var phase := sweep.phase
+		release.call(sweep)
+		await ticks(4)
+		check(sweep.phase != phase)
+		sweep.owner.free()
+
+
+func test_a_sweep_that_the_game_stopped_stays_stopped() -> void:
+	add_character(Vector3(0, 0, 40))
+	var sweep: StealthSweep = _place("security_camera", Vector3(0, 3, 0)).find_child("Sweep")
+	sweep.set_physics_process(false)
+	sweep.phase = 0.5
+	for is_enabled: bool in [false, true]:
+		sweep.guard.enabled = is_enabled
+		await ticks(3)
+	check_eq(sweep.phase, 0.5)
+
+
+func test_a_badge_follows_a_meter_that_is_set_later() -> void:
+	add_character(Vector3(0, 0, 40))
+	var badge: StealthIndicator = _place("security_camera", Vector3(0, 3, 0)).find_child("Indicator")
+	var other := add_meter(add_guard())
+	badge.meter.suspicion = 20.0
+	await ticks(2)
+	badge.meter = other
+	check(not badge.get(&"visible"), "the other meter is calm")
+	other.suspicion = 20.0
+	await ticks(2)
+	check(badge.get(&"visible"), "it has risen")
+
+
 func test_the_light_gem_follows_its_target_and_outlives_it() -> void:
 	var target: Node = mark(add_character(Vector3.ZERO), {"use_light": true, "light_override": 0.7})
 	var gem: StealthLightGem = load(FOLDER + "light_gem.tscn").instantiate()
@@ -107,6 +176,19 @@ func test_the_scenes_need_nothing_outside_the_addon() -> void:
 	for entry in ProjectSettings.get_global_class_list():
 		if entry.path.begins_with("res://addons/"):
 			check(entry["class"].begins_with("Stealth"), entry["class"] + " is a global name")
+
+
+func _staring_sweep() -> StealthSweep:
+	var sweep: StealthSweep = _place("security_camera", Vector3(0, 3, 0)).find_child("Sweep")
+	add_character(Vector3(0, 0, -4))
+	check(await until(func(): return sweep.meter.suspicion == 100.0, sweep.period), "the meter fills")
+	await ticks(2)
+	return sweep
+
+
+func _running_scripts(scene: Node) -> Array:
+	var is_running := func(node: Node) -> bool: return node.is_processing() or node.is_physics_processing()
+	return (scene.find_children("*", "", true, false) + [scene]).filter(is_running)
 
 
 func _place(scene: String, point: Vector3) -> Node:

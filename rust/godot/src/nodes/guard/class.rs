@@ -15,7 +15,8 @@ macro_rules! guard_class {
             fields {
                 /// False stops senses, meter, cone and walking, and keeps memory: a knock-out.
                 #[export]
-                enabled: bool = true => set_enabled,
+                #[var(set)]
+                enabled: bool = true,
                 /// A node to look from, such as a head bone's attachment. With none it looks from its own origin.
                 #[export]
                 #[var(set)]
@@ -111,9 +112,11 @@ macro_rules! guard_class {
                 // Made only when asked for: most guards have none, and need not be watched for changes in place.
                 zones: OnceCell<ZoneList>,
                 registration: Registration,
+                enabled_signal: EnabledSignal,
                 sightings: Sightings,
             }
             properties GuardProperties |this| {
+                enabled: this.enabled,
                 eye: this.eye.id(),
                 body: this.body.id(),
                 extra_zones: this.zones.get().cloned(),
@@ -144,6 +147,10 @@ macro_rules! guard_class {
                 /// It is the first to see a piece of evidence.
                 #[signal]
                 fn evidence_found(evidence: Gd<$base>);
+                /// `enabled` has changed since the guard first entered the tree. It comes at the end of the frame,
+                /// once for any number of changes, and also while the game is paused.
+                #[signal]
+                fn enabled_changed();
 
                 /// Override it for disguises and restricted areas. It is called at each look, for each target in
                 /// sight, and returns the suspicion per second to use. 0 is seen but innocent.
@@ -239,6 +246,15 @@ macro_rules! guard_class {
                 #[func]
                 fn explain(&self, target: NodeArgument) -> VarDictionary {
                     queries::explain::<$dim>(self.id(), queries::target_id(target.0))
+                }
+
+                #[func]
+                fn set_enabled(&mut self, value: bool) {
+                    if std::mem::replace(&mut self.enabled, value) != value && self.registration.is_registered() {
+                        let id = self.id();
+                        self.enabled_signal.request::<Self>(id, |this| &mut this.enabled_signal);
+                    }
+                    self.after_set();
                 }
 
                 #[func]

@@ -1,6 +1,7 @@
 //! `StealthGuard` and `StealthGuard2D`.
 
 mod class;
+mod enabled_signal;
 mod methods;
 mod properties;
 mod registration;
@@ -24,6 +25,7 @@ use crate::engine::{Dim2, Dim3, Geometry};
 use crate::server::guards::identity;
 use crate::server::guards::{GuardSpec, publish, queries, zones};
 use class::guard_class;
+use enabled_signal::EnabledSignal;
 use properties::GuardProperties;
 use registration::Registration;
 pub use registration::live;

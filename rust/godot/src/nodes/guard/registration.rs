@@ -19,6 +19,10 @@ pub struct Registration {
 }
 
 impl Registration {
+    pub fn is_registered(&self) -> bool {
+        self.is_registered
+    }
+
     /// Returns whether the server is to be told.
     pub fn note(&mut self, event: NodeEvent) -> bool {
         self.is_registered |= event == NodeEvent::Entered;
