@@ -7,6 +7,8 @@ extends Node
 
 const Workload := preload("res://benchmark/workload.gd")
 const FOLDER := "res://benchmark/workloads"
+## It runs first, since it is what a game pays for a guard.
+const HEADLINE := "enemies"
 const SERVER_DEFAULTS: Dictionary[StringName, Variant] = {
 	&"mirrored_layers": 0,
 	&"mirrored_layers_2d": 0,
@@ -77,4 +79,6 @@ static func _titles() -> Array[String]:
 		if file.get_extension() == "gd":
 			titles.append(file.get_basename())
 	titles.sort()
+	titles.erase(HEADLINE)
+	titles.push_front(HEADLINE)
 	return titles
