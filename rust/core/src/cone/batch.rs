@@ -42,7 +42,8 @@ impl Cones {
         }
     }
 
-    /// Does the work that each cone has been asked for. Those that the mirror can answer alone are shared out.
+    /// Does the work that each cone has been asked for. Those that the mirror can answer alone are shared out, and
+    /// are left as they are while their eye is still and nothing changes within their reach.
     pub fn update(
         &mut self,
         cones: &mut [Cone],
@@ -50,7 +51,7 @@ impl Cones {
         physics: &mut dyn Physics,
         workers: &mut Workers,
     ) {
-        if mirror.is_some() {
+        if let Some(mirror) = mirror {
             self.update_mirrored(cones, mirror, workers);
         }
         for cone in cones.iter_mut().filter(|cone| cone.work != Work::None) {
@@ -59,8 +60,9 @@ impl Cones {
             if let Some(floor_area) = &cone.floor_area {
                 cone.lacks_floor = !self.floors.explore(floor_area, &mut around, &mut self.floor_rays);
             }
-            cone.build(&mut around, &self.floors, &mut self.scratch);
-            (cone.needs_host, cone.work) = (around.asked_host(), Work::None);
+            let survey = cone.survey(&self.floors);
+            cone.build(&mut around, &self.floors, survey, &mut self.scratch);
+            cone.finish(&around, &self.floors, survey);
         }
     }
 
@@ -69,9 +71,13 @@ impl Cones {
         self.floor_rays = usize::MAX;
     }
 
-    fn update_mirrored(&mut self, cones: &mut [Cone], mirror: Option<&Mirror>, workers: &mut Workers) {
+    fn update_mirrored(&mut self, cones: &mut [Cone], mirror: &Mirror, workers: &mut Workers) {
         let is_due = |cone: &Cone| cone.work != Work::None && !cone.needs_host;
-        let micros = cones.iter().filter(|cone| is_due(cone)).count() as f32 * MICROS_PER_CONE;
+        let mut micros = 0.0;
+        for cone in cones.iter_mut().filter(|cone| is_due(cone)) {
+            cone.keep_if_unchanged(mirror, &self.floors);
+            micros += if is_due(cone) { MICROS_PER_CONE } else { 0.0 };
+        }
         let chunks = cones.chunks_mut(CHUNK);
         if self.chunk_scratch.len() < chunks.len() {
             self.chunk_scratch.resize_with(chunks.len(), Scratch::default);
@@ -80,12 +86,14 @@ impl Cones {
         workers.for_each(chunks.zip(&mut self.chunk_scratch), micros, |(cones, scratch)| {
             for cone in cones.iter_mut().filter(|cone| is_due(cone)) {
                 let mut host = OutOfReach;
-                let mut around = Surroundings::new(mirror, &mut host);
+                let mut around = Surroundings::new(Some(mirror), &mut host);
                 cone.trace(&mut around, scratch);
-                if !around.asked_host() && cone.floor_area.is_none_or(|floor_area| floors.knows(&floor_area)) {
-                    cone.build(&mut around, floors, scratch);
+                let survey = cone.survey(floors);
+                if !around.asked_host() && survey.is_settled {
+                    cone.build(&mut around, floors, survey, scratch);
                     if !around.asked_host() {
-                        (cone.work, cone.lacks_floor) = (Work::None, false);
+                        cone.lacks_floor = false;
+                        cone.finish(&around, floors, survey);
                     }
                 }
             }

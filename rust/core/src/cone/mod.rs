@@ -9,6 +9,7 @@ mod fan;
 pub(crate) mod floor;
 mod frame;
 mod instant_look;
+mod kept;
 mod mesh;
 mod outline;
 mod polygon;

@@ -4,15 +4,16 @@ use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::bands::{self, Facet, Shadows, wedges};
 use super::fan::Fan;
-use super::floor::{self, FloorArea, Floors, Ground, LIFT};
+use super::floor::{self, FloorArea, Floors, Ground, LIFT, Survey};
 use super::frame::Frame;
+use super::kept::Kept;
 use super::outline::{HorizonFinder, HorizonQuery, Spokes};
 use super::profile::{Profile, Sector};
 use super::surroundings::Surroundings;
 use super::volume::Volume;
 use super::{Floor, LowCover, Mesh, Settings, Shape, Vertex};
 use crate::Pose;
-use crate::occluders::{Filter, Occluders, Ray};
+use crate::occluders::{Filter, Mirror, Occluders, Ray};
 use crate::sight::View;
 
 /// What the next update is to do for a cone.
@@ -65,6 +66,8 @@ pub struct Cone {
     frame: Frame,
     rim: Vec<Vec2>,
     mesh: Mesh,
+    kept: Option<Kept>,
+    was_kept: bool,
 }
 
 impl Cone {
@@ -74,6 +77,7 @@ impl Cone {
             self.view.clone_from(view);
             self.settings = *settings;
             self.profile.invalidate();
+            self.kept = None;
         }
     }
 
@@ -99,6 +103,12 @@ impl Cone {
     /// Whether its last update cast rays in the host's physics.
     pub fn needs_host(&self) -> bool {
         self.needs_host
+    }
+
+    /// Whether its last update found that nothing had changed, and left the outline and the mesh as they were.
+    #[cfg(feature = "host")]
+    pub fn was_kept(&self) -> bool {
+        self.was_kept
     }
 
     /// Whether the budget ran out before all its floor was measured, so that it is worth drawing again.
@@ -128,6 +138,7 @@ impl Cone {
         self.rim.clear();
         self.mesh.clear();
         (self.work, self.floor_area) = (Work::None, None);
+        (self.kept, self.was_kept) = (None, false);
     }
 
     /// Asks the next update for some work. `to_local` takes the world into the space that the mesh is drawn in.
@@ -170,8 +181,46 @@ impl Cone {
         (&self.profile.sectors, self.profile.revision)
     }
 
+    /// Drops the requested work if it would give what is there already.
+    #[inline]
+    pub(super) fn keep_if_unchanged(&mut self, mirror: &Mirror, floors: &Floors) {
+        let Some(kept) = self.kept.as_mut().filter(|kept| kept.eye == self.eye) else { return };
+        let is_done = match kept.work {
+            Work::Both => true,
+            Work::Mesh if self.settings.shape == Shape::Fan => true,
+            work => work == self.work,
+        };
+        let floor_area = self.floor_area.as_ref().filter(|_| kept.work.builds_mesh());
+        if is_done
+            && kept.to_local == self.to_local
+            && self.target_mask == 0
+            && kept.is_current(self.view.reach(), mirror, floors, floor_area)
+        {
+            (self.work, self.was_kept) = (Work::None, true);
+        }
+    }
+
+    /// What is known of the floor that [`Cone::trace`] found the mesh to need.
+    pub(super) fn survey(&self, floors: &Floors) -> Survey {
+        self.floor_area.zip(self.feet).map_or(Survey::NO_TILES, |(floor_area, feet)| floors.survey(&floor_area, feet))
+    }
+
+    /// Ends the requested work.
+    pub(super) fn finish(&mut self, around: &Surroundings, floors: &Floors, survey: Survey) {
+        self.needs_host = around.asked_host();
+        self.kept = around.mirror.filter(|_| !self.needs_host).map(|mirror| Kept {
+            work: self.work,
+            eye: self.eye,
+            to_local: self.to_local,
+            mirror: mirror.revision(),
+            floors: survey.is_confirmed.then(|| floors.revision()),
+        });
+        self.work = Work::None;
+    }
+
     /// Finds the outline, and which floor the mesh will need.
     pub(super) fn trace(&mut self, around: &mut Surroundings, scratch: &mut Scratch) {
+        self.was_kept = false;
         let is_fan = self.settings.shape == Shape::Fan;
         self.floor_area = self.floor_area.filter(|_| is_fan);
         if self.work == Work::Mesh && !is_fan {
@@ -201,13 +250,13 @@ impl Cone {
     }
 
     /// Builds the mesh, if that was asked for, after [`Cone::trace`].
-    pub(super) fn build(&mut self, around: &mut Surroundings, floors: &Floors, scratch: &mut Scratch) {
+    pub(super) fn build(&mut self, around: &mut Surroundings, floors: &Floors, survey: Survey, scratch: &mut Scratch) {
         if !self.work.builds_mesh() {
             return;
         }
         self.mesh.clear();
         match self.settings.shape {
-            Shape::Fan => self.build_fan(around, floors, scratch),
+            Shape::Fan => self.build_fan(around, floors, survey, scratch),
             Shape::Volume => {
                 let cast = |to| {
                     let ray = Ray { from: self.eye.origin, to, filter: self.settings.filter };
@@ -225,9 +274,9 @@ impl Cone {
         }
     }
 
-    fn build_fan(&mut self, around: &mut Surroundings, floors: &Floors, scratch: &mut Scratch) {
+    fn build_fan(&mut self, around: &mut Surroundings, floors: &Floors, survey: Survey, scratch: &mut Scratch) {
         let Cone { frame, ref profile, ref settings, .. } = *self;
-        let ground = Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.floor_area);
+        let ground = Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.floor_area.filter(|_| !survey.is_level));
         let lift = if self.feet.is_some() { LIFT } else { 0.0 };
         let fan = Fan::new(frame, self.to_local, self.view.reach(), ground.level, lift);
         let low = match (settings.low_cover, self.feet) {

@@ -4,4 +4,6 @@ mod bands;
 mod floor;
 mod outline;
 mod rig;
+#[cfg(feature = "host")]
+mod still;
 mod volume;

@@ -63,8 +63,13 @@ impl Rig {
 
     /// Runs one tick, and gives the number of rays that the host was asked.
     pub fn look(&mut self, eye: Pose) -> usize {
+        self.work(Work::Mesh, eye)
+    }
+
+    /// The same for any kind of work.
+    pub fn work(&mut self, work: Work, eye: Pose) -> usize {
         (self.eye, self.host.rays) = (eye, 0);
-        self.cone.request(Work::Mesh, eye, self.to_local);
+        self.cone.request(work, eye, self.to_local);
         self.targets.iter().for_each(|&target| self.cone.aim_at(target, TARGETS));
         let cones = std::slice::from_mut(&mut self.cone);
         self.shared.advance(cones, self.mirror.as_ref(), &mut self.host);
@@ -100,7 +105,7 @@ impl Rig {
     }
 }
 
-fn mirror_of(level: &[Collider], layers: u32) -> Mirror {
+pub fn mirror_of(level: &[Collider], layers: u32) -> Mirror {
     let mut mirror = Mirror::new(layers);
     for (index, collider) in level.iter().enumerate() {
         mirror.insert(Collider { id: Id(index as u64 + 1), ..collider.clone() });

@@ -12,12 +12,9 @@ pub(in crate::cone) struct Ground<'a> {
 }
 
 impl<'a> Ground<'a> {
-    pub fn new(level: f32, floors: &'a Floors, floor_area: Option<FloorArea>) -> Self {
-        let is_level = |patch: &Patch| patch.heights.iter().all(|height| (height - level).abs() < 0.01);
-        let is_uneven = |floor_area: &FloorArea| {
-            !floor_area.places().all(|place| floors.patches(place, floor_area).iter().all(is_level))
-        };
-        Ground { level, uneven: floor_area.filter(is_uneven).map(|floor_area| (floors, floor_area)) }
+    /// `uneven` is the fan's area, unless all of that is level.
+    pub fn new(level: f32, floors: &'a Floors, uneven: Option<FloorArea>) -> Self {
+        Ground { level, uneven: uneven.map(|floor_area| (floors, floor_area)) }
     }
 
     pub fn is_level(&self) -> bool {

@@ -84,11 +84,27 @@ fn corner_of(place: IVec2) -> Vec2 {
     place.as_vec2() * TILE + TILE_OFFSET
 }
 
+/// What holds for all the tiles of an area.
+#[derive(Clone, Copy)]
+pub(super) struct Survey {
+    /// None needs measuring now.
+    pub is_settled: bool,
+    /// None will, until it is due for a check.
+    pub is_confirmed: bool,
+    pub is_level: bool,
+}
+
+impl Survey {
+    pub const NO_TILES: Survey = Survey { is_settled: true, is_confirmed: true, is_level: true };
+}
+
 struct Tile {
     storey: Storey,
     checked: u32,
     is_confirmed: bool,
     fingerprint: u64,
+    /// The revision of the floors at which its patches last changed.
+    changed: u64,
     /// None where there is no floor.
     patches: SmallVec<[Patch; 1]>,
 }
@@ -99,6 +115,8 @@ pub(super) struct Floors {
     tiles: FxHashMap<IVec2, SmallVec<[Tile; 1]>>,
     patches: Vec<Patch>,
     tick: u32,
+    /// Counts the changes to tiles.
+    revision: u64,
 }
 
 impl Floors {
@@ -106,18 +124,39 @@ impl Floors {
         self.tick = self.tick.wrapping_add(1);
         if self.tick.is_multiple_of(FRESH_TICKS) && self.tiles.len() > MOST_TILES {
             let tick = self.tick;
+            self.revision += 1;
             self.tiles.retain(|_, tiles| tiles.iter().any(|tile| tick.wrapping_sub(tile.checked) < 40 * FRESH_TICKS));
         }
     }
 
-    pub fn knows(&self, floor_area: &FloorArea) -> bool {
-        floor_area.places().all(|place| self.is_settled(place, floor_area))
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether the area's tiles are all confirmed, and as they were at a revision.
+    pub fn is_unchanged(&self, since: u64, floor_area: &FloorArea) -> bool {
+        let is_old = |tile: &Tile| tile.is_confirmed && tile.changed <= since;
+        since == self.revision || floor_area.places().all(|place| self.exactly(place, floor_area).is_some_and(is_old))
+    }
+
+    /// What is known of the area, for a fan whose eye stands at the height `level`.
+    pub fn survey(&self, floor_area: &FloorArea, level: f32) -> Survey {
+        let mut survey = Survey::NO_TILES;
+        let is_level = |patch: &Patch| patch.heights.iter().all(|height| (height - level).abs() < 0.01);
+        for place in floor_area.places() {
+            let tile = self.exactly(place, floor_area);
+            survey.is_settled &= tile.is_some_and(|tile| self.is_settled(tile));
+            survey.is_confirmed &= tile.is_some_and(|tile| tile.is_confirmed);
+            survey.is_level = survey.is_level
+                && tile.map_or_else(|| self.patches(place, floor_area), |tile| &tile.patches).iter().all(is_level);
+        }
+        survey
     }
 
     /// Measures the area's unknown tiles, until `rays` are spent. Returns whether all are known.
     pub fn explore(&mut self, floor_area: &FloorArea, occluders: &mut impl Occluders, rays: &mut usize) -> bool {
         for place in floor_area.places() {
-            if !self.is_settled(place, floor_area) {
+            if !self.exactly(place, floor_area).is_some_and(|tile| self.is_settled(tile)) {
                 if *rays == 0 {
                     return false;
                 }
@@ -135,9 +174,8 @@ impl Floors {
         }
     }
 
-    fn is_settled(&self, place: IVec2, floor_area: &FloorArea) -> bool {
-        let is_settled = |tile: &Tile| tile.is_confirmed || self.tick.wrapping_sub(tile.checked) < CONFIRMING_TICKS;
-        self.exactly(place, floor_area).is_some_and(is_settled)
+    fn is_settled(&self, tile: &Tile) -> bool {
+        tile.is_confirmed || self.tick.wrapping_sub(tile.checked) < CONFIRMING_TICKS
     }
 
     fn exactly(&self, place: IVec2, floor_area: &FloorArea) -> Option<&Tile> {
@@ -178,6 +216,7 @@ impl Floors {
                 checked: self.tick,
                 is_confirmed: false,
                 fingerprint: !samples.fingerprint(),
+                changed: 0,
                 patches: SmallVec::new(),
             });
             tiles.len() - 1
@@ -185,7 +224,8 @@ impl Floors {
         let tile = &mut tiles[index];
         tile.is_confirmed = std::mem::replace(&mut tile.checked, self.tick) != self.tick;
         if tile.fingerprint != samples.fingerprint() {
-            tile.fingerprint = samples.fingerprint();
+            self.revision += 1;
+            (tile.fingerprint, tile.changed) = (samples.fingerprint(), self.revision);
             samples.patches(storey.feet as f32 * HEIGHT_STEP, &mut self.patches);
             tile.patches.clear();
             tile.patches.extend_from_slice(&self.patches);

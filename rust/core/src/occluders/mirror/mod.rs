@@ -14,6 +14,7 @@
 //! ```
 
 mod bounds;
+mod changes;
 mod collider;
 mod cut;
 mod grid;
@@ -26,6 +27,8 @@ mod weld;
 use glam::{Affine3A, Vec2};
 use slotmap::{Key, SlotMap, new_key_type};
 
+use changes::Changes;
+pub(crate) use changes::Revision;
 pub use collider::Collider;
 use collider::Placed;
 use grid::Grid;
@@ -37,6 +40,8 @@ pub use weld::weld;
 const TOLERANCE: f32 = 0.009;
 /// The side of a tile of the grid, in metres: about as far as guards see, so that most rays cross one or two.
 const TILE: f32 = 16.0;
+/// The side of the squares in which changes are noted, in metres.
+const CHANGE_CELL: f32 = 8.0;
 
 /// A piece of an obstacle's outline in a level plane, as world X and Z. It blocks an eye on its right-hand side,
 /// where `(b - a).perp_dot(eye - a) < 0`.
@@ -61,6 +66,7 @@ pub struct Mirror {
     grid: Grid,
     /// Colliders without bounds, which every query tests.
     endless: Vec<u32>,
+    changes: Changes,
 }
 
 impl Default for Mirror {
@@ -74,14 +80,15 @@ impl Mirror {
     /// An empty copy of the collision layers in `layers`. Queries leave all other layers to the host.
     pub fn new(layers: u32) -> Mirror {
         let (keys, placed, endless) = Default::default();
-        Mirror { layers, tolerance: TOLERANCE, keys, placed, grid: Grid::new(TILE), endless }
+        Mirror { layers, tolerance: TOLERANCE, keys, placed, grid: Grid::new(TILE), endless, changes: Changes::new(CHANGE_CELL) }
     }
 
     /// For a world in which a metre is `unit` long: 32 in 2D. It sets how finely round shapes are outlined and
     /// space is divided. Call it before inserting anything.
     pub fn with_unit(self, unit: f32) -> Mirror {
         debug_assert!(self.is_empty());
-        Mirror { tolerance: TOLERANCE * unit, grid: Grid::new(TILE * unit), ..Mirror::new(self.layers) }
+        let (grid, changes) = (Grid::new(TILE * unit), Changes::new(CHANGE_CELL * unit));
+        Mirror { tolerance: TOLERANCE * unit, grid, changes, ..Mirror::new(self.layers) }
     }
 
     /// The layers that it answers for.
@@ -91,7 +98,9 @@ impl Mirror {
 
     /// Changes the layers that it answers for. Colliders on other layers are kept, and ignored.
     pub fn set_layers(&mut self, layers: u32) {
-        self.layers = layers;
+        if std::mem::replace(&mut self.layers, layers) != layers {
+            self.changes.note_everywhere();
+        }
     }
 
     /// How many colliders it holds.
@@ -111,6 +120,7 @@ impl Mirror {
             self.placed.resize_with(index as usize + 1, Placed::vacant);
         }
         self.placed[index as usize] = Placed::new(collider);
+        self.note_change(index);
         self.link(index, 0.0);
         key
     }
@@ -126,9 +136,10 @@ impl Mirror {
             return;
         }
         let index = index_of(key);
-        let placed = &mut self.placed[index as usize];
-        placed.move_to(transform);
-        if placed.bounds().is_some_and(|bounds| self.grid.covers(index, bounds)) {
+        self.note_change(index);
+        self.placed[index as usize].move_to(transform);
+        self.note_change(index);
+        if self.placed[index as usize].bounds().is_some_and(|bounds| self.grid.covers(index, bounds)) {
             return;
         }
         self.unlink(index);
@@ -138,8 +149,28 @@ impl Mirror {
 
     pub fn remove(&mut self, key: ColliderKey) {
         if self.keys.remove(key).is_some() {
+            self.note_change(index_of(key));
             self.unlink(index_of(key));
             self.placed[index_of(key) as usize] = Placed::vacant();
+        }
+    }
+
+    pub(crate) fn revision(&self) -> Revision {
+        self.changes.revision()
+    }
+
+    /// True only if `since` is a revision of this mirror, and no edit after it reached into a box in world X and Z.
+    pub(crate) fn is_unchanged(&self, since: Revision, min: Vec2, max: Vec2) -> bool {
+        self.changes.is_unchanged(since, min, max)
+    }
+
+    /// Notes a change wherever the collider is now.
+    fn note_change(&mut self, index: u32) {
+        let placed = &self.placed[index as usize];
+        if let Some(bounds) = placed.bounds() {
+            self.changes.note(bounds.loosened(0.0));
+        } else if placed.is_endless() {
+            self.changes.note_everywhere();
         }
     }
 
