@@ -11,7 +11,14 @@ const FACETS: Array[float] = [0.85, 0.55, 0.7, 1.0]
 const CORNERS: Array[Vector2] = [Vector2.UP, Vector2.RIGHT, Vector2.DOWN, Vector2.LEFT]
 
 ## A [StealthTarget] or [StealthTarget2D] with [code]use_light[/code] on.
-@export var target: Node
+@export var target: Node:
+	set(value):
+		if _announces_light(target):
+			target.disconnect(&"light_level_changed", _on_light_level_changed)
+		target = value
+		if _announces_light(target):
+			target.connect(&"light_level_changed", _on_light_level_changed)
+		_start_fading()
 ## The gem in full darkness.
 @export var dark_color := Color(0.07, 0.1, 0.2)
 ## The gem in full light.
@@ -27,17 +34,23 @@ var level := 0.0:
 		if value != level:
 			level = value
 			queue_redraw()
+			_start_fading()
 
 
 func _ready() -> void:
-	set_process(not Engine.is_editor_hint())
+	_start_fading()
 	if target != null and not (target is StealthTarget or target is StealthTarget2D):
 		push_warning("%s: `target` is %s. Pick the player's StealthTarget node." % [get_path(), target.name])
 
 
 func _process(delta: float) -> void:
-	if is_instance_valid(target) and target.has_method(&"get_light_level"):
-		level = move_toward(level, target.call(&"get_light_level"), delta / fade_time)
+	if not is_instance_valid(target) or not target.has_method(&"get_light_level"):
+		set_process(false)
+		return
+	var goal: float = target.call(&"get_light_level")
+	level = move_toward(level, goal, delta / fade_time)
+	if level == goal and _announces_light(target):
+		set_process(false)
 
 
 func _draw() -> void:
@@ -52,6 +65,20 @@ func _draw() -> void:
 	draw_colored_polygon(_diamond(0.38), color.lightened(0.1))
 	rim.append(rim[0])
 	draw_polyline(rim, rim_color, 1.5, true)
+
+
+## The gem processes only while it fades to a new level.
+func _start_fading() -> void:
+	set_process(not Engine.is_editor_hint())
+
+
+func _on_light_level_changed(_level: float) -> void:
+	_start_fading()
+
+
+## It takes a [Variant], since the node may have been freed.
+func _announces_light(node: Variant) -> bool:
+	return is_instance_valid(node) and (node is StealthTarget or node is StealthTarget2D)
 
 
 func _diamond(share: float) -> PackedVector2Array:

@@ -7,10 +7,12 @@ pub use crate::behavior::side_path::{FloorHit, find_side_path};
 pub use crate::behavior::walker::{Build, WalkSettings};
 pub use crate::cone::floor::DEPTH as FLOOR_DEPTH;
 pub use crate::cone::probes::probe_rays;
+pub use crate::cover::points::CoverPoints;
 pub use crate::frustum::Frustum;
 pub use crate::ground_motion::GroundMotion;
 pub use crate::hearing::stride::{Carriers, Strides};
 pub use crate::light::filter::{DrawnPart, LightFilter};
+pub use crate::light::samples::LightSamples;
 pub use crate::light::units::Exposure;
 pub use crate::light::usage::LightUsage;
 pub use crate::navmesh::{Hint, NavMesh, Surface};
@@ -22,10 +24,10 @@ pub mod defaults {
 use glam::{Vec2, Vec3};
 
 use crate::behavior::{Behavior, BehaviorKey, Crowd, PatrolPreview, Situation, Step};
-use crate::light::{Light, Lighting, Pattern};
+use crate::light::{Light, Pattern};
 use crate::occluders::Occluders;
 use crate::sight::Explanation;
-use crate::{Guard, Id, Pose, Scale, Target, World};
+use crate::{Guard, Id, Pose, Target, World};
 
 impl Crowd {
     /// As [`Crowd::tick`], for a host that knows the shape of the body and of the level.
@@ -92,13 +94,6 @@ impl Light {
     /// Makes it replace this share of the light that comes before it in the list, times its pattern's opacity.
     pub fn with_opacity(self, opacity: f32) -> Light {
         Light { opacity, ..self }
-    }
-}
-
-impl Lighting {
-    /// As [`Lighting::level`], with only the lights that fall on one of the target's `parts`.
-    pub fn level_on(&self, target: &Target, parts: &[DrawnPart], scale: &Scale, occluders: &mut dyn Occluders) -> f32 {
-        self.level_of_parts(target, parts, scale, occluders)
     }
 }
 
@@ -170,7 +165,7 @@ impl Guard {
 impl World {
     /// Whether so many noises have waited for a path that some were judged as muffled.
     pub fn has_muffled_excess(&self) -> bool {
-        self.bus.has_overflowed
+        self.bus.has_overflowed()
     }
 
     /// Makes the targets' headings those over the ground, and not those of the ground.

@@ -21,6 +21,7 @@ pub mod suspicion;
 
 mod defaults;
 mod frustum;
+mod grid;
 mod ground_motion;
 mod ids;
 mod navmesh;

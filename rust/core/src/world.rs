@@ -1,12 +1,12 @@
 //! Guards and targets that share one space, and the steps of their tick.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use slotmap::DenseSlotMap;
 
 use crate::guard::{Cause, Stimulus};
 use crate::hearing::{Bus, Heard, Noise, Paths};
 use crate::occluders::Occluders;
-use crate::sight::{Explanation, Looks, Reason, Surroundings};
+use crate::sight::{Explanation, Glimpse, Looks, Reason, Surroundings};
 use crate::{Guard, GuardId, Id, Target};
 
 /// A world's measures.
@@ -49,12 +49,14 @@ pub struct World {
     /// Whether each target was present at the last look.
     were_present: Vec<bool>,
     /// Targets removed since the last look, which guards have yet to forget.
-    removed: Vec<Id>,
+    removed: FxHashSet<Id>,
     scale: Scale,
     guards_added: u32,
     looks: Looks,
     pub(crate) bus: Bus,
     findings: Vec<Finding>,
+    /// The nearest glimpse of each piece of evidence in this tick, by the place of that.
+    nearest_glimpses: FxHashMap<usize, Glimpse>,
 }
 
 impl World {
@@ -111,7 +113,7 @@ impl World {
 
     /// Adds a target, or replaces the one with its id.
     pub fn add_target(&mut self, target: Target) {
-        self.removed.retain(|removed| *removed != target.id());
+        self.removed.remove(&target.id());
         match self.places.get(&target.id()) {
             Some(&at) => self.targets[at] = target,
             None => {
@@ -131,7 +133,7 @@ impl World {
         if let Some(moved) = self.targets.get(at) {
             self.places.insert(moved.id(), at);
         }
-        self.removed.push(id);
+        self.removed.insert(id);
     }
 
     pub fn target(&self, id: Id) -> Option<&Target> {
@@ -148,6 +150,10 @@ impl World {
 
     pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut Target> {
         self.targets.iter_mut()
+    }
+
+    pub(crate) fn target_slice_mut(&mut self) -> &mut [Target] {
+        &mut self.targets
     }
 
     /// Lets every guard that is due look, and returns the number of rays cast.
@@ -223,8 +229,7 @@ impl World {
             self.guards.values_mut().filter(|guard| guard.stirred).for_each(|guard| guard.lose_sight(is_absent));
         }
         if !self.removed.is_empty() {
-            self.removed.sort_unstable();
-            self.guards.values_mut().for_each(|guard| guard.forget(|id| self.removed.binary_search(&id).is_ok()));
+            self.guards.values_mut().for_each(|guard| guard.forget(|id| self.removed.contains(&id)));
             self.removed.clear();
         }
     }
@@ -232,14 +237,20 @@ impl World {
     /// Of the guards that see a piece of evidence in one tick, the nearest finds it.
     fn find_evidence(&mut self) {
         self.findings.clear();
+        self.nearest_glimpses.clear();
+        for glimpse in self.looks.glimpses() {
+            let nearest = self.nearest_glimpses.entry(glimpse.target).or_insert(*glimpse);
+            if glimpse.distance < nearest.distance {
+                *nearest = *glimpse;
+            }
+        }
         let (ids, guards) = self.guards.as_mut_slices();
         for glimpse in self.looks.glimpses() {
             let evidence = &mut self.targets[glimpse.target];
             if !std::mem::take(&mut evidence.present) {
                 continue;
             }
-            let rivals = self.looks.glimpses().filter(|other| other.target == glimpse.target);
-            let finder = rivals.min_by(|a, b| a.distance.total_cmp(&b.distance)).unwrap_or(glimpse).guard;
+            let finder = self.nearest_glimpses[&glimpse.target].guard;
             if let Some(suspicion) = evidence.evidence.filter(|suspicion| *suspicion > 0.0) {
                 guards[finder].perceive(Stimulus::at(Cause::Evidence, evidence.origin, None, suspicion));
             }

@@ -79,12 +79,30 @@ func test_a_loud_noise_among_a_thousand_guards_spreads_its_paths_over_ticks():
 	(await _add_rooms(7.5)).free()
 	await ticks(2)
 	await _sound(20)
-	var most = 0
-	for i in 70:
-		most = maxi(most, StealthServer.get_stats().paths)
+	var paths = []
+	for i in 9:
+		paths.append(StealthServer.get_stats().paths)
 		await ticks(1)
-	check_eq(most, 16)
-	check(listeners.all(func(heard): return heard.size() == 1))
+	check(paths.min() >= 100 and paths.max() <= 128, "paths in each tick: %s" % [paths])
+	check(listeners.all(func(heard): return heard.size() == 1), "all have heard it after ten ticks")
+
+
+func test_a_gunshot_goes_before_the_footsteps_that_wait():
+	var listeners = range(30).map(func(i): return _listener(2 + i * 0.1))
+	(await _add_rooms(7.5)).free()
+	var feet = place(make("NoiseEmitter", {"radius": 12 * metre, "tag": "step"}), NOISE)
+	var gun = place(make("NoiseEmitter", {"radius": 40 * metre, "tag": "shot"}), NOISE + Vector3(1, 0, -3))
+	var all_heard = func(tag, count):
+		return listeners.all(func(heard): return heard.filter(func(noise): return noise[2] == tag).size() == count)
+	await ticks(2)
+	for tick in 60:
+		feet.emit_noise()
+		await ticks(1)
+	gun.emit_noise()
+	await ticks(2)
+	check(all_heard.call(&"shot", 1), "the shot")
+	await ticks(7)
+	check(all_heard.call(&"step", 60), "every step")
 
 
 func test_with_no_navigation_mesh_sound_is_muffled():

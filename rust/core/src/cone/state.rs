@@ -276,7 +276,8 @@ impl Cone {
 
     fn build_fan(&mut self, around: &mut Surroundings, floors: &Floors, survey: Survey, scratch: &mut Scratch) {
         let Cone { frame, ref profile, ref settings, .. } = *self;
-        let ground = Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.floor_area.filter(|_| !survey.is_level));
+        let ground =
+            Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.floor_area.filter(|_| !survey.is_level));
         let lift = if self.feet.is_some() { LIFT } else { 0.0 };
         let fan = Fan::new(frame, self.to_local, self.view.reach(), ground.level, lift);
         let low = match (settings.low_cover, self.feet) {

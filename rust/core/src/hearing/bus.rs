@@ -1,68 +1,23 @@
 //! Carries noises to guards.
 
-use std::collections::VecDeque;
-
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 use slotmap::DenseSlotMap;
 
-use super::way_round::Way;
+use super::arrival::Arrival;
+use super::path_queue::PathQueue;
 use super::{Heard, HearingMode, Noise, Paths};
-use crate::occluders::{Filter, Occluders, Ray};
-use crate::{Guard, GuardId, Id, Scale};
-
-/// Path queries cost tens of microseconds each. The nearest guards are served first; the rest hear ticks later.
-const PATHS_PER_TICK: usize = 16;
-/// When more than this wait, the oldest are judged as muffled instead.
-const MOST_WAITING: usize = 8192;
-/// A noise made on the floor is taken to be this many metres above it, so that the floor does not muffle it.
-const LIFT: f32 = 0.1;
-/// A noise's own collider does not muffle it within this many metres.
-const SOURCE_SIZE: f32 = 1.5;
-
-/// A noise that is near enough to a guard, in a straight line, to be heard.
-#[derive(Clone, Copy)]
-struct Arrival {
-    heard: Heard,
-    distance: f32,
-    radius: f32,
-    hearing_distance: f32,
-    /// Where the sound leaves its source.
-    start: Vec3,
-    ear: Vec3,
-    filter: Filter,
-    /// The source's own collider.
-    collider: Id,
-    /// The way is to be sought from the ear, since the ground nearest to the noise leads nowhere, as a table top does.
-    is_from_ear: bool,
-}
-
-impl Arrival {
-    fn after(&self, distance: f32, radius: f32) -> Option<Heard> {
-        let intensity = self.heard.intensity * (1.0 - distance / radius);
-        (distance < radius && distance <= self.hearing_distance).then_some(Heard { intensity, ..self.heard })
-    }
-
-    fn muffled(&self) -> Option<Heard> {
-        self.after(self.distance, self.radius / 2.0)
-    }
-
-    /// Whether something stops sound that goes from `start` to `end`.
-    fn is_stopped(&self, start: Vec3, end: Vec3, metre: f32, occluders: &mut dyn Occluders) -> bool {
-        occluders.cast(&Ray { from: end, to: start, filter: self.filter }).is_some_and(|hit| {
-            self.collider.some() != Some(hit.collider)
-                || hit.position.distance(self.heard.position) >= SOURCE_SIZE * metre
-        })
-    }
-}
+use crate::grid::Grid;
+use crate::occluders::Occluders;
+use crate::{Guard, GuardId, Scale};
 
 #[derive(Default)]
 pub(crate) struct Bus {
     pub noises: Vec<Noise>,
-    /// Whether noises have ever been judged as muffled for want of room.
-    pub has_overflowed: bool,
-    waiting: VecDeque<Arrival>,
-    ears: Vec<(Vec3, GuardId)>,
+    waiting: PathQueue,
+    /// The guards that listen, by their places in the world.
+    ears: Grid,
+    near: Vec<usize>,
     corners: Vec<Vec3>,
     /// How many of `noises` were made before each guard was reset.
     outdated: FxHashMap<GuardId, usize>,
@@ -71,6 +26,11 @@ pub(crate) struct Bus {
 impl Bus {
     pub fn is_busy(&self) -> bool {
         !self.noises.is_empty() || !self.waiting.is_empty()
+    }
+
+    /// Whether noises have ever been judged as muffled for want of time to find their paths.
+    pub fn has_overflowed(&self) -> bool {
+        self.waiting.has_overflowed
     }
 
     /// The guard will hear nothing that has been made so far.
@@ -89,93 +49,36 @@ impl Bus {
         paths: &mut dyn Paths,
         heard: &mut Vec<Heard>,
     ) {
+        let (ids, guards) = (guards.keys_as_slice(), guards.values_as_slice());
         if !self.noises.is_empty() {
-            self.ears.clear();
-            let listening =
-                guards.iter().filter(|(_, guard)| guard.is_active() && guard.settings.hearing_distance > 0.0);
-            self.ears.extend(listening.map(|(id, guard)| (guard.eye.origin, id)));
+            let listens = |guard: &Guard| guard.is_active() && guard.settings.hearing_distance > 0.0;
+            let listening = guards.iter().enumerate().filter(|(_, guard)| listens(guard));
+            self.ears.rebuild(listening.map(|(at, guard)| (at, guard.eye.origin, 0.0)), self.noises.len());
         }
-        let already_waiting = self.waiting.len();
         for (number, noise) in self.noises.drain(..).enumerate() {
             let radius = noise.radius * scale.hearing;
-            for &(_, id) in self.ears.iter().filter(|(ear, _)| ear.distance_squared(noise.position) < radius * radius) {
+            self.near.clear();
+            self.ears.in_box(noise.position - radius, noise.position + radius, |at| {
+                if guards[at].eye.origin.distance_squared(noise.position) < radius * radius {
+                    self.near.push(at);
+                }
+            });
+            // So that the order in which guards hear does not depend on the grid's cells.
+            self.near.sort_unstable();
+            for (id, guard) in self.near.iter().map(|&at| (ids[at], &guards[at])) {
                 let is_current = self.outdated.get(&id).is_none_or(|count| number >= *count);
-                let Some(arrival) = arrive(&noise, id, &guards[id], scale).filter(|_| is_current) else { continue };
-                let mode = guards[id].settings.hearing_mode;
-                if mode == HearingMode::Distance
-                    || !arrival.is_stopped(arrival.start, arrival.ear, scale.metre, occluders)
-                {
-                    heard.extend(arrival.after(arrival.distance, radius));
+                let Some(arrival) = Arrival::new(&noise, id, guard, scale).filter(|_| is_current) else { continue };
+                let mode = guard.settings.hearing_mode;
+                if mode == HearingMode::Distance || !arrival.is_blocked(scale.metre, occluders) {
+                    heard.extend(arrival.direct());
                 } else if mode == HearingMode::Muffled {
                     heard.extend(arrival.muffled());
                 } else {
-                    self.waiting.push_back(arrival);
+                    self.waiting.push(arrival);
                 }
             }
         }
         self.outdated.clear();
-        if self.waiting.len() > already_waiting {
-            let nearest_first = |a: &Arrival, b: &Arrival| a.distance.total_cmp(&b.distance);
-            self.waiting.make_contiguous()[already_waiting..].sort_unstable_by(nearest_first);
-        }
-        let excess = self.waiting.len().saturating_sub(MOST_WAITING);
-        self.has_overflowed |= excess > 0;
-        heard.extend(self.waiting.drain(..excess).filter_map(|arrival| arrival.muffled()));
-        for _ in 0..PATHS_PER_TICK {
-            let Some(arrival) = self.waiting.pop_front() else { break };
-            heard.extend(self.go_round(&arrival, scale, occluders, paths));
-        }
+        self.waiting.serve(heard, |arrival| arrival.go_round(scale, occluders, paths, &mut self.corners));
     }
-
-    fn go_round(
-        &mut self,
-        arrival: &Arrival,
-        scale: &Scale,
-        occluders: &mut dyn Occluders,
-        paths: &mut dyn Paths,
-    ) -> Option<Heard> {
-        self.corners.clear();
-        if arrival.is_from_ear {
-            paths.find(arrival.ear, arrival.heard.position, &mut self.corners);
-            self.corners.reverse();
-        } else {
-            paths.find(arrival.heard.position, arrival.ear, &mut self.corners);
-        }
-        let Some(&end) = self.corners.last() else { return arrival.muffled() };
-        let (metre, is_flat) = (scale.metre, scale.is_flat);
-        let way = Way { from: arrival.start, corners: &self.corners, to: arrival.ear, metre, is_flat };
-        let heard = (arrival.after(way.length().max(arrival.distance), arrival.radius))
-            .filter(|_| way.is_open(|start, end| arrival.is_stopped(start, end, metre, occluders)));
-        if heard.is_none() && !arrival.is_from_ear && !way.is_under(end, arrival.ear) {
-            self.waiting.push_front(Arrival { is_from_ear: true, ..*arrival });
-        }
-        heard
-    }
-}
-
-fn arrive(noise: &Noise, id: GuardId, guard: &Guard, scale: &Scale) -> Option<Arrival> {
-    let settings = &guard.settings;
-    let ear = guard.eye.origin;
-    let (distance, hearing_distance) = (ear.distance(noise.position), settings.hearing_distance * scale.hearing);
-    if distance > hearing_distance
-        || settings.team.is_allied_with(noise.team)
-        || noise.carriers.contains(&settings.body)
-    {
-        return None;
-    }
-    let Noise { position, intensity, tag, source, target, .. } = *noise;
-    let lift = if scale.is_flat { 0.0 } else { LIFT * scale.metre };
-    // A stone that strikes a wall sounds from the wall's surface, and not from inside it.
-    let start = (position + Vec3::Y * lift * (ear.y - position.y).signum()).move_towards(ear, 0.02 * scale.metre);
-    Some(Arrival {
-        heard: Heard { guard: id, position, intensity, tag, source, target },
-        distance,
-        radius: noise.radius * scale.hearing,
-        hearing_distance,
-        start,
-        ear,
-        filter: Filter { areas: false, ..settings.filter(false) },
-        collider: noise.collider,
-        is_from_ear: false,
-    })
 }

@@ -1,6 +1,8 @@
 //! Who hears a noise, and how loud.
 
+mod arrival;
 mod bus;
+mod path_queue;
 mod repeats;
 pub(crate) mod stride;
 mod way_round;

@@ -2,12 +2,13 @@
 
 pub(crate) mod filter;
 mod pattern;
+pub(crate) mod samples;
 pub(crate) mod units;
 pub(crate) mod usage;
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Affine2, Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use crate::occluders::{Filter, Occluders, Ray};
 use crate::target::EVIDENCE_SIZE;
@@ -53,6 +54,14 @@ pub struct Light {
     pub(crate) opacity: f32,
 }
 
+/// A point of a target that light falls on.
+struct Receiver<'a> {
+    point: Vec3,
+    /// The collider of evidence, which does not shade its own surface.
+    own: Id,
+    parts: &'a [DrawnPart],
+}
+
 /// The brightness of a colour to the eye.
 pub fn luminance(red: f32, green: f32, blue: f32) -> f32 {
     0.2126 * red + 0.7152 * green + 0.0722 * blue
@@ -61,6 +70,39 @@ pub fn luminance(red: f32, green: f32, blue: f32) -> f32 {
 impl Light {
     pub fn new(beam: Beam, power: f32, shadow: f32) -> Light {
         Light { beam, power, shadow, filter: LightFilter::ALL, opacity: 0.0 }
+    }
+
+    /// The corners of a box outside which it changes nothing, if there is one.
+    fn bounds(&self) -> Option<(Vec3, Vec3)> {
+        match &self.beam {
+            Beam::Omni { position, range, .. } | Beam::Spot { position, range, .. } if self.opacity == 0.0 => {
+                Some((*position - *range, *position + *range))
+            }
+            Beam::Pictured { to_pattern, .. } if to_pattern.y_axis.xz() == Vec2::ZERO => {
+                let [x, z, origin] = [to_pattern.x_axis, to_pattern.z_axis, to_pattern.translation].map(|it| it.xz());
+                let to_plane = Affine2::from_cols(x, z, origin).inverse();
+                let centre = to_plane.transform_point2(Vec2::splat(0.5));
+                // A little more than half, for rounding.
+                let half = (to_plane.x_axis.abs() + to_plane.y_axis.abs()) * 0.51;
+                let corner = |at: Vec2, y: f32| Vec3::new(at.x, y, at.y);
+                (centre.is_finite() && half.is_finite())
+                    .then(|| (corner(centre - half, f32::MIN), corner(centre + half, f32::MAX)))
+            }
+            _ => None,
+        }
+    }
+
+    /// The light at the receiver, given the `sum` of the lights before this one.
+    fn added_to(&self, sum: f32, at: &Receiver, filter: Filter, metre: f32, occluders: &mut dyn Occluders) -> f32 {
+        let (reaching, replaced) = (self.unshadowed(at.point), self.replaced(at.point));
+        let counts = (reaching.abs() >= FAINTEST || replaced.abs() >= FAINTEST) && self.filter.lights_any(at.parts);
+        if !counts {
+            return sum;
+        }
+        let shadowed = self.shadow > 0.0
+            && self.filter.shades_all(at.parts)
+            && self.is_shadowed(at.point, at.own, filter, metre, occluders);
+        sum + (reaching - sum * replaced) * if shadowed { 1.0 - self.shadow } else { 1.0 }
     }
 
     /// What reaches the point when nothing is in the way.
@@ -94,7 +136,6 @@ impl Light {
         }
     }
 
-    /// `own` is the collider of evidence, which does not shade its own surface.
     fn is_shadowed(&self, point: Vec3, own: Id, filter: Filter, metre: f32, occluders: &mut dyn Occluders) -> bool {
         let source = match self.beam {
             Beam::Omni { position, .. } | Beam::Spot { position, .. } | Beam::Pictured { position, .. } => position,
@@ -131,33 +172,25 @@ impl Lighting {
     /// How bright the target looks, from 0 to 1. In 3D, light adds up linearly and is then encoded for the eye, as on
     /// a screen; a flat world's is in those terms already.
     pub fn level(&self, target: &Target, scale: &Scale, occluders: &mut dyn Occluders) -> f32 {
-        self.level_of_parts(target, &[DrawnPart::default()], scale, occluders)
+        let level_at = |point: Vec3| {
+            let receiver = Receiver { point, own: target.collider, parts: &[DrawnPart::default()] };
+            let add = |sum, light: &Light| light.added_to(sum, &receiver, self.filter(), scale.metre, occluders);
+            brightness(self.lights.iter().fold(self.ambient, add), scale)
+        };
+        sample_points(target).map(level_at).sum::<f32>() / sample_points(target).len() as f32
     }
 
-    pub(crate) fn level_of_parts(
-        &self,
-        target: &Target,
-        parts: &[DrawnPart],
-        scale: &Scale,
-        occluders: &mut dyn Occluders,
-    ) -> f32 {
-        let filter = Filter { mask: self.mask, ..Filter::default() };
-        let count = target.points.len().clamp(1, SAMPLES);
-        let level_at = |point: Vec3| {
-            let mut sum = self.ambient;
-            for light in &self.lights {
-                let (reaching, replaced) = (light.unshadowed(point), light.replaced(point));
-                if (reaching.abs() >= FAINTEST || replaced.abs() >= FAINTEST) && light.filter.lights_any(parts) {
-                    let shadowed = light.shadow > 0.0
-                        && light.filter.shades_all(parts)
-                        && light.is_shadowed(point, target.collider, filter, scale.metre, occluders);
-                    sum += (reaching - sum * replaced) * if shadowed { 1.0 - light.shadow } else { 1.0 };
-                }
-            }
-            let sum = if sum > 0.0 { sum.min(1.0) } else { 0.0 };
-            if scale.is_flat { sum } else { sum.powf(GAMMA.recip()) }
-        };
-        let points = (0..count).map(|at| target.points.get(at).copied().unwrap_or(target.origin));
-        points.map(level_at).sum::<f32>() / count as f32
+    fn filter(&self) -> Filter {
+        Filter { mask: self.mask, ..Filter::default() }
     }
+}
+
+fn sample_points(target: &Target) -> impl ExactSizeIterator<Item = Vec3> {
+    (0..target.points.len().clamp(1, SAMPLES)).map(|at| target.points.get(at).copied().unwrap_or(target.origin))
+}
+
+/// How bright a sum of light looks, from 0 to 1.
+fn brightness(sum: f32, scale: &Scale) -> f32 {
+    let sum = if sum > 0.0 { sum.min(1.0) } else { 0.0 };
+    if scale.is_flat { sum } else { sum.powf(GAMMA.recip()) }
 }

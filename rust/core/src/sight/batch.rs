@@ -150,5 +150,7 @@ impl Batch {
                 (guard.schedule.due, guard.schedule.overdue) = (false, 0);
             }
         }
+        // So that the order of findings does not depend on the grid's cells.
+        self.glimpses.sort_unstable_by_key(|glimpse| (glimpse.guard, glimpse.target));
     }
 }

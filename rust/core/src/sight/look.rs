@@ -48,7 +48,7 @@ pub(crate) struct Looks {
 impl Looks {
     /// Lets every guard that is due look, and returns the number of rays.
     pub fn run(&mut self, guards: &mut [Guard], targets: &[Target], metre: f32, around: &mut Surroundings) -> usize {
-        self.index.rebuild(targets);
+        self.index.rebuild(targets, guards.len());
         self.batches.resize_with(guards.len().div_ceil(BATCH), Batch::default);
         let shared = Shared { targets, index: &self.index, mirror: around.mirror, metre };
         // Without a mirror the host's rays are nearly all of the cost, and they stay on this thread.

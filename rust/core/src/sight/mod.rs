@@ -9,6 +9,7 @@ mod rule;
 mod view;
 mod zone;
 
+pub(crate) use batch::Glimpse;
 pub use explain::{Explanation, Reason};
 pub(crate) use look::Looks;
 pub use look::Surroundings;

@@ -106,7 +106,9 @@ fn it_is_rebuilt_while_the_host_has_a_say() {
         |rig| rig.mirror = None,
         |rig| mirror(rig).set_layers(2),
         |rig| rig.targets.push(Vec3::new(0.0, 1.0, -4.0)),
-        |rig| _ = mirror(rig).insert(Collider::new(mirror::Shape::unknown_within(-Vec3::ONE, Vec3::ONE), at(0.0, -5.0))),
+        |rig| {
+            _ = mirror(rig).insert(Collider::new(mirror::Shape::unknown_within(-Vec3::ONE, Vec3::ONE), at(0.0, -5.0)))
+        },
     ];
     for change in changes {
         let mut rig = still(Settings::default());

@@ -8,6 +8,7 @@ use stealth_core::occluders::Filter;
 use stealth_core::{Id, Pose, Vec3};
 
 use super::direct::{Direct, Placed};
+use super::excluding_ray::RayQueries;
 use super::lights::Lights;
 use super::shapes::{Extent, Shapes};
 use super::tree;
@@ -48,7 +49,7 @@ impl<T> NodeClass for T where
 }
 
 /// 2D or 3D. Functions that take a node expect it to live and, for anything global, to be in the tree.
-pub trait Dim: Geometry + Shapes + Lights {
+pub trait Dim: Geometry + Shapes + Lights + RayQueries {
     /// `Node3D` or `Node2D`.
     type Node: NodeClass + Placed<Transform = Self::Transform>;
     /// `CollisionObject3D` or `CollisionObject2D`.

@@ -4,6 +4,7 @@ pub mod cameras;
 pub mod convert;
 mod dim;
 pub mod direct;
+mod excluding_ray;
 mod geometry;
 pub mod lights;
 pub mod mutex;

@@ -19,6 +19,7 @@ pub struct Owners {
     table: FxHashMap<Id, Ownership>,
     /// The colliders whose entry has changed since the mirror's last upkeep.
     pub changed: Vec<Id>,
+    version: u64,
 }
 
 impl Owners {
@@ -38,7 +39,21 @@ impl Owners {
         };
         if before.unwrap_or_default() != ownership {
             self.changed.push(collider);
+            self.version += 1;
         }
+    }
+
+    /// It is another after any change.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub fn parts_of_targets(&self) -> impl Iterator<Item = Id> {
+        self.table.iter().filter(|(_, owned)| owned.target != Id::NONE).map(|(collider, _)| *collider)
+    }
+
+    pub fn is_part_of_target(&self, collider: Id) -> bool {
+        self.get(collider).is_some_and(|owned| owned.target != Id::NONE)
     }
 
     /// Whether the guard with the body `viewer` sees through the collider.

@@ -1,17 +1,22 @@
-//! Rays in Godot's physics, with no allocation.
+//! Rays in Godot's physics.
 //!
 //! `intersect_ray` builds a Dictionary for each ray; a `RayCast` node asks the same space state without one. Its
-//! exceptions are copied for each cast, though, so rays step past what must not block them instead.
+//! exceptions are copied for each cast, though, so rays step past what must not block them instead. Where that takes
+//! too many steps, as in a crowd of targets on the obstacle layer, an [`ExcludingRay`] answers, which does allocate.
 
 use godot::prelude::*;
 use stealth_core::occluders::{Filter, Hit, Occluders, Ray};
 use stealth_core::{Id, Vec3};
 
 use super::convert::{id_of, object_of};
+use super::excluding_ray::ExcludingRay;
 use super::{Dim, Owners, report, tree};
 
-/// Past this many transparent surfaces on one ray, exceptions are the cheaper way.
+/// Past this many transparent surfaces on one ray, excluding them is the cheaper way.
 const MOST_STEPS: usize = 12;
+/// A tick may step past targets this often, and that much more for each ray. Its other rays then exclude targets.
+const STEPS_PER_TICK: usize = 64;
+const STEPS_PER_RAY: usize = 2;
 const MOST_EXCEPTIONS: usize = 512;
 const HOLDER: &str = "StealthRays";
 
@@ -26,6 +31,10 @@ pub struct RayCaster<D: Dim> {
     hits_from_inside: bool,
     /// An eye that is inside a transparent collider, and the obstacle that it is buried in too, if any.
     covered: Option<(Vec3, Filter, Option<Hit>)>,
+    /// The steps past targets that this tick may still take. `None` for a caster that is not told of ticks.
+    steps_left: Option<usize>,
+    excluding: Option<ExcludingRay<D>>,
+    casts: usize,
 }
 
 impl<D: Dim> Default for RayCaster<D> {
@@ -38,11 +47,23 @@ impl<D: Dim> Default for RayCaster<D> {
             filter: None,
             hits_from_inside: false,
             covered: None,
+            steps_left: None,
+            excluding: None,
+            casts: 0,
         }
     }
 }
 
 impl<D: Dim> RayCaster<D> {
+    pub fn begin_tick(&mut self) {
+        (self.steps_left, self.casts) = (Some(STEPS_PER_TICK), 0);
+    }
+
+    /// How often physics has been asked since the tick began. One ray may take several casts.
+    pub fn casts(&self) -> usize {
+        self.casts
+    }
+
     /// Whether its node is alive and in that space.
     pub fn is_in(&self, space: Rid) -> bool {
         let node = self.node.as_ref().filter(|node| node.is_instance_valid());
@@ -91,7 +112,7 @@ impl<D: Dim> RayCaster<D> {
     pub fn rays<'a>(&'a mut self, owners: &'a Owners) -> LiveRays<'a, D> {
         self.covered = None;
         self.node.take_if(|node| !node.is_instance_valid());
-        LiveRays { caster: self, owners }
+        LiveRays { caster: self, owners, is_recasting: false, space_state: None }
     }
 }
 
@@ -128,6 +149,10 @@ fn add_holder(node: &Gd<Node>) {
 pub struct LiveRays<'a, D: Dim> {
     caster: &'a mut RayCaster<D>,
     owners: &'a Owners,
+    /// Whether the ray in hand is being cast again with targets excluded.
+    is_recasting: bool,
+    /// Fetched for the first ray that excludes targets.
+    space_state: Option<Gd<D::SpaceState>>,
 }
 
 impl<D: Dim> Occluders for LiveRays<'_, D> {
@@ -136,21 +161,17 @@ impl<D: Dim> Occluders for LiveRays<'_, D> {
             let is_unanswered = self.caster.node.is_none() && ray.filter.mask != 0;
             return is_unanswered.then_some(Hit { position: ray.from, normal: Vec3::ZERO, collider: Id::NONE });
         }
-        if let Some((_, _, buried)) =
-            self.caster.covered.filter(|(eye, filter, _)| *eye == ray.from && *filter == ray.filter)
-        {
-            return buried.or_else(|| self.step_through(ray.from, ray));
-        }
-        let hit = self.first_hit(ray.from, ray, true)?;
-        if self.passes(&hit, ray) { self.go_on(hit, ray) } else { Some(hit) }
+        self.earn_steps();
+        self.follow(ray)
     }
 
     /// As `cast`, but it spares asking where a plain obstacle was hit.
     fn blocks(&mut self, ray: &Ray) -> bool {
         let is_covered = self.caster.covered.is_some_and(|(eye, filter, _)| eye == ray.from && filter == ray.filter);
-        if is_covered || !self.can_shoot(ray) {
+        if is_covered || self.excludes_targets() || !self.can_shoot(ray) {
             return self.cast(ray).is_some();
         }
+        self.earn_steps();
         let owners = self.owners;
         let Some(node) = self.shoot(ray.from, ray, true) else { return false };
         if owners.is_empty() || !owners.is_transparent(D::hit_collider(node), ray.filter.viewer) {
@@ -166,13 +187,32 @@ impl<D: Dim> LiveRays<'_, D> {
         self.caster.node.is_some() && ray.filter.mask != 0 && (ray.to - ray.from).is_finite()
     }
 
+    fn excludes_targets(&self) -> bool {
+        self.is_recasting || self.caster.steps_left == Some(0)
+    }
+
+    fn earn_steps(&mut self) {
+        self.caster.steps_left.iter_mut().filter(|left| **left > 0).for_each(|left| *left += STEPS_PER_RAY);
+    }
+
+    fn follow(&mut self, ray: &Ray) -> Option<Hit> {
+        if let Some((_, _, buried)) =
+            self.caster.covered.filter(|(eye, filter, _)| *eye == ray.from && *filter == ray.filter)
+        {
+            return buried.or_else(|| self.step_through(ray.from, ray));
+        }
+        let hit = self.first_hit(ray.from, ray, true)?;
+        if self.passes(&hit, ray) { self.go_on(hit, ray) } else { Some(hit) }
+    }
+
     /// Follows a ray whose first hit is transparent.
     fn go_on(&mut self, first: Hit, ray: &Ray) -> Option<Hit> {
         if self.is_fixture(&first) {
-            return self.with_exceptions(ray);
+            return self.recast(ray);
         }
         if first.normal != Vec3::ZERO {
-            return self.step_through(self.beyond(&first, ray)?, ray);
+            let from = self.step_past(&first, ray)?;
+            return self.step_through(from, ray);
         }
         let hit = self.step_through(ray.from, ray);
         let buried = self.burial(ray, hit);
@@ -194,7 +234,10 @@ impl<D: Dim> LiveRays<'_, D> {
     }
 
     /// A point just past the hit, unless the ray ends there.
-    fn beyond(&self, hit: &Hit, ray: &Ray) -> Option<Vec3> {
+    fn step_past(&mut self, hit: &Hit, ray: &Ray) -> Option<Vec3> {
+        if self.owners.is_part_of_target(hit.collider) {
+            self.caster.steps_left = self.caster.steps_left.map(|left| left.saturating_sub(1));
+        }
         Some(hit.position.move_towards(ray.to, Self::step_length(ray))).filter(|point| *point != ray.to)
     }
 
@@ -208,9 +251,20 @@ impl<D: Dim> LiveRays<'_, D> {
             if self.is_fixture(&hit) {
                 break;
             }
-            from = self.beyond(&hit, ray)?;
+            from = self.step_past(&hit, ray)?;
         }
-        self.with_exceptions(ray)
+        self.recast(ray)
+    }
+
+    /// Starts again with a ray that steps cannot finish.
+    fn recast(&mut self, ray: &Ray) -> Option<Hit> {
+        if self.is_recasting {
+            return self.with_exceptions(ray, |_| true);
+        }
+        self.is_recasting = true;
+        let hit = self.follow(ray);
+        self.is_recasting = false;
+        hit
     }
 
     /// The obstacle that holds an eye which is also inside a transparent collider. A ray from there reports only one
@@ -218,29 +272,50 @@ impl<D: Dim> LiveRays<'_, D> {
     fn burial(&mut self, ray: &Ray, hit: Option<Hit>) -> Option<Hit> {
         let from = hit.map_or(ray.to, |hit| hit.position.move_towards(ray.from, 10.0 * Self::step_length(ray)));
         self.step_through(from, &Ray { from, to: ray.from, filter: ray.filter })?;
-        self.with_exceptions(ray).filter(|hit| hit.normal == Vec3::ZERO)
+        let holds_eye = |hit: &Hit| hit.normal == Vec3::ZERO;
+        self.with_exceptions(ray, holds_eye).filter(holds_eye)
     }
 
-    fn with_exceptions(&mut self, ray: &Ray) -> Option<Hit> {
-        let mut hit = self.first_hit(ray.from, ray, true);
+    /// Casts again past each transparent hit that `matters`.
+    fn with_exceptions(&mut self, ray: &Ray, matters: impl Fn(&Hit) -> bool) -> Option<Hit> {
+        let mut hit = self.node_hit(ray.from, ray, true);
         for _ in 0..MOST_EXCEPTIONS {
-            if !hit.is_some_and(|hit| self.passes(&hit, ray)) {
+            if !hit.is_some_and(|hit| self.passes(&hit, ray) && matters(&hit)) {
                 break;
             }
             D::except_hit(self.caster.node.as_mut()?);
-            hit = self.first_hit(ray.from, ray, true);
+            hit = self.node_hit(ray.from, ray, true);
         }
         D::clear_exceptions(self.caster.node.as_mut()?);
-        if hit.is_some_and(|hit| self.passes(&hit, ray)) && !std::mem::replace(&mut self.caster.has_warned, true) {
+        if hit.is_some_and(|hit| self.passes(&hit, ray) && matters(&hit))
+            && !std::mem::replace(&mut self.caster.has_warned, true)
+        {
             report::warning(format_args!(
-                "StealthServer: a line of sight passes through more than {MOST_EXCEPTIONS} targets, and the next one \
-                 blocks it. Take the targets' layer out of obstacle_mask."
+                "StealthServer: a line of sight passes through more than {MOST_EXCEPTIONS} colliders of targets and \
+                 of the guard's own body, and the next one blocks it. Take their layer out of obstacle_mask."
             ));
         }
         hit
     }
 
     fn first_hit(&mut self, from: Vec3, ray: &Ray, from_inside: bool) -> Option<Hit> {
+        if self.excludes_targets() {
+            let RayCaster { node, excluding, casts, .. } = &mut *self.caster;
+            self.space_state = self.space_state.take().or_else(|| D::space_state(&node.clone()?.upcast()));
+            if let Some(state) = &mut self.space_state {
+                return excluding.get_or_insert_default().cast(
+                    state,
+                    &Ray { from, ..*ray },
+                    from_inside,
+                    self.owners,
+                    casts,
+                );
+            }
+        }
+        self.node_hit(from, ray, from_inside)
+    }
+
+    fn node_hit(&mut self, from: Vec3, ray: &Ray, from_inside: bool) -> Option<Hit> {
         Some(Self::read_hit(self.shoot(from, ray, from_inside)?, from))
     }
 
@@ -264,6 +339,7 @@ impl<D: Dim> LiveRays<'_, D> {
         if std::mem::replace(&mut caster.origin, from) != from {
             D::set_ray_origin(node, from);
         }
+        caster.casts += 1;
         D::shoot(node, ray.to - from).then_some(node)
     }
 }

@@ -65,7 +65,7 @@ impl TargetProperties {
 
 fn light_level<D: ServerDim>(mark: Mark, marking: &Marking) -> f64 {
     let computed = || server::with(|server| Some(targets::target(D::state(server), marking.subject)?.light))?;
-    mark.light_override.or_else(|| mark.use_light.then(computed)?).unwrap_or(1.0).into()
+    mark.light_level(computed).into()
 }
 
 /// The guards that see the target, and the highest suspicion of it.
@@ -115,6 +115,11 @@ macro_rules! target_class {
             }
             properties TargetProperties;
             api {
+                /// What `get_light_level` gives has changed. It comes at most once a tick, and also in the tick after
+                /// the node enters the tree or its settings for light change.
+                #[signal]
+                fn light_level_changed(level: f64);
+
                 /// How well lit it is, from 0 to 1, as of the last tick. Always 1 without `use_light`.
                 #[func]
                 fn get_light_level(&self) -> f64 {

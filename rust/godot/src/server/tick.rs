@@ -47,6 +47,7 @@ fn sense<D: ServerDim>(delta: f64, turns: usize) {
         with(|server| integrate::<D>(server, space, delta));
         publish::announce_space::<D>(space);
     }
+    concealment::announce_light::<D>();
 }
 
 /// Returns the spaces that have guards. No code of the user's runs in here, so every node stays as it was read.
@@ -63,6 +64,7 @@ fn look_and_listen<D: ServerDim>(
     discovery::discover(state, turn, turns);
     targets::gather_targets(state);
     state.drop_unused_spaces();
+    state.spaces.values_mut().for_each(|space| space.caster.begin_tick());
     mirror::upkeep(state, common.options);
     state.owners.changed.clear();
     state.spaces.values_mut().for_each(|space| space.apply(common.options));

@@ -61,6 +61,7 @@ impl Changes {
         let [first, last] = [min, max].map(|corner| (corner / self.cell).floor().as_ivec2());
         let size = last.saturating_sub(first).min(IVec2::splat(SIDE - 1)) + 1;
         let wrapped = |first: i32, step: i32| first.wrapping_add(step) & (SIDE - 1);
-        (0..size.y).flat_map(move |z| (0..size.x).map(move |x| (wrapped(first.y, z) * SIDE + wrapped(first.x, x)) as usize))
+        (0..size.y)
+            .flat_map(move |z| (0..size.x).map(move |x| (wrapped(first.y, z) * SIDE + wrapped(first.x, x)) as usize))
     }
 }

@@ -80,7 +80,15 @@ impl Mirror {
     /// An empty copy of the collision layers in `layers`. Queries leave all other layers to the host.
     pub fn new(layers: u32) -> Mirror {
         let (keys, placed, endless) = Default::default();
-        Mirror { layers, tolerance: TOLERANCE, keys, placed, grid: Grid::new(TILE), endless, changes: Changes::new(CHANGE_CELL) }
+        Mirror {
+            layers,
+            tolerance: TOLERANCE,
+            keys,
+            placed,
+            grid: Grid::new(TILE),
+            endless,
+            changes: Changes::new(CHANGE_CELL),
+        }
     }
 
     /// For a world in which a metre is `unit` long: 32 in 2D. It sets how finely round shapes are outlined and

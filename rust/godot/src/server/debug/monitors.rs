@@ -22,6 +22,7 @@ pub fn stats(server: &mut Server) -> VarDictionary {
         "targets" => (targets_3d + targets_2d) as i64,
         "rays" => (stats.sight_rays + stats.other_rays) as i64,
         "sight_rays" => stats.sight_rays as i64,
+        "physics_rays" => (physics_rays(&server.three) + physics_rays(&server.two)) as i64,
         "paths" => stats.paths as i64,
         "cone_meshes" => stats.cone_meshes as i64,
         "mirrored_cones" => stats.mirrored_cones as i64,
@@ -29,6 +30,10 @@ pub fn stats(server: &mut Server) -> VarDictionary {
         "tick_usec" => stats.tick_usec,
         "mirror_ready" => mirror::is_ready(server),
     }
+}
+
+fn physics_rays<D: ServerDim>(state: &DimensionState<D>) -> usize {
+    state.spaces.values().map(|space| space.caster.casts()).sum()
 }
 
 /// The guards and targets that are in the tree.

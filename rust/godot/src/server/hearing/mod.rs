@@ -66,7 +66,7 @@ pub fn listen<D: ServerDim>(space: &mut Space<D>, owners: &Owners) -> (usize, us
         counts.1 = paths.count;
         if space.world.has_muffled_excess() && !std::mem::replace(&mut space.has_warned_of_noise, true) {
             report::warning(
-                "StealthServer: too many noises wait for a path to guards with HEARING_PATH, so the oldest count \
+                "StealthServer: too many noises wait for a path to guards with HEARING_PATH, so the quietest count \
                  as muffled. Use HEARING_MUFFLED for some guards, or make fewer noises.",
             );
         }

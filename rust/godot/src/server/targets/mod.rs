@@ -28,6 +28,8 @@ pub struct Mark {
     /// The suspicion that it is worth as evidence.
     pub evidence: Option<f64>,
     pub active: bool,
+    /// What `light_level_changed` last gave. `None` if the settings for light have changed since.
+    pub announced_light: Option<f32>,
 }
 
 impl Mark {
@@ -42,14 +44,20 @@ impl Mark {
             light_override: None,
             evidence: None,
             active: true,
+            announced_light: None,
         }
+    }
+
+    /// What `get_light_level` gives. `computed` is the level that the scene's lights give its target.
+    pub fn light_level(&self, computed: impl FnOnce() -> Option<f32>) -> f32 {
+        self.light_override.or_else(|| self.use_light.then(computed)?).unwrap_or(1.0)
     }
 }
 
 pub struct Targets<D: ServerDim> {
     pub links: FxHashMap<Id, TargetLink<D>>,
     /// By the node that is marked. The first counts.
-    marks: FxHashMap<Id, SmallVec<[Mark; 1]>>,
+    pub marks: FxHashMap<Id, SmallVec<[Mark; 1]>>,
     /// Other nodes whose children are a target's markers or shapes, with that target.
     sources: FxHashMap<Id, Id>,
 }
@@ -90,7 +98,10 @@ impl<D: ServerDim> Targets<D> {
 pub fn set_mark<D: ServerDim>(state: &mut DimensionState<D>, subject: Id, mark: Mark) {
     let marks = state.targets.marks.entry(subject).or_default();
     match marks.iter_mut().find(|other| other.node == mark.node) {
-        Some(known) => *known = mark,
+        Some(known) => {
+            let has_same_light = (known.use_light, known.light_override) == (mark.use_light, mark.light_override);
+            *known = Mark { announced_light: known.announced_light.filter(|_| has_same_light), ..mark };
+        }
         None => {
             marks.push(mark);
             state.discovery.reconsider(subject);

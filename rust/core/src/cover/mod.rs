@@ -1,5 +1,7 @@
 //! Tall grass, lockers and the like.
 
+pub(crate) mod points;
+
 use glam::{Vec2, Vec3};
 use parry3d::query::details::local_point_projection_on_support_map;
 use parry3d::query::gjk::VoronoiSimplex;
@@ -23,14 +25,20 @@ impl Cover {
     /// overlapping covers the best counts, so two patches of grass hide no better than one. Evidence lies low, and
     /// counts as crouching.
     pub fn apply(&self, target: &mut Target, scale: &Scale, holds: impl FnMut(Vec3) -> bool) {
-        let feet = target.origin + Vec3::Y * if scale.is_flat { 0.0 } else { ANKLE * scale.metre };
-        if self.visibility < target.cover
-            && (!self.crouch_only || target.crouching || target.evidence.is_some())
-            && target.points.iter().copied().chain([feet]).any(holds)
-        {
+        if self.would_hide(target) && points_of(target, scale).any(holds) {
             target.cover = self.visibility;
         }
     }
+
+    /// Whether the target would be better hidden inside it.
+    fn would_hide(&self, target: &Target) -> bool {
+        self.visibility < target.cover && (!self.crouch_only || target.crouching || target.evidence.is_some())
+    }
+}
+
+fn points_of(target: &Target, scale: &Scale) -> impl Iterator<Item = Vec3> {
+    let feet = target.origin + Vec3::Y * if scale.is_flat { 0.0 } else { ANKLE * scale.metre };
+    target.points.iter().copied().chain([feet])
 }
 
 /// Whether the point is within `radius` of the segment from `-half_axis` to `half_axis`.

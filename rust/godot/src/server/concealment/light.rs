@@ -1,0 +1,99 @@
+//! Reads the scene's lights, and gives targets their light levels.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+use stealth_core::Id;
+use stealth_core::host::{LightSamples, LightUsage};
+use stealth_core::light::Lighting;
+
+use crate::engine::convert::object_of;
+use crate::engine::lights::{Parts, SceneLights};
+use crate::server::targets::TargetLink;
+use crate::server::{DimensionState, ServerDim, SpaceId};
+
+/// A physics space, and the number of a world or canvas. The targets that share these have the same lights.
+type Group = (SpaceId, Option<u64>);
+
+pub(super) struct LightState<D: ServerDim> {
+    lights: SceneLights<D>,
+    /// How each target that follows the lights is drawn.
+    parts: FxHashMap<Id, Parts>,
+    lighting: Lighting,
+    /// The targets that follow the lights in this tick.
+    followers: Vec<(Group, Id)>,
+    samples: LightSamples,
+}
+
+impl<D: ServerDim> Default for LightState<D> {
+    fn default() -> Self {
+        let (lights, parts, lighting, followers, samples) = Default::default();
+        LightState { lights, parts, lighting, followers, samples }
+    }
+}
+
+fn light_usage<D: ServerDim>(link: &TargetLink<D>) -> LightUsage {
+    link.mark.map_or_else(LightUsage::default, |mark| LightUsage {
+        use_light: mark.use_light,
+        is_evidence: mark.evidence.is_some(),
+        has_override: mark.light_override.is_some(),
+    })
+}
+
+/// The node at or under which a target's meshes or sprites lie. Evidence has those of the body that it is on, unless
+/// that is part of the level.
+fn drawn_root<D: ServerDim>(link: &TargetLink<D>) -> Gd<Node> {
+    let body = link.body.as_ref().filter(|body| body.is_instance_valid()).map(|body| body.clone().upcast());
+    let moves = |body: &Gd<Node>| D::collider_kind(body).is_some_and(|kind| !kind.is_level());
+    body.filter(moves).unwrap_or_else(|| link.node.clone().upcast())
+}
+
+/// Returns the number of rays. What is slow to read is read again once in `turns` ticks, of which this is `turn`.
+pub fn apply_light<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, turns: usize) -> usize {
+    let LightState { lights, parts, lighting, followers, samples } = &mut state.concealment.light;
+    for &id in &state.discovery.changes {
+        lights.update_node(id, object_of::<Node>(id).filter(|node| node.is_inside_tree()).as_ref());
+    }
+    if turn == 0 {
+        lights.expire();
+        parts.retain(|id, _| state.targets.links.get(id).is_some_and(|link| link.is_current));
+    }
+    let mut lit_spaces: SmallVec<[SpaceId; 8]> = SmallVec::new();
+    for link in state.targets.links.values().filter(|link| link.is_current && light_usage(link).turns_lights_on()) {
+        if !lit_spaces.contains(&link.space) {
+            lit_spaces.push(link.space);
+        }
+    }
+    lighting.mask = state.discovery.obstacle_layers().unwrap_or(1);
+    followers.clear();
+    for (id, link) in state.targets.links.iter().filter(|(_, link)| lit_spaces.contains(&link.space)) {
+        let world = &state.spaces[link.space].world;
+        if light_usage(link).follows_lights() && world.target(*id).is_some_and(|target| target.present) {
+            let place = D::world_or_canvas_of(&link.node.clone().upcast());
+            followers.push(((link.space, place.map(Rid::to_u64)), *id));
+        }
+    }
+    followers.sort_unstable();
+    let mut rays = 0;
+    for group in followers.chunk_by(|a, b| a.0 == b.0) {
+        let ((space, _), first) = group[0];
+        let (space, node) = (&mut state.spaces[space], state.targets.links[&first].node.clone().upcast());
+        lights.read(&node, lighting);
+        space.ready_caster(&node);
+        samples.clear();
+        for target in group.iter().filter_map(|(_, id)| space.world.target(*id)) {
+            let parts = parts.entry(target.id()).or_default();
+            if parts.is_empty() || target.id().0 % turns as u64 == turn as u64 {
+                lights.find_parts(&drawn_root(&state.targets.links[&target.id()]), parts);
+            }
+            samples.add(target, parts);
+        }
+        rays += space.with_occluders(&state.owners, |world, occluders| {
+            for (id, level) in samples.levels(lighting, world.scale(), occluders) {
+                world.target_mut(id).into_iter().for_each(|target| target.light = level);
+            }
+            occluders.rays
+        });
+    }
+    rays
+}
