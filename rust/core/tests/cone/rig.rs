@@ -2,7 +2,7 @@ use std::f32::consts::TAU;
 
 use stealth_core::cone::{Cone, Cones, Physics, Settings, Work};
 use stealth_core::glam::{Affine3A, Quat, Vec2, Vec3Swizzles};
-use stealth_core::occluders::mirror::{Collider, Shape};
+use stealth_core::occluders::mirror::{Collider, Shape, SurfaceBuilder};
 use stealth_core::occluders::{Filter, Hit, Mirror, Occluders, Ray};
 use stealth_core::sight::{View, Zone};
 use stealth_core::{Id, Pose, Vec3, Workers};
@@ -162,4 +162,16 @@ pub fn depth_in(polygon: &[Vec2], point: Vec2) -> f32 {
         nearest = nearest.min(point.distance(a.lerp(b, share)));
     }
     if inside { nearest } else { -nearest }
+}
+
+/// Rough hills on a heightmap that is `side` points across, with a hollow at the origin, where the height is 0.
+pub fn hills(side: usize) -> Collider {
+    let mut random = fastrand::Rng::with_seed(1);
+    let height = |index: usize| {
+        let at = Vec2::new((index % side) as f32, (index / side) as f32) - (side - 1) as f32 / 2.0;
+        let hills = 0.8 * (at.x * 0.11).sin() * (at.y * 0.13).sin() + 0.2 * (random.f32() - 0.5);
+        hills + 3.0 * at.length_squared() / (side * side / 4) as f32
+    };
+    let heights = (0..side * side).map(height).collect();
+    Collider::new(SurfaceBuilder::heightmap(heights, side, false).finish(), Affine3A::IDENTITY)
 }
