@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::floor::Ground;
 use super::frame::{BEHIND, Frame, bearing, direction};
+use super::mesh::Mesh;
 use super::outline::{Horizon, Line, line_through};
 use super::polygon::Polygon;
 use super::surroundings::Surroundings;
@@ -15,6 +16,8 @@ const WEDGE: f32 = 0.04;
 const MOST_COVERS: usize = 3;
 /// How many strides the search for a shadow's end takes to the rim.
 const STRIDES: f32 = 8.0;
+/// A fan that would have more facets than this is drawn in one band.
+pub(super) const MOST_FACETS: usize = Mesh::MOST_FAN_TRIANGLES / 4;
 
 /// A triangle of a fan, in the eye's frame.
 #[derive(Clone, Copy)]
@@ -93,6 +96,7 @@ impl Shadows<'_, '_> {
 }
 
 /// Appends the fan's triangles, given the horizon of a crouching target. Without `shadows`, cover hides all the way.
+/// It stops soon after there are [`MOST_FACETS`].
 pub(super) fn split(
     rim: &[Vec2],
     low: &Horizon,
@@ -101,9 +105,6 @@ pub(super) fn split(
     facets: &mut Vec<Facet>,
 ) {
     let margin = 4.0 * tolerance;
-    let mut add = |polygon: Polygon, hides_crouching: bool| {
-        facets.extend(polygon.triangles().map(|corners| Facet { corners, hides_crouching }));
-    };
     for [left, right] in wedges(rim) {
         let edge = line_through(left, right);
         let on_rim = |bearing: f32| direction(bearing) / edge.dot(direction(bearing)).max(f32::MIN_POSITIVE);
@@ -123,6 +124,12 @@ pub(super) fn split(
             }
         };
         for (bearings, cover) in low.within(from..to) {
+            if facets.len() > MOST_FACETS {
+                return;
+            }
+            let mut add = |polygon: Polygon, hides_crouching: bool| {
+                facets.extend(polygon.triangles().map(|corners| Facet { corners, hides_crouching }));
+            };
             let ends = [bearings.start, bearings.end].map(corner);
             if !ends.iter().any(|&end| cover.dot(end) - 1.0 > margin * cover.length()) {
                 add(Polygon::triangle([Vec2::ZERO, ends[0], ends[1]]), false);

@@ -10,6 +10,9 @@ use super::mesh::{Mesh, Vertex};
 /// The alpha of the band in which a crouching target is hidden.
 const STANDING_ONLY: u8 = 128;
 
+/// The sides, in metres, of the squares that stand in for a floor with too much detail. The last cuts nothing.
+const COARSE_SQUARES: [f32; 6] = [1.0, 2.0, 4.0, 8.0, 16.0, f32::INFINITY];
+
 /// Turns points of the eye's frame into vertices.
 pub(super) struct Fan {
     frame: Frame,
@@ -48,20 +51,44 @@ impl Fan {
         mesh.extend(corners.as_flattened().iter().map(|&point| self.level_vertex(point, u8::MAX)));
     }
 
-    pub fn add_facets(&self, facets: &[Facet], ground: &Ground, mesh: &mut Mesh) {
-        for facet in facets {
-            let alpha = if facet.hides_crouching { STANDING_ONLY } else { u8::MAX };
-            if ground.is_level() {
-                mesh.push(facet.corners.map(|corner| self.level_vertex(corner, alpha).packed()));
-                continue;
+    /// Fills an empty mesh. False if the floor takes too many triangles.
+    pub fn add_facets(&self, facets: &[Facet], ground: &Ground, mesh: &mut Mesh) -> bool {
+        if ground.is_level() {
+            let vertices = |facet: &Facet| facet.corners.map(|corner| self.level_vertex(corner, alpha(facet)).packed());
+            facets.iter().for_each(|facet| mesh.push(vertices(facet)));
+            return true;
+        }
+        self.drape(facets, ground, None, mesh)
+    }
+
+    /// Fills the mesh anew, following the floor as finely as the cap on triangles allows.
+    pub fn add_facets_coarsely(&self, facets: &[Facet], ground: &Ground, mesh: &mut Mesh) {
+        for square in COARSE_SQUARES {
+            let pieces: f32 = facets.iter().map(|facet| ground.pieces(self.in_world(facet), square)).sum();
+            mesh.clear();
+            if pieces <= Mesh::MOST_FAN_TRIANGLES as f32 && self.drape(facets, ground, Some(square), mesh) {
+                return;
             }
+        }
+    }
+
+    fn drape(&self, facets: &[Facet], ground: &Ground, square: Option<f32>, mesh: &mut Mesh) -> bool {
+        facets.iter().all(|facet| {
             let vertex = |point: Vec3| {
                 let position = self.to_local.transform_point3(point + Vec3::Y * self.lift);
-                Vertex { position, uv: self.uv(self.frame.local(point.xz())), alpha }.packed()
+                Vertex { position, uv: self.uv(self.frame.local(point.xz())), alpha: alpha(facet) }.packed()
             };
-            ground
-                .drape(facet.corners.map(|corner| self.frame.world(corner).xz()), |piece| mesh.push(piece.map(vertex)));
-        }
+            let add = |piece: [Vec3; 3]| mesh.push(piece.map(vertex));
+            match square {
+                None => ground.drape(self.in_world(facet), add),
+                Some(square) => ground.drape_coarsely(self.in_world(facet), square, add),
+            }
+            mesh.vertex_count() <= 3 * Mesh::MOST_FAN_TRIANGLES
+        })
+    }
+
+    fn in_world(&self, facet: &Facet) -> [Vec2; 3] {
+        facet.corners.map(|corner| self.frame.world(corner).xz())
     }
 
     #[inline]
@@ -74,4 +101,8 @@ impl Fan {
     fn uv(&self, point: Vec2) -> Vec2 {
         Vec2::new(point.y, -point.x) * self.uv_scale + 0.5
     }
+}
+
+fn alpha(facet: &Facet) -> u8 {
+    if facet.hides_crouching { STANDING_ONLY } else { u8::MAX }
 }

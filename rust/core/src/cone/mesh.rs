@@ -40,6 +40,8 @@ impl Vertex {
 impl Mesh {
     /// The bytes that a vertex takes in each of the two buffers.
     pub const STRIDE: usize = 12;
+    /// A fan that would have more is simplified.
+    pub(super) const MOST_FAN_TRIANGLES: usize = 1 << 14;
 
     pub fn vertex_count(&self) -> usize {
         self.positions.len()

@@ -16,6 +16,7 @@ mod polygon;
 pub(crate) mod probes;
 mod profile;
 mod settings;
+mod simplify;
 mod state;
 mod surroundings;
 mod volume;

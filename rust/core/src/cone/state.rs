@@ -9,9 +9,10 @@ use super::frame::Frame;
 use super::kept::Kept;
 use super::outline::{HorizonFinder, HorizonQuery, Spokes};
 use super::profile::{Profile, Sector};
+use super::simplify;
 use super::surroundings::Surroundings;
-use super::volume::Volume;
-use super::{Floor, LowCover, Mesh, Settings, Shape, Vertex};
+use super::volume::{Volume, VolumeBuffers};
+use super::{Floor, LowCover, Mesh, Settings, Shape};
 use crate::Pose;
 use crate::occluders::{Filter, Mirror, Occluders, Ray};
 use crate::sight::View;
@@ -41,7 +42,8 @@ pub(super) struct Scratch {
     finder: HorizonFinder,
     facets: Vec<Facet>,
     triangles: Vec<[Vec2; 3]>,
-    ends: Vec<Vertex>,
+    rim: Vec<Vec2>,
+    volume: VolumeBuffers,
 }
 
 /// One eye's picture of what it sees. [`Cones`](super::Cones) updates it.
@@ -263,9 +265,9 @@ impl Cone {
                     let hit = around.cast(&ray);
                     around.or_target(hit, &ray, self.target_mask)
                 };
-                let (eye, to_local, reach) = (&self.eye, &self.to_local, self.view.reach());
-                let volume = Volume { eye, to_local, reach, cast, mesh: &mut self.mesh, ends: &mut scratch.ends };
-                volume.build(&self.view, self.settings.resolution);
+                let Cone { ref eye, ref to_local, ref view, ref settings, .. } = *self;
+                Volume { eye, to_local, view, settings, cast, mesh: &mut self.mesh, buffers: &mut scratch.volume }
+                    .build();
             }
         }
         // A renderer takes the other side of each triangle for the front under a mirroring transform.
@@ -287,13 +289,14 @@ impl Cone {
             (LowCover::Layers(mask @ 1..), _) => Some((frame, Filter { mask, ..settings.filter }, None)),
             _ => None,
         };
+        let Scratch { finder, facets, triangles, rim, .. } = scratch;
+        let rim = simplify::rim(&self.rim, rim);
         if low.is_none() && ground.is_level() {
-            return fan.add_rim(&self.rim, &mut scratch.triangles, &mut self.mesh);
+            return fan.add_rim(rim, triangles, &mut self.mesh);
         }
-        let Scratch { finder, facets, .. } = scratch;
         facets.clear();
         let whole = |hides_crouching| {
-            wedges(&self.rim).map(move |[left, right]| Facet { corners: [Vec2::ZERO, left, right], hides_crouching })
+            wedges(rim).map(move |[left, right]| Facet { corners: [Vec2::ZERO, left, right], hides_crouching })
         };
         if let Some((low_frame, filter, height)) = low {
             let query = HorizonQuery { frame: low_frame, profile, settings, filter, target_mask: 0, aims: &self.aims };
@@ -307,14 +310,19 @@ impl Cone {
                     around,
                     stretch: f32::INFINITY,
                 });
-                bands::split(&self.rim, &finder.horizon, shadows, settings.tolerance(), facets);
+                bands::split(rim, &finder.horizon, shadows, settings.tolerance(), facets);
             } else {
                 // An eye inside low cover of a flat world is blocked by it. One above a crate looks past it.
                 facets.extend(whole(height.is_none()));
             }
-        } else {
+        }
+        if !(1..=bands::MOST_FACETS).contains(&facets.len()) {
+            facets.clear();
             facets.extend(whole(false));
         }
-        fan.add_facets(facets, &ground, &mut self.mesh);
+        if !fan.add_facets(facets, &ground, &mut self.mesh) {
+            simplify::join_wedges(rim, facets);
+            fan.add_facets_coarsely(facets, &ground, &mut self.mesh);
+        }
     }
 }

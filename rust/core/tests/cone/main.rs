@@ -6,4 +6,5 @@ mod outline;
 mod rig;
 #[cfg(feature = "host")]
 mod still;
+mod terrain;
 mod volume;

@@ -70,6 +70,10 @@ impl FloorArea {
         }
     }
 
+    fn bounds(&self) -> (Vec2, Vec2) {
+        (corner_of(self.first), corner_of(self.last) + TILE)
+    }
+
     fn places(&self) -> impl Iterator<Item = IVec2> + use<> {
         let FloorArea { first, last, .. } = *self;
         (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| IVec2::new(x, z)))
