@@ -12,6 +12,7 @@ const HEADLINE := "enemies"
 const SERVER_DEFAULTS: Dictionary[StringName, Variant] = {
 	&"mirrored_layers": 0,
 	&"mirrored_layers_2d": 0,
+	&"auto_mirror": true,
 	&"max_rays_per_tick": 0,
 	&"max_threads": 0,
 }

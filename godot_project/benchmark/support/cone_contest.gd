@@ -1,7 +1,8 @@
 extends "res://benchmark/support/contest.gd"
 ## View cones that are cut and rebuilt in every tick. Headless, the renderer's share of an upload counts for no side.
 ##
-## "script" and "live" cast the same 64 rays. "adaptive" and "mirrored" are the default cone, which finds corners.
+## "script" and "live" cast the same 64 rays. The others find corners: "adaptive" with rays, "default" in the automatic
+## mirror, and "mirrored" in that of a named layer.
 
 const ScriptCone := preload("res://benchmark/rivals/cone.gd")
 const ScriptCone2D := preload("res://benchmark/rivals/cone_2d.gd")
@@ -19,7 +20,7 @@ func run() -> void:
 	var setup := Setup.new(10 if quick else 100, CONES_PER_TILE)
 	setup.timed_ticks = 10 if quick else 40
 	setup.rounds = 5
-	var scores := await measure(setup, ["script", "live", "adaptive", "mirrored"])
+	var scores := await measure(setup, ["script", "live", "adaptive", "default", "mirrored"])
 	compare("%d cones" % setup.agents, scores, {"cones": setup.agents})
 	var figures := {"tolerance_m": EDGE_TOLERANCE}
 	var parts := PackedStringArray()

@@ -2,7 +2,8 @@ extends "res://benchmark/workload.gd"
 ## Times several kinds of agent on one scene, and checks that Stealth Kit and GDScript give one answer.
 ##
 ## A cost is the wall time of a whole tick, less that of the same scene with inert nodes, per agent. It is the best of
-## several rounds, taken in turns. Kinds that start with "script" are GDScript; "mirrored" mirrors the walls.
+## several rounds, taken in turns. Kinds that start with "script" are GDScript; "mirrored" mirrors the walls,
+## and only "default" has the automatic mirror.
 
 const Arena := preload("res://benchmark/support/arena.gd")
 const EYE_HEIGHT := 1.6
@@ -112,6 +113,7 @@ func compare(title: String, scores: Dictionary[String, Score], figures: Dictiona
 
 func _populate(arena: Arena, setup: Setup, kind: String, random: RandomNumberGenerator) -> void:
 	StealthServer.set(&"mirrored_layers_2d" if is_2d else &"mirrored_layers", int(kind == "mirrored"))
+	StealthServer.auto_mirror = kind == "default"
 	# Targets have a stream of their own, so that adding more of them moves no agent.
 	var target_random := seeded(random.randi())
 	for index: int in setup.target_tiles * setup.targets_per_tile:
@@ -123,7 +125,8 @@ func _populate(arena: Arena, setup: Setup, kind: String, random: RandomNumberGen
 		arena.scatter(make_agent(kind), index % setup.tiles, EYE_HEIGHT, random, _carousel)
 	await ticks(4)
 	var deadline := Time.get_ticks_msec() + 30_000
-	while kind == "mirrored" and not StealthServer.get_stats()["mirror_ready"]:
+	var sign_of_mirror := "mirror_ready" if kind == "mirrored" else "mirrored_cones"
+	while kind in ["mirrored", "default"] and not StealthServer.get_stats()[sign_of_mirror]:
 		if Time.get_ticks_msec() > deadline:
 			fail("the mirror was not ready after 30 seconds")
 			break

@@ -1,5 +1,6 @@
 extends "res://benchmark/workload.gd"
-## What a mirror costs in a large level: to build, to keep while nothing changes, and to follow doors.
+## What a mirror costs in a large level: to build, to keep while nothing changes, and to follow doors. And what the
+## automatic mirror adds to one cone there, for which a copy would not pay.
 
 const SPACING := 3.0
 const DOORS := 100
@@ -25,6 +26,7 @@ func run() -> void:
 func _measure(kind: String, level: Node3D) -> void:
 	add_child(level)
 	await ticks(5)
+	await _measure_lone_cone(kind)
 	var live := await _server_times(60)
 
 	StealthServer.mirrored_layers = 1
@@ -61,6 +63,24 @@ func _measure(kind: String, level: Node3D) -> void:
 	StealthServer.mirrored_layers = 0
 	level.free()
 	await ticks(5)
+
+
+func _measure_lone_cone(kind: String) -> void:
+	var cone := FovMesh3D.new()
+	cone.position = Vector3(_side, 1.0, _side) * SPACING / 2.0
+	add_child(cone)
+	var usec: Dictionary[bool, float] = {false: 0.0, true: 0.0}
+	var count := 60 if quick else 900
+	for is_automatic: bool in [false, true, true, false]:
+		StealthServer.auto_mirror = is_automatic
+		for _tick: int in count:
+			cone.rotate_y(TAU / count)
+			usec[is_automatic] += (await _server_times(1))[0] / (2 * count)
+	cone.free()
+	var ratio := usec[true] / usec[false]
+	var summary := "one cone among %d %s: %.0f us a tick with no automatic mirror, %.0f us with it (%.2fx)"
+	var figures := {"kind": "cone among " + kind, "live_us": usec[false], "auto_us": usec[true], "ratio": ratio}
+	report(summary % [_side * _side, kind, usec[false], usec[true], ratio], figures)
 
 
 ## The server's own time, which leaves out the physics step and its noise.

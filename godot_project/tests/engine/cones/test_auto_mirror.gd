@@ -38,6 +38,21 @@ func test_a_cone_gets_exact_edges_by_itself_and_can_be_told_not_to() -> void:
 	check(await _mean_rays() > 30.0)
 
 
+func test_a_still_cone_builds_no_mesh_until_it_or_something_in_its_reach_moves() -> void:
+	var near: Node = add_wall(WALL)
+	var far: Node = add_wall(FAR)
+	await _mirrored()
+	await seconds(1.0)
+	check_eq(await _meshes_after(func() -> void: pass), 0, "still")
+	check_eq(await _meshes_after(far.translate.bind(at(Vector3.RIGHT))), 0, "out of reach")
+	check(await _meshes_after(near.translate.bind(at(Vector3.RIGHT * 4.0))) > 0, "in reach")
+	check(_covers())
+	check(await _meshes_after(face.bind(cone, 5.0)) > 0, "turned")
+	check(await _meshes_after(cone.set.bind("view_angle", 70.0)) > 0, "narrowed")
+	await seconds(1.0)
+	check_eq(await _meshes_after(func() -> void: pass), 0, "still again")
+
+
 func test_a_door_counts_within_two_ticks_however_it_is_opened() -> void:
 	var door: Node = add_wall(WALL)
 	var shape: Node = door.get_child(0)
@@ -223,6 +238,15 @@ func _is_mirrored() -> bool:
 func _mirrored() -> void:
 	await ticks(3)
 	check(await until(_is_mirrored, 4.0), "the cone is drawn from the mirror")
+
+
+func _meshes_after(change: Callable) -> int:
+	change.call()
+	var meshes := 0
+	for tick in 40:
+		await ticks(1)
+		meshes += StealthServer.get_stats().cone_meshes
+	return meshes
 
 
 func _mean_rays() -> float:

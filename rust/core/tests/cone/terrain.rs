@@ -44,7 +44,10 @@ fn a_huge_fan_is_simplified_to_the_cap_and_still_follows_the_hills() {
         for (distance, angle, mirrored) in [(60.0, 90.0, 1), (500.0, 90.0, 1), (500.0, 360.0, 1), (500.0, 360.0, 0)] {
             let mut rig = on_hills(distance, angle, mirrored, settings);
             let (triangles, gap) = (rig.cone.mesh().vertex_count() / 3, mean_gap(&mut rig, 50.0));
-            assert!(triangles <= MOST_TRIANGLES && gap < 0.12, "{distance} m, {angle}°: {triangles} triangles, {gap} m");
+            assert!(
+                triangles <= MOST_TRIANGLES && gap < 0.12,
+                "{distance} m, {angle}°: {triangles} triangles, {gap} m"
+            );
         }
     }
 }

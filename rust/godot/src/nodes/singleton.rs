@@ -99,9 +99,10 @@ singleton_api! {
     debug_draw: get_debug_draw, set_debug_draw, bool, Limit(false, true);
     {
         /// Counters of the latest tick: `guards`, `targets`, `rays` (of every kind), `sight_rays` (those that the
-        /// budget limits), `paths`, `cone_meshes` (those built anew), `mirrored_cones` (those drawn with no ray in the
-        /// physics engine), `threads` (started beside the main one), `tick_usec` and `mirror_ready` (for the layers
-        /// that you have named).
+        /// budget limits), `physics_rays` (casts in the physics engine, of which a ray may take several), `paths`,
+        /// `cone_meshes` (those built anew), `mirrored_cones` (those drawn with no ray in the physics engine),
+        /// `threads` (started beside the main one), `tick_usec` and `mirror_ready` (for the layers that you have
+        /// named).
         #[func]
         fn get_stats(&self) -> VarDictionary {
             server::with(server::debug::monitors::stats).unwrap_or_default()

@@ -65,8 +65,8 @@ cone_class! {
         /// A flat fan: what the eye sees at its own height, drawn on the floor below if there is one.
         #[constant]
         const SHAPE_FAN: i64 = 0;
-        /// A volume, for cameras and searchlights that look up or down. It takes about five rays for each of
-        /// `resolution`, and does not adapt.
+        /// A volume, for cameras and searchlights that look up or down. It takes up to six rays for each of
+        /// `resolution`. With `adaptive`, some of those find the edges of what it lands on.
         #[constant]
         const SHAPE_CONE: i64 = 1;
     }

@@ -58,8 +58,10 @@ impl<D: ConeDim> ConeRegistry<D> {
             (0..groups).map(|group| self.draw(group, range.clone(), cause, state, workers)).sum::<usize>();
         for (link, cone) in self.links[range.clone()].iter_mut().zip(&self.cones[range]) {
             if std::mem::take(&mut link.is_drawing) {
-                link.renderer.show(cone, buffers, &mut self.node_updates);
-                stats.cone_meshes += usize::from(link.place.is_some());
+                if !cone.was_kept() {
+                    link.renderer.show(cone, buffers, &mut self.node_updates);
+                    stats.cone_meshes += usize::from(link.place.is_some());
+                }
                 stats.mirrored_cones += usize::from(link.place.is_some() && !cone.needs_host());
                 link.owes_mesh |= cone.lacks_floor();
             }

@@ -1,7 +1,7 @@
 //! Balanced trees of boxes (R-trees) whose nodes test all their children at once.
 //!
-//! Parry's tree is binary and wants a whole rebuild to stay good. These answer a short ray several times as fast, and
-//! every edit touches one path, so neither a door nor a level that is still loading costs a long frame.
+//! Every edit touches one path, so neither a door nor a level that is still loading costs a long frame.
+//! `benches/mirror_tree` compares them with parry's `Bvh`, and docs/architecture.md has the figures.
 
 mod edit;
 mod node;

@@ -1,20 +1,22 @@
+//! One cone: what it is asked for, and its outline.
+
+mod build;
+
 use std::f32::consts::FRAC_PI_2;
 
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::bands::{self, Facet, Shadows, wedges};
-use super::fan::Fan;
-use super::floor::{self, FloorArea, Floors, Ground, LIFT, Survey};
+use super::bands::Facet;
+use super::floor::{self, FloorArea, Floors, Survey};
 use super::frame::Frame;
 use super::kept::Kept;
 use super::outline::{HorizonFinder, HorizonQuery, Spokes};
 use super::profile::{Profile, Sector};
-use super::simplify;
 use super::surroundings::Surroundings;
-use super::volume::{Volume, VolumeBuffers};
-use super::{Floor, LowCover, Mesh, Settings, Shape};
+use super::volume::VolumeBuffers;
+use super::{Floor, Mesh, Settings, Shape};
 use crate::Pose;
-use crate::occluders::{Filter, Mirror, Occluders, Ray};
+use crate::occluders::{Filter, Mirror};
 use crate::sight::View;
 
 /// What the next update is to do for a cone.
@@ -248,81 +250,6 @@ impl Cone {
             self.feet = looks_down.then(|| floor::height_under(frame.origin, filter, around)).flatten();
             let followed = self.feet.filter(|_| settings.floor == Floor::Follow);
             self.floor_area = followed.map(|feet| FloorArea::new(frame.origin, feet, frame.bounds(rim), filter));
-        }
-    }
-
-    /// Builds the mesh, if that was asked for, after [`Cone::trace`].
-    pub(super) fn build(&mut self, around: &mut Surroundings, floors: &Floors, survey: Survey, scratch: &mut Scratch) {
-        if !self.work.builds_mesh() {
-            return;
-        }
-        self.mesh.clear();
-        match self.settings.shape {
-            Shape::Fan => self.build_fan(around, floors, survey, scratch),
-            Shape::Volume => {
-                let cast = |to| {
-                    let ray = Ray { from: self.eye.origin, to, filter: self.settings.filter };
-                    let hit = around.cast(&ray);
-                    around.or_target(hit, &ray, self.target_mask)
-                };
-                let Cone { ref eye, ref to_local, ref view, ref settings, .. } = *self;
-                Volume { eye, to_local, view, settings, cast, mesh: &mut self.mesh, buffers: &mut scratch.volume }
-                    .build();
-            }
-        }
-        // A renderer takes the other side of each triangle for the front under a mirroring transform.
-        if self.to_local.matrix3.determinant() < 0.0 {
-            self.mesh.flip();
-        }
-    }
-
-    fn build_fan(&mut self, around: &mut Surroundings, floors: &Floors, survey: Survey, scratch: &mut Scratch) {
-        let Cone { frame, ref profile, ref settings, .. } = *self;
-        let ground =
-            Ground::new(self.feet.unwrap_or(frame.origin.y), floors, self.floor_area.filter(|_| !survey.is_level));
-        let lift = if self.feet.is_some() { LIFT } else { 0.0 };
-        let fan = Fan::new(frame, self.to_local, self.view.reach(), ground.level, lift);
-        let low = match (settings.low_cover, self.feet) {
-            (LowCover::Height(height), Some(feet)) => {
-                Some((frame.at_height(feet + height), settings.filter, Some(height)))
-            }
-            (LowCover::Layers(mask @ 1..), _) => Some((frame, Filter { mask, ..settings.filter }, None)),
-            _ => None,
-        };
-        let Scratch { finder, facets, triangles, rim, .. } = scratch;
-        let rim = simplify::rim(&self.rim, rim);
-        if low.is_none() && ground.is_level() {
-            return fan.add_rim(rim, triangles, &mut self.mesh);
-        }
-        facets.clear();
-        let whole = |hides_crouching| {
-            wedges(rim).map(move |[left, right]| Facet { corners: [Vec2::ZERO, left, right], hides_crouching })
-        };
-        if let Some((low_frame, filter, height)) = low {
-            let query = HorizonQuery { frame: low_frame, profile, settings, filter, target_mask: 0, aims: &self.aims };
-            if finder.find(&query, around, &mut self.thin[1]) {
-                let ground = &ground;
-                let shadows = height.map(|crouch_height| Shadows {
-                    frame,
-                    filter,
-                    crouch_height,
-                    ground,
-                    around,
-                    stretch: f32::INFINITY,
-                });
-                bands::split(rim, &finder.horizon, shadows, settings.tolerance(), facets);
-            } else {
-                // An eye inside low cover of a flat world is blocked by it. One above a crate looks past it.
-                facets.extend(whole(height.is_none()));
-            }
-        }
-        if !(1..=bands::MOST_FACETS).contains(&facets.len()) {
-            facets.clear();
-            facets.extend(whole(false));
-        }
-        if !fan.add_facets(facets, &ground, &mut self.mesh) {
-            simplify::join_wedges(rim, facets);
-            fan.add_facets_coarsely(facets, &ground, &mut self.mesh);
         }
     }
 }
