@@ -51,8 +51,13 @@ impl Shell<'_> {
         for edge in self.grid.rim.clone() {
             let [from, to] = self.grid.edges[edge].map(|end| &self.samples[usize::from(end)]);
             if let Some(crossing) = self.borders.on_edge(edge as u16) {
-                add(from, &self.side_of(crossing, 0));
-                add(&self.side_of(crossing, 1), to);
+                // Both ends of a step are lifted along their ray. Lifted apart, the two triangles would show a seam.
+                let end = |side| {
+                    let end = self.side_of(crossing, side);
+                    if crossing.is_crease { end } else { Sample { normal: -end.toward, ..end } }
+                };
+                add(from, &end(0));
+                add(&end(1), to);
             } else {
                 add(from, to);
             }

@@ -5,6 +5,6 @@ void fragment() {
 	float ring = lit * (1.0 - smoothstep(1.5, 3.5, from_edge));
 	vec4 color = with_fill(mix(0.62, 0.26, sqrt(UV.y)) + 0.4 * ring, UV.y, pixel);
 	ALBEDO = color.rgb;
-	// Between its rays the far end only roughly follows what it lands on, so all but its edge is faint.
-	ALPHA *= opacity(min(color.a, 1.0) * COLOR.a * mix(1.0, 0.12, lit - ring));
+	// The far end is seen through the sides, so all but its edge is faint.
+	ALPHA *= opacity(min(color.a, 1.0) * COLOR.a * mix(1.0, 0.3, lit - ring));
 }
