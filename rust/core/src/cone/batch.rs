@@ -6,9 +6,9 @@ use crate::Workers;
 use crate::occluders::Mirror;
 
 /// How many cones a thread takes at a time.
-const CHUNK: usize = 32;
+const CHUNK: usize = 16;
 /// Roughly what a cone costs on mirrored layers, in microseconds.
-const MICROS_PER_CONE: f32 = 1.5;
+const MICROS_PER_CONE: f32 = 3.0;
 /// The rays that one tick may spend on floor that no cone has covered yet. Until its turn, that is taken as level.
 const FLOOR_RAYS_PER_TICK: usize = 1500;
 /// One tile of floor is checked again each tick for this many cones.

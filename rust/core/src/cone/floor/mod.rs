@@ -70,6 +70,10 @@ impl FloorArea {
         }
     }
 
+    fn contains(&self, other: &FloorArea) -> bool {
+        self.storey == other.storey && self.first.cmple(other.first).all() && self.last.cmpge(other.last).all()
+    }
+
     fn bounds(&self) -> (Vec2, Vec2) {
         (corner_of(self.first), corner_of(self.last) + TILE)
     }
@@ -100,6 +104,14 @@ pub(super) struct Survey {
 
 impl Survey {
     pub const NO_TILES: Survey = Survey { is_settled: true, is_confirmed: true, is_level: true };
+}
+
+/// An area that was found level and confirmed, so that a fan that stays within it need not survey it again.
+#[derive(Clone, Copy)]
+pub(super) struct LevelArea {
+    area: FloorArea,
+    level: f32,
+    revision: u64,
 }
 
 struct Tile {
@@ -144,8 +156,14 @@ impl Floors {
     }
 
     /// What is known of the area, for a fan whose eye stands at the height `level`.
-    pub fn survey(&self, floor_area: &FloorArea, level: f32) -> Survey {
+    pub fn survey(&self, floor_area: &FloorArea, level: f32, known: &mut Option<LevelArea>) -> Survey {
         let mut survey = Survey::NO_TILES;
+        let holds = |known: &LevelArea| {
+            known.revision == self.revision && (known.level - level).abs() < 1e-4 && known.area.contains(floor_area)
+        };
+        if known.as_ref().is_some_and(holds) {
+            return survey;
+        }
         let is_level = |patch: &Patch| patch.heights.iter().all(|height| (height - level).abs() < 0.01);
         for place in floor_area.places() {
             let tile = self.exactly(place, floor_area);
@@ -154,6 +172,8 @@ impl Floors {
             survey.is_level = survey.is_level
                 && tile.map_or_else(|| self.patches(place, floor_area), |tile| &tile.patches).iter().all(is_level);
         }
+        let area = LevelArea { area: *floor_area, level, revision: self.revision };
+        *known = (survey.is_level && survey.is_confirmed).then_some(area);
         survey
     }
 

@@ -7,7 +7,7 @@ use std::f32::consts::FRAC_PI_2;
 use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::bands::Facet;
-use super::floor::{self, FloorArea, Floors, Survey};
+use super::floor::{self, FloorArea, Floors, LevelArea, Survey};
 use super::frame::Frame;
 use super::kept::Kept;
 use super::outline::{HorizonFinder, HorizonQuery, Spokes};
@@ -62,6 +62,7 @@ pub struct Cone {
     pub(super) needs_host: bool,
     pub(super) floor_area: Option<FloorArea>,
     pub(super) lacks_floor: bool,
+    level_area: Option<LevelArea>,
     feet: Option<f32>,
     profile: Profile,
     spokes: Spokes,
@@ -205,8 +206,9 @@ impl Cone {
     }
 
     /// What is known of the floor that [`Cone::trace`] found the mesh to need.
-    pub(super) fn survey(&self, floors: &Floors) -> Survey {
-        self.floor_area.zip(self.feet).map_or(Survey::NO_TILES, |(floor_area, feet)| floors.survey(&floor_area, feet))
+    pub(super) fn survey(&mut self, floors: &Floors) -> Survey {
+        let Some((floor_area, feet)) = self.floor_area.zip(self.feet) else { return Survey::NO_TILES };
+        floors.survey(&floor_area, feet, &mut self.level_area)
     }
 
     /// Ends the requested work.

@@ -53,8 +53,9 @@ impl Shell<'_> {
             if let Some(crossing) = self.borders.on_edge(edge as u16) {
                 // Both ends of a step are lifted along their ray. Lifted apart, the two triangles would show a seam.
                 let end = |side| {
-                    let end = self.side_of(crossing, side);
-                    if crossing.is_crease { end } else { Sample { normal: -end.toward, ..end } }
+                    let mut end = self.side_of(crossing, side);
+                    end.normal = if crossing.is_crease { end.normal } else { -end.toward };
+                    end
                 };
                 add(from, &end(0));
                 add(&end(1), to);
