@@ -19,6 +19,16 @@ func test_the_audit_of_bodies_and_a_moving_door_allocate_nothing() -> void:
 
 
 func test_an_endless_map_takes_no_more_memory_as_it_goes() -> void:
+	var growths := []
+	for layers in [0, 1]:
+		set_mirrored(layers)
+		growths.append(await _growth_of_endless_map())
+	check(is_ready())
+	check(growths[1] - growths[0] < 200_000, "bytes gained in 1,280 m, live and mirrored: %s" % [growths])
+
+
+## A TileMapLayer grows by itself, with no mirror.
+func _growth_of_endless_map() -> int:
 	var map: Node = place(make_map(), Vector3.ZERO)
 	var heaps := []
 	for stretch in 120:
@@ -28,8 +38,9 @@ func test_an_endless_map_takes_no_more_memory_as_it_goes() -> void:
 		StealthServer.refresh_mirror()
 		await ticks(2)
 		heaps.append(Counter.heap())
-	check(is_ready() and heaps[0] > 0)
-	check(heaps[-1] - heaps[39] < 200_000, "%d bytes more after 1,280 m" % (heaps[-1] - heaps[39]))
+	check(heaps[0] > 0)
+	map.free()
+	return heaps[-1] - heaps[39]
 
 
 func _slide(door: Node) -> void:

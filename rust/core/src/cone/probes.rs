@@ -57,7 +57,9 @@ pub fn probe_rays(cone: &Cone, phase: f32, mut cast: impl FnMut(Ray)) {
                 let filter = Filter { mask: filter.mask | floor.mask, ..filter };
                 cast(Ray { from, to: to - Vec3::Y * SLOPE_DEPTH * settings.unit, filter });
             }
-            angle += (finest * view.reach() / reach_at(angle)).clamp(1e-3, COARSEST_STEP);
+            let next = angle + (finest * view.reach() / reach_at(angle)).clamp(1e-3, COARSEST_STEP);
+            // One ray goes straight back, where the two sides would leave a gap of up to two steps.
+            angle = if side > 0.0 && angle < PI { next.min(PI) } else { next };
         }
     }
 }
