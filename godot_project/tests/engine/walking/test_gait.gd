@@ -28,6 +28,21 @@ func test_a_lone_guard_turns_before_it_walks_back() -> void:
 	check(motion.reversals == 0 and motion.backward_share() <= 0.005 and motion.fewest_waypoints >= 6, str(motion))
 
 
+func test_a_character_meets_its_floor_in_the_first_test_and_keeps_no_downward_speed() -> void:
+	var sentry := add_walker(Vector2.ZERO)
+	send_to(sentry, Vector2(0, -15))
+	check(await sets_off(sentry))
+	if variant != "3d physics":
+		return
+	await seconds(1.0)
+	var met := 0
+	for _tick in 60:
+		await ticks(1)
+		check(sentry.body.is_on_floor() and sentry.body.velocity.y == 0.0 and absf(sentry.body.position.y) < 0.002)
+		met += int(sentry.body.get_slide_collision_count() > 0)
+	check(met > 50, "a floor that is found only by snapping is no slide collision: %d of 60" % met)
+
+
 func test_it_speeds_up_at_its_acceleration() -> void:
 	var sentry := add_walker(Vector2.ZERO, [], {"acceleration": 2.0 * metre})
 	send_to(sentry, Vector2(0, -15))

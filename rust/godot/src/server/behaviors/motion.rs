@@ -14,11 +14,14 @@ use super::handles::Shared;
 use super::stance::{Stance, yaw};
 use super::steps;
 use crate::engine::convert::{from_vector2, from_vector3, to_vector2, to_vector3};
-use crate::engine::{Dim2, Dim3, Direct, Geometry, tree};
+use crate::engine::{Dim2, Dim3, Direct, Geometry, is_godot_physics_3d, tree};
 use crate::server::ServerDim;
 
 /// The `motion_mode` of a character that has a floor.
 const GROUNDED: i64 = 0;
+/// How far a character that walks on Jolt is pressed into its floor in each tick, in metres. `move_and_slide` then
+/// meets the floor in its first test and needs no second to snap to it, which is more than half of its cost.
+const FLOOR_PRESS: f32 = 1e-4;
 
 /// A body as the class that moves it. It may have been freed.
 pub enum Driver {
@@ -101,6 +104,9 @@ impl Driver {
                     } else {
                         self.velocity().y + if falls { body.get_gravity().y * delta } else { 0.0 }
                     };
+                    if delta > 0.0 && !falls && solid.y == 0.0 && solid != Vector3::ZERO && !is_godot_physics_3d() {
+                        solid.y = -FLOOR_PRESS / delta;
+                    }
                 }
                 Direct::of(body).set_velocity(&solid);
                 // It has gone with the ground already, and the platform must not move it a second time.

@@ -11,7 +11,7 @@ use super::reading::Reader;
 use super::shape_cache::PendingShape;
 use super::{cells::CellReader, csg, grid_map::GridCells, tile_map::TileCells};
 use crate::engine::convert::{from_vector2, from_vector3};
-use crate::engine::{Dim2, Dim3};
+use crate::engine::{Dim2, Dim3, is_godot_physics_3d};
 
 /// How a dimension's shapes are copied.
 pub trait Mirrored: Bodies {
@@ -49,11 +49,6 @@ pub fn points_2d(points: &PackedVector2Array) -> Vec<Vec2> {
 
 fn flat(vector: Vector2) -> Vec2 {
     Vec2::new(vector.x, vector.y)
-}
-
-fn is_godot_physics_3d() -> bool {
-    let engine = ProjectSettings::singleton().get_setting_with_override("physics/3d/physics_engine").to_string();
-    matches!(engine.as_str(), "DEFAULT" | "GodotPhysics3D")
 }
 
 impl Mirrored for Dim3 {
