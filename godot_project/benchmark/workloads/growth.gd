@@ -11,6 +11,8 @@ const AHEAD := Vector3(0.0, 0.0, -4.0)
 const OBSTACLE_LAYER := 1
 const TARGET_LAYER := 2
 const TIMED_TICKS := 30
+## A cost is the best of these, taken in turns.
+const ROUNDS := 5
 
 var _capsule := CapsuleShape3D.new()
 var _level: Node3D
@@ -24,14 +26,20 @@ var _events := 0
 func run() -> void:
 	var count := 50 if quick else 400
 	for kind: String in KINDS:
-		var few := await _time_plots(kind, count)
-		var many := await _time_plots(kind, count * 10)
+		var few := INF
+		var many := INF
+		for _round: int in 1 if quick else ROUNDS:
+			few = minf(few, await _time_plots(kind, count))
+			many = minf(many, await _time_plots(kind, count * 10))
 		var summary := "%d %s, then ten times as many: %.2f to %.2f µs each (%.2fx)"
 		var figures := {"kind": kind, "count": count, "base_us": few, "us": many, "growth": many / few}
 		report(summary % [count, kind, few, many, many / few], figures)
 	for length: int in [10, 100]:
-		var own := await _time_row(length, TARGET_LAYER)
-		var shared := await _time_row(length, OBSTACLE_LAYER)
+		var own := INF
+		var shared := INF
+		for _round: int in 1 if quick else ROUNDS:
+			own = minf(own, await _time_row(length, TARGET_LAYER))
+			shared = minf(shared, await _time_row(length, OBSTACLE_LAYER))
 		var summary := "%d targets in a row: %.2f µs each on their own layer, %.2f on the obstacle layer (%.2fx)"
 		var figures := {"kind": "row", "count": length, "own_us": own, "obstacle_us": shared, "ratio": shared / own}
 		report(summary % [length, own, shared, shared / own], figures)
