@@ -19,16 +19,14 @@ func test_the_audit_of_bodies_and_a_moving_door_allocate_nothing() -> void:
 
 
 func test_an_endless_map_takes_no_more_memory_as_it_goes() -> void:
-	var growths := []
-	for layers in [0, 1]:
-		set_mirrored(layers)
-		growths.append(await _growth_of_endless_map())
-	check(is_ready())
-	check(growths[1] - growths[0] < 200_000, "bytes gained in 1,280 m, live and mirrored: %s" % [growths])
+	# A TileMapLayer grows by itself, with no mirror. A GridMap does not.
+	var own := (await _growth_of_endless_map(0)) if is_2d else 0
+	var growth := await _growth_of_endless_map(1)
+	check(growth - own < 200_000, "%d bytes more after 1,280 m, and %d with no mirror" % [growth, own])
 
 
-## A TileMapLayer grows by itself, with no mirror.
-func _growth_of_endless_map() -> int:
+func _growth_of_endless_map(mirrored_layers: int) -> int:
+	set_mirrored(mirrored_layers)
 	var map: Node = place(make_map(), Vector3.ZERO)
 	var heaps := []
 	for stretch in 120:
@@ -38,7 +36,7 @@ func _growth_of_endless_map() -> int:
 		StealthServer.refresh_mirror()
 		await ticks(2)
 		heaps.append(Counter.heap())
-	check(heaps[0] > 0)
+	check((mirrored_layers == 0 or is_ready()) and heaps[0] > 0)
 	map.free()
 	return heaps[-1] - heaps[39]
 

@@ -242,19 +242,19 @@ func _mirrored() -> void:
 
 func _meshes_after(change: Callable) -> int:
 	change.call()
-	var meshes := 0
-	for tick in 40:
-		await ticks(1)
-		meshes += StealthServer.get_stats().cone_meshes
-	return meshes
+	return await _total_of("cone_meshes", 40)
 
 
 func _mean_rays() -> float:
-	var rays := 0
-	for tick in 60:
+	return (await _total_of("rays", 60)) / 60.0
+
+
+func _total_of(counter: String, tick_count: int) -> int:
+	var total := 0
+	for tick in tick_count:
 		await ticks(1)
-		rays += StealthServer.get_stats().rays
-	return rays / 60.0
+		total += StealthServer.get_stats()[counter]
+	return total
 
 
 func _covers(point := SPOT) -> bool:

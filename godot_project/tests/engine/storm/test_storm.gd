@@ -79,7 +79,7 @@ func _interrupt(emitter: Node = null) -> void:
 	if _is_calm or _busy.size() >= 5:
 		return
 	_busy.append(emitter)
-	check(StealthServer.get_stats().has("guards"), "the server answers")
+	check_eq(StealthServer.get_stats().size(), 11, "the server answers")
 	if emitter and emitter.has_method("get_setup_warnings") and _is_going(emitter):
 		_call_api(emitter)
 	else:
