@@ -21,7 +21,7 @@ unsafe extern "C" fn stealth_kit_init(
     initialization: *mut sys::GDExtensionInitialization,
 ) -> sys::GDExtensionBool {
     // SAFETY: these are the engine's arguments to an entry point.
-    unsafe { gdext_rust_init(engine::notification_filter::wrap(interface), library, initialization) }
+    unsafe { gdext_rust_init(engine::interface::wrap(interface), library, initialization) }
 }
 
 // SAFETY: this is the only extension in the library.

@@ -1,16 +1,17 @@
 //! Adapters between Godot and the core. They hold no state of the simulation.
 
+pub mod callable;
 pub mod cameras;
 pub mod convert;
 mod dim;
 pub mod direct;
 mod excluding_ray;
 mod geometry;
+#[cfg(feature = "gdext-internals")]
+pub mod interface;
 pub mod lights;
 pub mod mutex;
 pub mod navigation;
-#[cfg(feature = "gdext-internals")]
-pub mod notification_filter;
 pub mod overlay;
 mod owners;
 mod physics_engine;

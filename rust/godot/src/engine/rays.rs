@@ -10,7 +10,7 @@ use stealth_core::{Id, Vec3};
 
 use super::convert::{id_of, object_of};
 use super::excluding_ray::ExcludingRay;
-use super::{Dim, Owners, report, tree};
+use super::{Dim, Owners, callable, report, tree};
 
 /// Past this many transparent surfaces on one ray, excluding them is the cheaper way.
 const MOST_STEPS: usize = 12;
@@ -124,7 +124,7 @@ fn host_at(node: Gd<Node>) -> Option<Gd<Node>> {
     }
     let id = id_of(&node);
     node.get_node_or_null(HOLDER).or_else(|| {
-        Callable::from_sync_fn("add_stealth_holder", move |_| _ = object_of(id).inspect(add_holder)).call_deferred(&[]);
+        callable::from_fn("add_stealth_holder", move |_| _ = object_of(id).inspect(add_holder)).call_deferred(&[]);
         None
     })
 }

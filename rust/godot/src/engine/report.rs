@@ -10,6 +10,7 @@ use std::sync::Mutex;
 use godot::classes::Os;
 use godot::prelude::*;
 
+use super::callable;
 use super::mutex::lock;
 use super::tree;
 
@@ -70,7 +71,7 @@ fn push(message: Message) {
     lock(&QUEUE).push(message);
     // A logger that causes a message for each that it gets would never let the frame end. Those wait for a tick.
     if !IS_PRINTING.get() {
-        Callable::from_sync_fn("print_stealth_messages", |_| flush()).call_deferred(&[]);
+        callable::from_fn("print_stealth_messages", |_| flush()).call_deferred(&[]);
     }
 }
 

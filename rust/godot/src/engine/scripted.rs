@@ -3,6 +3,8 @@
 use godot::classes::ClassDb;
 use godot::prelude::*;
 
+use super::callable;
+
 /// A property of the object's engine class. Unlike `Object::get`, it runs no script.
 pub fn native_property(node: &Gd<Node>, name: &str) -> Variant {
     ClassDb::singleton().class_get_property(node, name)
@@ -10,5 +12,5 @@ pub fn native_property(node: &Gd<Node>, name: &str) -> Variant {
 
 /// Keeps a value, which may be the last to hold a resource, until no lock is held and no node is bound.
 pub fn drop_later(value: Variant) {
-    Callable::from_sync_fn("drop_stealth_value", |_| ()).call_deferred(&[value]);
+    callable::from_fn("drop_stealth_value", |_| ()).call_deferred(&[value]);
 }

@@ -21,7 +21,10 @@ impl NodeEvent {
     pub fn of(what: i32, node: impl FnOnce() -> Gd<Node>) -> Option<NodeEvent> {
         use godot::classes::notify::NodeNotification as What;
         #[cfg(feature = "gdext-internals")]
-        debug_assert!(!crate::engine::notification_filter::is_unwanted(what), "this class has no notification filter");
+        debug_assert!(
+            !crate::engine::interface::notification_filter::is_unwanted(what),
+            "this class has no notification filter"
+        );
         match What::from(what) {
             What::ENTER_TREE => Some(NodeEvent::Entered),
             What::EXIT_TREE => Some(NodeEvent::Exited),

@@ -8,6 +8,7 @@ use stealth_core::Id;
 use super::debug::monitors;
 use super::targets::discovery;
 use super::{DimensionState, ServerDim, cones, post, tick, with};
+use crate::engine::callable;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::tree;
 
@@ -47,7 +48,7 @@ impl Driving {
     pub fn start(&mut self) {
         if !std::mem::replace(&mut self.is_started, true) {
             // The root refuses children while it is taking in a scene.
-            Callable::from_sync_fn("start_stealth_driver", |_| add_driver()).call_deferred(&[]);
+            callable::from_fn("start_stealth_driver", |_| add_driver()).call_deferred(&[]);
         }
     }
 }
@@ -75,7 +76,7 @@ fn watch(root: &Gd<Node>) {
     if with(|server| std::mem::replace(&mut server.driver.watched_tree, id_of(&tree))) == Some(id_of(&tree)) {
         return;
     }
-    let on_change = Callable::from_sync_fn("note_stealth_tree_change", |arguments| {
+    let on_change = callable::from_fn("note_stealth_tree_change", |arguments| {
         let id = arguments.first().and_then(|node| node.object_id()).map(crate::engine::convert::from_instance_id);
         id.and_then(object_of::<Node>).inspect(note);
     });

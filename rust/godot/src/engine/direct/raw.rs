@@ -1,65 +1,36 @@
 //! Calls an engine method through its address, by way of gdext's private API.
 
-use std::sync::OnceLock;
-
 use godot::prelude::*;
 use godot::sys;
 use stealth_core::Id;
 
+pub(super) use crate::engine::interface::lazy_methods::Method;
+
 /// The object must live.
 macro_rules! call {
     ($object:expr, $owner:ident::$method:ident($($name:ident),* $(; $default:literal)?) -> $result:ty = $hash:literal) => {{
-        static METHOD: backend::Method = backend::Method::new(stringify!($owner), stringify!($method), $hash);
+        static METHOD: backend::Method =
+            backend::Method::new(std::borrow::Cow::Borrowed(concat!(stringify!($owner), ".", stringify!($method))), $hash);
         // SAFETY: the object lives and inherits the owner, and the signature is the one that the hash names.
-        unsafe { METHOD.call::<_, $result>($object, &[$(godot::sys::GodotFfi::sys($name),)* $(godot::sys::GodotFfi::sys(&$default))?]) }
+        unsafe { backend::invoke::<_, $result>(&METHOD, $object, &[$(godot::sys::GodotFfi::sys($name),)* $(godot::sys::GodotFfi::sys(&$default))?]) }
     }};
 }
 
 pub(super) use call;
 
-pub(super) struct Method {
-    class: &'static str,
-    name: &'static str,
-    hash: i64,
-    /// It stays the same for the life of the process.
-    address: OnceLock<usize>,
-}
-
-impl Method {
-    pub const fn new(class: &'static str, name: &'static str, hash: i64) -> Method {
-        Method { class, name, hash, address: OnceLock::new() }
-    }
-
-    #[cold]
-    fn look_up(&self) -> usize {
-        let (class, name) = (StringName::from(self.class), StringName::from(self.name));
-        // SAFETY: the interface is loaded before any class runs, and both names outlive the call.
-        let bind =
-            unsafe { sys::interface_fn!(classdb_get_method_bind)(class.string_sys(), name.string_sys(), self.hash) };
-        assert!(!bind.is_null(), "this Godot has no {class}.{name}");
-        bind as usize
-    }
-
-    /// # Safety
-    /// The object must live and be of the method's class. `arguments` and `R` must be those of its signature.
-    #[inline]
-    pub unsafe fn call<T: GodotClass, R: Returned>(
-        &self,
-        object: &Gd<T>,
-        arguments: &[sys::GDExtensionConstTypePtr],
-    ) -> R {
-        let bind = *self.address.get_or_init(|| self.look_up()) as sys::GDExtensionMethodBindPtr;
-        let mut raw = R::Raw::default();
-        // SAFETY: as the caller promises. These results are plain data, laid out as the engine's are.
-        unsafe {
-            sys::interface_fn!(object_method_bind_ptrcall)(
-                bind,
-                object.obj_sys(),
-                arguments.as_ptr(),
-                (&raw mut raw).cast(),
-            );
-            R::from_raw(raw)
-        }
+/// # Safety
+/// The object must live and be of the method's class. `arguments` and `R` must be those of its signature.
+#[inline]
+pub(super) unsafe fn invoke<T: GodotClass, R: Returned>(
+    method: &Method,
+    object: &Gd<T>,
+    arguments: &[sys::GDExtensionConstTypePtr],
+) -> R {
+    let mut raw = R::Raw::default();
+    // SAFETY: as the caller promises. These results are plain data, laid out as the engine's are.
+    unsafe {
+        method.ptrcall(object.obj_sys(), arguments.as_ptr(), (&raw mut raw).cast());
+        R::from_raw(raw)
     }
 }
 

@@ -4,6 +4,7 @@ use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use stealth_core::Id;
 
+use crate::engine::callable;
 use crate::engine::convert::{id_of, object_of};
 use crate::server;
 
@@ -27,7 +28,7 @@ impl EnabledSignal {
             EnabledSignal::Due => {}
             EnabledSignal::Idle => {
                 let emit = move |_: &[&Variant]| object_of(guard).into_iter().for_each(|guard| emit(guard, field));
-                Callable::from_sync_fn("emit_enabled_changed", emit).call_deferred(&[]);
+                callable::from_fn("emit_enabled_changed", emit).call_deferred(&[]);
             }
             // A handler that keeps switching the guard would otherwise never let the frame end.
             EnabledSignal::Emitting => server::next_tick(guard, move |guard| emit(guard, field)),

@@ -3,6 +3,7 @@
 use godot::classes::Performance;
 use godot::prelude::*;
 
+use crate::engine::callable;
 use crate::server::guards::Role;
 use crate::server::{DimensionState, Server, ServerDim, mirror, with};
 
@@ -50,7 +51,7 @@ pub fn add() {
     remove();
     for (id, key) in MONITORS {
         let read = move |_: &[&Variant]| with(stats).and_then(|stats| stats.get(key)).unwrap_or(0.to_variant());
-        Performance::singleton().add_custom_monitor(id, &Callable::from_sync_fn(id, read));
+        Performance::singleton().add_custom_monitor(id, &callable::from_fn(id, read));
     }
 }
 

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use stealth_core::Id;
 
 use crate::engine::convert::{id_of, object_of};
-use crate::engine::{Dim, Dim2, Dim3, tree};
+use crate::engine::{Dim, Dim2, Dim3, callable, tree};
 use crate::server::{next_tick, with};
 
 const NOTIFIER: &str = "StealthExitNotifier";
@@ -42,7 +42,7 @@ pub fn if_for_good(node: &Gd<Node>, owner_at_entry: Id, end: impl Fn() + Send + 
             end();
         }
     };
-    Callable::from_sync_fn("end_stealth_sightings", check).call_deferred(&[]);
+    callable::from_fn("end_stealth_sightings", check).call_deferred(&[]);
 }
 
 /// Has `end` called with each scene above the node that was instantiated by itself, such as a level, as that begins to
@@ -75,7 +75,7 @@ fn add_notifier(scene: Gd<Node>, end: fn(&Gd<Node>)) {
     };
     let mut notifier = Node::new_alloc();
     notifier.set_name(NOTIFIER);
-    notifier.connect("tree_exiting", &Callable::from_sync_fn("end_stealth_sightings", on_exit));
+    notifier.connect("tree_exiting", &callable::from_fn("end_stealth_sightings", on_exit));
     tree::add_silently(&scene, &notifier);
 }
 

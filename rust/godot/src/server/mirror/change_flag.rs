@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use godot::prelude::*;
 use stealth_core::Id;
 
+use crate::engine::callable;
 use crate::engine::convert::{id_of, object_of};
 
 /// It does not keep the resource alive.
@@ -19,7 +20,7 @@ impl ChangeFlag {
     pub fn new(mut resource: Gd<Resource>) -> ChangeFlag {
         let is_set = Arc::new(AtomicBool::new(false));
         let flag = is_set.clone();
-        let on_change = Callable::from_sync_fn("note_stealth_shape_change", move |_| flag.store(true, Relaxed));
+        let on_change = callable::from_fn("note_stealth_shape_change", move |_| flag.store(true, Relaxed));
         resource.connect("changed", &on_change);
         ChangeFlag { resource: id_of(&resource), is_set, on_change }
     }

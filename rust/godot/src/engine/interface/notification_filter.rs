@@ -4,7 +4,6 @@
 //! its script processes, and a `FovMesh3D` for each move, which was a third of a mirrored cone's cost. gdext has no
 //! filter, so one is put in as each class is registered. Scripts get theirs from the engine directly, and lose none.
 
-use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 
 use godot::classes::notify::Node3DNotification;
@@ -15,15 +14,11 @@ const UNWANTED: [Node3DNotification; 3] =
     [Node3DNotification::PROCESS, Node3DNotification::PHYSICS_PROCESS, Node3DNotification::TRANSFORM_CHANGED];
 /// The classes whose names start so are there to hear of moves.
 const UNFILTERED: &str = "StealthRelay";
-/// What gdext registers classes with, for the 4.4 API.
-const REGISTER_CLASS: &CStr = c"classdb_register_extension_class4";
 
-type LookUp = unsafe extern "C" fn(*const c_char) -> sys::GDExtensionInterfaceFunctionPtr;
 type Notify = unsafe extern "C" fn(sys::GDExtensionClassInstancePtr, i32, sys::GDExtensionBool);
 type Register = sys::GDExtensionInterfaceClassdbRegisterExtensionClass4;
 
-static LOOK_UP: OnceLock<LookUp> = OnceLock::new();
-static REGISTER: OnceLock<Register> = OnceLock::new();
+pub(super) static REGISTER: OnceLock<Register> = OnceLock::new();
 /// gdext's callback for each class. A callback is not told its class, so each of these has a filter of its own.
 static NOTIFY: [OnceLock<Notify>; FILTERS.len()] = [const { OnceLock::new() }; FILTERS.len()];
 
@@ -38,27 +33,7 @@ pub fn is_unwanted(what: i32) -> bool {
     UNWANTED.map(i32::from).contains(&what)
 }
 
-/// The engine's interface, with the filter in it.
-pub fn wrap(interface: sys::GDExtensionInterfaceGetProcAddress) -> sys::GDExtensionInterfaceGetProcAddress {
-    interface.map(|interface| {
-        LOOK_UP.get_or_init(|| interface);
-        look_up as LookUp
-    })
-}
-
-unsafe extern "C" fn look_up(name: *const c_char) -> sys::GDExtensionInterfaceFunctionPtr {
-    // SAFETY: the name is a C string, and the function of that name has the type `Register`.
-    unsafe {
-        let function = LOOK_UP.get()?(name)?;
-        if CStr::from_ptr(name) != REGISTER_CLASS {
-            return Some(function);
-        }
-        REGISTER.get_or_init(|| std::mem::transmute::<unsafe extern "C" fn(), Register>(function));
-        Some(std::mem::transmute::<Register, unsafe extern "C" fn()>(register))
-    }
-}
-
-unsafe extern "C" fn register(
+pub(super) unsafe extern "C" fn register(
     library: sys::GDExtensionClassLibraryPtr,
     class: sys::GDExtensionConstStringNamePtr,
     parent: sys::GDExtensionConstStringNamePtr,
