@@ -17,7 +17,7 @@ func _ready() -> void:
 	if "--run-tests" not in arguments:
 		return
 	_skip_2d = "--skip-2d" in arguments
-	_filter = OS.get_environment("STEALTH_KIT_TEST_FILTER")
+	_filter = FileAccess.get_file_as_string("res://test_filter.txt")
 	process_mode = PROCESS_MODE_ALWAYS
 	await get_tree().process_frame
 	if get_tree().current_scene == self:

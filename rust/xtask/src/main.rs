@@ -27,6 +27,8 @@ Usage: cargo xtask <command>
       Open the demo. With no display or --headless, a scripted player walks it and the signals are printed.
   test [filter] [--engine-only] [--headless] [--no-build]
       Run the Rust tests and the in-engine suites. The filter is a part of \"suite/file::method [variant]\".
+  test --target SYSTEM [--godot FILE] [filter] [--engine-only] [--no-build]
+      Run the headless suites on that system's release library. FILE is its Godot, or for the web an export template.
   test --package [filter]
       Install from the zip and from a clone, and detect a target in the editor binary and in an exported game.
   typecheck [--no-build]
@@ -35,15 +37,16 @@ Usage: cargo xtask <command>
       Write docs/classes/ from the doc comments, or with --check fail if it is out of date.
   bench [filters] [--no-criterion] [--no-build]
       Run criterion, then the benchmark scene on both physics engines. The filters go to the scene.
-  build
+  build [--target SYSTEM]
       Leave a complete release addon in addons/stealth_kit/.
-  install <project>
-      Build the addon and copy it into a Godot project.
-  package [--libraries FOLDER] [--no-build]
-      Write target/stealth_kit.zip, adding the libraries in FOLDER that were built on other systems.
+  install <project> [--target SYSTEM]
+      Build the addon and copy it into a Godot project, with that system's library beside this one's.
+  package [--all] [--target SYSTEM] [--libraries FOLDER] [--no-build]
+      Write target/stealth_kit.zip. --all is linux, linux-arm64, windows, macos and web. FOLDER holds more libraries.
   godot [--no-build] [--xvfb] [--timeout SECONDS] -- <arguments>
       Run Godot on a temporary copy of godot_project.
 
+SYSTEM is linux, linux-arm64, windows, windows-arm64, macos, web, android or ios.
 Godot 4.4 or later is taken from $GODOT, then from PATH, and is otherwise installed into your cache folder.";
 
 fn main() -> ExitCode {

@@ -1,5 +1,6 @@
 //! The command line. Each command takes what it knows; whatever is left over is an error.
 
+use crate::library::System;
 use anyhow::{Context, Result, bail};
 use std::{ffi::OsString, fmt::Display, str::FromStr};
 
@@ -28,6 +29,10 @@ impl Options {
 
     pub fn value<T: FromStr<Err: Display>>(&mut self, name: &'static str) -> Result<Option<T>> {
         self.own.opt_value_from_str(name).with_context(|| format!("bad value for {name}"))
+    }
+
+    pub fn target(&mut self) -> Result<Option<&'static System>> {
+        self.value::<String>("--target")?.map(|name| System::named(&name)).transpose()
     }
 
     /// What follows the first `--`.

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
-use std::{env, fs, process::Command};
+use std::{env, ffi::OsStr, fs, process::Command};
 use tempfile::TempDir;
 
 /// The addon's place in the checkout, in the zip and in a Godot project.
@@ -20,7 +20,12 @@ pub fn target() -> PathBuf {
 
 /// Cargo, at the root of the checkout.
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo_like(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// A program that runs cargo, at the root of the checkout.
+pub fn cargo_like(program: impl AsRef<OsStr>) -> Command {
+    let mut cargo = Command::new(program);
     cargo.current_dir(root()).env("CARGO_TARGET_DIR", target());
     // What `cargo run` says about xtask would look like a changed environment to build scripts that watch it.
     for (name, _) in env::vars_os() {
@@ -29,6 +34,10 @@ pub fn cargo() -> Command {
         }
     }
     cargo
+}
+
+pub fn file_url(path: &Path) -> String {
+    format!("file:///{}", path.to_string_lossy().replace('\\', "/").trim_start_matches('/'))
 }
 
 /// A new folder under target/, which is deleted when dropped.

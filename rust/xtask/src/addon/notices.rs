@@ -1,17 +1,19 @@
 //! The third-party notices: every crate that is linked into the library, on any system, with its licence's text.
 
+use crate::library::SYSTEMS;
 use crate::{files, process, workspace};
 use anyhow::{Context, Result};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fs, path::Path};
 
-const TARGETS: [&str; 3] = ["x86_64-unknown-linux-gnu", "x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 const HEADING: &str = "\
 Third-party notices for Stealth Kit
 
 The library holds the Rust standard library (MIT OR Apache-2.0, copyright The Rust Project Contributors,
 https://github.com/rust-lang/rust) and the crates below, unmodified. Each one's source code is at the address given.
+The libraries for Windows, Linux and the web may also hold LLVM's libunwind (Apache-2.0 WITH LLVM-exception,
+https://llvm.org), and the one for Windows holds start-up code of mingw-w64 (ZPL-2.1, https://www.mingw-w64.org).
 Pass this file on with a game that includes the library.
 
 ";
@@ -28,7 +30,8 @@ pub fn generate() -> Result<String> {
 fn linked_crates() -> Result<BTreeSet<String>> {
     let mut cargo = workspace::cargo();
     cargo.args("tree --package stealth-godot --edges normal,no-proc-macro --prefix none".split(' '));
-    cargo.args(TARGETS.iter().flat_map(|target| ["--target", target]));
+    let targets = SYSTEMS.iter().flat_map(|system| system.targets).chain(&["x86_64-pc-windows-msvc"]);
+    cargo.args(targets.flat_map(|target| ["--target", target]));
     Ok(process::output(&mut cargo)?.lines().map(|line| line.trim_end_matches(" (*)").to_owned()).collect())
 }
 

@@ -59,13 +59,19 @@ impl Engine {
     /// A release export template for this system: Debian's, or one that the editor has installed.
     /// Games are not exported on macOS.
     pub fn release_template(&self) -> Option<PathBuf> {
-        let (folder, file) = match OS {
-            "linux" => ("godot", format!("linux_release.{}", godot_arch(ARCH))),
-            "windows" => ("Godot", format!("windows_release_{}.exe", godot_arch(ARCH))),
+        let file = match OS {
+            "linux" => format!("linux_release.{}", godot_arch(ARCH)),
+            "windows" => format!("windows_release_{}.exe", godot_arch(ARCH)),
             _ => return None,
         };
-        let templates = dirs::data_dir()?.join(folder).join("export_templates").join(template_folder(&self.version));
-        [self.path.with_file_name("godot-template-release"), templates.join(file)].into_iter().find(|p| p.is_file())
+        let debians = self.path.with_file_name("godot-template-release");
+        if debians.is_file() { Some(debians) } else { self.installed_template(&file) }
+    }
+
+    /// One of the export templates that the editor has installed.
+    pub fn installed_template(&self, file: &str) -> Option<PathBuf> {
+        let templates = dirs::data_dir()?.join(if OS == "linux" { "godot" } else { "Godot" }).join("export_templates");
+        Some(templates.join(template_folder(&self.version)).join(file)).filter(|path| path.is_file())
     }
 }
 

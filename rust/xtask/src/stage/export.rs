@@ -1,4 +1,4 @@
-//! Exports a staged project as a release game, or a dedicated server, for this system.
+//! Exports a staged project as a release game or a dedicated server for this system, or as a web game.
 
 use super::Stage;
 use crate::library::godot_arch;
@@ -26,24 +26,42 @@ impl Stage<'_> {
         self.export_as("server", &resources, template)
     }
 
+    /// Returns the page of a web game without threads, made from `shell`. Tests are exported too, as text.
+    pub fn export_web(&self, template: &Path, shell: &Path) -> Result<PathBuf> {
+        let preset = "platform=\"Web\"\nexport_filter=\"all_resources\"\nscript_export_mode=0\n\
+                      include_filter=\"*.txt, *.md, *.json\"\nexclude_filter=\"\"";
+        let options = format!(
+            "variant/extensions_support=true\nvariant/thread_support=false\nhtml/custom_html_shell={}",
+            quoted(shell)
+        );
+        self.export_to("index.html", preset, &options, template)
+    }
+
     /// `resources` is the preset's lines that say what is exported.
     fn export_as(&self, name: &str, resources: &str, template: &Path) -> Result<PathBuf> {
         let platform = if cfg!(windows) { "Windows Desktop" } else { "Linux" };
-        let template = template.to_string_lossy().replace('\\', "/");
-        let preset = format!(
-            "[preset.0]\nname=\"Game\"\nplatform=\"{platform}\"\n\
-             runnable=true\n{resources}\ninclude_filter=\"\"\nexclude_filter=\"tests/*\"\n\
-             [preset.0.options]\ncustom_template/release=\"{template}\"\n\
-             binary_format/architecture=\"{}\"\napplication/modify_resources=false\n",
-            godot_arch(ARCH)
-        );
-        files::write(&self.project().join("export_presets.cfg"), preset)?;
-        let folder = self.beside(&format!("exported {name}"));
-        files::make_folder(&folder)?;
-        let game = folder.join(format!("{name}{EXE_SUFFIX}"));
-        let mut godot = self.godot();
-        godot.args(["--headless", "--export-release", "Game"]).arg(&game);
-        log::demand_clean(&format!("exporting the {name}"), &Watch::seconds(600).run(godot)?)?;
-        Ok(game)
+        let preset = format!("platform=\"{platform}\"\n{resources}\ninclude_filter=\"\"\nexclude_filter=\"tests/*\"");
+        let options =
+            format!("binary_format/architecture=\"{}\"\napplication/modify_resources=false", godot_arch(ARCH));
+        self.export_to(&format!("{name}{EXE_SUFFIX}"), &preset, &options, template)
     }
+
+    fn export_to(&self, file: &str, preset: &str, options: &str, template: &Path) -> Result<PathBuf> {
+        let presets = format!(
+            "[preset.0]\nname=\"Game\"\nrunnable=true\n{preset}\n\
+             [preset.0.options]\ncustom_template/release={}\n{options}\n",
+            quoted(template)
+        );
+        files::write(&self.project().join("export_presets.cfg"), presets)?;
+        let folder = self.beside(&format!("exported {file}"));
+        files::make_folder(&folder)?;
+        let mut godot = self.godot();
+        godot.args(["--headless", "--export-release", "Game"]).arg(folder.join(file));
+        log::demand_clean(&format!("exporting {file}"), &Watch::seconds(600).run(godot)?)?;
+        Ok(folder.join(file))
+    }
+}
+
+fn quoted(path: &Path) -> String {
+    format!("\"{}\"", path.to_string_lossy().replace('\\', "/"))
 }

@@ -3,9 +3,11 @@
 mod export;
 mod import;
 
+use crate::addon::libraries::Libraries;
 use crate::engine::Engine;
+use crate::library::System;
 use crate::workspace::{self, ADDON};
-use crate::{addon, files, library};
+use crate::{addon, files};
 use anyhow::Result;
 pub use export::NO_TEMPLATE;
 use std::path::{Path, PathBuf};
@@ -25,11 +27,17 @@ pub struct Stage<'a> {
 impl<'a> Stage<'a> {
     /// godot_project/ with the addon and `library` in it, not yet imported.
     pub fn new(engine: &'a Engine, library: &Path) -> Result<Self> {
+        Self::with_libraries(engine, &[(System::host()?, library.to_owned())].into())
+    }
+
+    pub fn with_libraries(engine: &'a Engine, libraries: &Libraries) -> Result<Self> {
         let stage = Self { engine, folder: workspace::scratch()? };
         let (root, project) = (workspace::root(), stage.project());
         files::copy_tree(&root.join("godot_project"), &project, &[".godot", ADDON, "override.cfg", "target"])?;
+        for (system, library) in libraries {
+            files::copy(library, &project.join(ADDON).join(system.addon_path()))?;
+        }
         addon::copy_sources(&project)?;
-        files::copy(library, &project.join(ADDON).join(library::addon_path()?))?;
         Ok(stage)
     }
 
@@ -63,14 +71,22 @@ impl<'a> Stage<'a> {
 
     /// Godot, on this project.
     pub fn godot(&self) -> Command {
-        let mut command = self.isolated(&self.engine.path);
+        self.opened_by(Command::new(&self.engine.path))
+    }
+
+    /// Another Godot, on this project.
+    pub fn opened_by(&self, godot: Command) -> Command {
+        let mut command = self.isolate(godot);
         command.arg("--path").arg(self.project());
         command
     }
 
     /// A Godot binary with `user://` and editor settings of its own. macOS has no variable for that.
     pub fn isolated(&self, program: &Path) -> Command {
-        let mut command = Command::new(program);
+        self.isolate(Command::new(program))
+    }
+
+    fn isolate(&self, mut command: Command) -> Command {
         for name in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "APPDATA"] {
             command.env(name, self.folder.path());
         }

@@ -1,45 +1,55 @@
 //! `cargo xtask test --package`: the ways into a user's project, each tried outside the checkout.
 
 use super::Tally;
+use super::browser::Browser;
+use crate::addon::libraries::Libraries;
 use crate::engine::Engine;
 use crate::process::{self, Watch};
 use crate::stage::{NO_TEMPLATE, Stage};
 use crate::workspace::{self, ADDON};
 use crate::{addon, archive, files, log};
 use anyhow::{Context, Result, bail, ensure};
-use std::{fs, path::Path, process::Command, time::Instant};
+use std::{fs, path::Path, process::Command};
+
+const USER_PROJECT: &str = "rust/xtask/godot/user_project";
 
 type Step = fn(&Stage) -> Result<()>;
 
 pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
     let engine = Engine::find()?;
-    let routes: [(&str, Step, Step); 3] = [
+    let routes: [(&str, Step, Step); 4] = [
         ("package/zip", from_zip, verify_game),
+        ("package/installer", from_installer, verify_game),
         ("package/clone", from_clone, verify_game),
         ("package/server", from_zip, verify_server),
     ];
     for (name, install, verify) in routes.into_iter().filter(|(name, ..)| name.contains(filter)) {
-        let start = Instant::now();
-        let stage = Stage::outside(&engine, &workspace::root().join("rust/xtask/godot/user_project"))?;
-        match install(&stage).and_then(|()| verify(&stage)) {
-            Ok(()) => tally.add_counts(name, 1, 0, start),
-            Err(error) => tally.add_error(name, &error),
-        }
+        let stage = Stage::outside(&engine, &workspace::root().join(USER_PROJECT))?;
+        tally.add_result(name, || install(&stage).and_then(|()| verify(&stage)));
     }
     if "package/core".contains(filter) {
-        let start = Instant::now();
-        match core_from_git() {
-            Ok(()) => tally.add_counts("package/core", 1, 0, start),
-            Err(error) => tally.add_error("package/core", &error),
-        }
+        tally.add_result("package/core", core_from_git);
     }
+    Ok(())
+}
+
+/// From the zip to a guard that spots a player in a browser.
+pub fn web_game(engine: &Engine, browser: &Browser, libraries: &Libraries) -> Result<()> {
+    let stage = Stage::outside(engine, &workspace::root().join(USER_PROJECT))?;
+    addon::write_zip(&stage.beside("stealth_kit.zip"), libraries)?;
+    archive::extract(&stage.beside("stealth_kit.zip"), &stage.project())?;
+    stage.import_afresh()?;
+    let run = browser.run(&stage, &["--quit-after", "600"], Watch::seconds(300))?;
+    log::demand_clean("the web game", &run)?;
+    let spotted = run.lines.iter().any(|line| line.starts_with("spotted Player"));
+    ensure!(spotted, "the guard spotted nobody in the browser\n{}", log::excerpt(&run.lines));
     Ok(())
 }
 
 /// The core's example, as a crate of its own that depends on the last commit.
 fn core_from_git() -> Result<()> {
     let (root, user) = (workspace::root(), tempfile::TempDir::with_prefix("stealth core ")?);
-    let dependency = format!("stealth-core = {{ git = \"{}\" }}", checkout_url());
+    let dependency = format!("stealth-core = {{ git = \"{}\" }}", workspace::file_url(&workspace::root()));
     let manifest = format!("[package]\nname = \"sentry\"\nedition = \"2024\"\n[dependencies]\n{dependency}\n");
     files::write(&user.path().join("Cargo.toml"), manifest)?;
     files::copy(&root.join("Cargo.lock"), &user.path().join("Cargo.lock"))?;
@@ -51,19 +61,28 @@ fn core_from_git() -> Result<()> {
     Ok(())
 }
 
-fn checkout_url() -> String {
-    format!("file:///{}", workspace::root().to_string_lossy().replace('\\', "/").trim_start_matches('/'))
-}
-
 fn from_zip(stage: &Stage) -> Result<()> {
     let zip = stage.beside("stealth_kit.zip");
-    addon::write_zip(&zip, &addon::own_library()?)?;
+    addon::write_zip(&zip, &addon::libraries::own()?)?;
     archive::extract(&zip, &stage.project())
+}
+
+/// Through the editor's own installer, with the top folder stripped if it can be, as the Asset Library has it.
+fn from_installer(stage: &Stage) -> Result<()> {
+    let zip = stage.beside("stealth_kit.zip");
+    addon::write_zip(&zip, &addon::libraries::own()?)?;
+    // The project's scenes cannot be opened until the kit is there.
+    let empty = Stage::outside(stage.engine, &workspace::root().join("rust/xtask/godot/installer_project"))?;
+    let mut godot = empty.godot();
+    godot.args(["--headless", "--editor"]).env("STEALTH_KIT_ZIP", zip);
+    let run = Watch::seconds(120).run(godot)?;
+    ensure!(run.lines.iter().any(|line| line == "installed"), "the installer failed\n{}", log::excerpt(&run.lines));
+    files::copy_tree(&empty.project().join(ADDON), &stage.project().join(ADDON), &[])
 }
 
 /// Tests the last commit, not the work tree.
 fn from_clone(stage: &Stage) -> Result<()> {
-    let (url, clone) = (checkout_url(), stage.beside("clone"));
+    let (url, clone) = (workspace::file_url(&workspace::root()), stage.beside("clone"));
     process::output(Command::new("git").args(["clone", "--depth", "1", &url]).arg(&clone))?;
 
     // A copy spares rebuilding the dependencies. In a shared folder, cargo would later take the clone's build of
@@ -92,7 +111,11 @@ fn verify_game(stage: &Stage) -> Result<()> {
     for (file, text) in [("LICENSE", "MIT"), ("README.md", "Stealth Kit"), (addon::NOTICES, "Mozilla Public License")] {
         ensure!(files::read(&stage.project().join(ADDON).join(file))?.contains(text), "{file} lacks \"{text}\"");
     }
+    let shipped = files::list(&stage.project().join(ADDON), &[])?;
     stage.import_afresh()?;
+    let imported = files::list(&stage.project().join(ADDON), &[])?;
+    let added: Vec<_> = imported.iter().filter(|file| !shipped.contains(file)).collect();
+    ensure!(added.is_empty(), "the addon must ship what the editor added to it: {added:?}");
     demand_detection(stage.godot(), "debug")?;
     let game = stage.export(&stage.engine.release_template().context(NO_TEMPLATE)?)?;
     // The game must stand on its own.

@@ -1,17 +1,28 @@
 //! The tests that need no engine.
 
-use super::Tally;
+use super::{Tally, target};
+use crate::library::{System, cross};
 use crate::process::Watch;
 use crate::workspace;
 use anyhow::Result;
-use std::time::Instant;
+use std::{process::Command, time::Instant};
 
-pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
-    for (package, target) in [("stealth-core", workspace::target()), ("xtask", workspace::target().join("xtask"))] {
+/// For Windows they are Windows programs. For any other named system they are not run.
+pub fn run(system: Option<&System>, filter: &str, tally: &mut Tally) -> Result<()> {
+    for (package, folder) in [("stealth-core", workspace::target()), ("xtask", workspace::target().join("xtask"))] {
         let start = Instant::now();
-        let mut cargo = workspace::cargo();
-        cargo.args(["test", "--quiet", "--no-fail-fast", "--package", package, "--target-dir"]).arg(target);
-        cargo.args(["--all-features", "--", filter]);
+        let mut cargo = match system {
+            None => workspace::cargo(),
+            Some(system) if system.name == "windows" => windows_cargo(system)?,
+            Some(system) => {
+                println!("{package}: not run, since its tests are not built for {}", system.name);
+                continue;
+            }
+        };
+        if system.is_none() {
+            cargo.args(["test", "--target-dir"]).arg(folder);
+        }
+        cargo.args(["--quiet", "--no-fail-fast", "--package", package, "--all-features", "--", filter]);
         let run = Watch::seconds(3600).run(cargo)?;
         let (passed, mut failed) = count(&run.lines);
         if let Some(failure) = run.failure {
@@ -21,6 +32,13 @@ pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
         tally.add_counts(package, passed, failed, start);
     }
     Ok(())
+}
+
+fn windows_cargo(system: &System) -> Result<Command> {
+    cross::check_tools(system)?;
+    let mut cargo = cross::cargo(system, "test")?;
+    target::run_through_wine(&mut cargo)?;
+    Ok(cargo)
 }
 
 /// Sums the closing lines of all test binaries, as (passed, failed).

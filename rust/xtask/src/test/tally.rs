@@ -54,6 +54,15 @@ impl Tally {
         }
     }
 
+    /// Runs one test.
+    pub fn add_result(&mut self, name: &str, test: impl FnOnce() -> Result<()>) {
+        let start = Instant::now();
+        match test() {
+            Ok(()) => self.add_counts(name, 1, 0, start),
+            Err(error) => self.add_error(name, &error),
+        }
+    }
+
     pub fn add_error(&mut self, group: &str, error: &anyhow::Error) {
         self.failed += 1;
         println!("\nFAILED {group}\n  {error:#}");

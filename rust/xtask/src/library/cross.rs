@@ -1,0 +1,145 @@
+//! Builds the release library for a named system, such that it runs on other people's machines.
+
+use super::inspect::OLDEST_GLIBC;
+use super::rust_target::StandardLibrary;
+use super::{Os, System};
+use crate::{files, process, workspace};
+use anyhow::{Context, Result, ensure};
+use std::env::{self, consts::OS};
+use std::path::PathBuf;
+use std::process::Command;
+
+/// The oldest that Godot 4.4 runs on.
+const OLDEST_MACOS: &str = "10.13";
+const OLDEST_IOS: &str = "12.0";
+const OLDEST_ANDROID_API: u32 = 21;
+
+/// Builds the library unless `no_build`, and returns its path.
+pub fn build(system: &System, no_build: bool) -> Result<PathBuf> {
+    let path = folder().join(system.addon_path());
+    if no_build {
+        return super::built(path);
+    }
+    check_tools(system)?;
+    eprintln!("Building for {}. The first time takes a few minutes.", system.name);
+    process::run(cargo(system, "build")?.args(["--release", "--package", "stealth-godot"]))?;
+
+    let linked = folder().join(cargo_target(system)).join("release").join(match system.os {
+        Os::Linux | Os::Android => "libstealth_kit.so",
+        Os::Windows => "stealth_kit.dll",
+        Os::Mac | Os::Ios => "libstealth_kit.dylib",
+        Os::Web => "stealth_kit.wasm",
+    });
+    if system.os == Os::Mac {
+        // With no key it signs ad hoc. Zig itself signs only the arm64 half.
+        files::make_folder(&folder().join("bin"))?;
+        process::output(Command::new("rcodesign").arg("sign").arg(linked).arg(&path))?;
+    } else {
+        files::copy(&linked, &path)?;
+    }
+    Ok(path)
+}
+
+/// Cargo with a subcommand, set up to compile and link for `system`.
+pub fn cargo(system: &System, subcommand: &str) -> Result<Command> {
+    let mut cargo = match system.os {
+        Os::Linux | Os::Windows | Os::Mac => workspace::cargo_like("cargo-zigbuild"),
+        Os::Web | Os::Android | Os::Ios => workspace::cargo(),
+    };
+    cargo.env("CARGO_TARGET_DIR", folder()).args([subcommand, "--target"]);
+    match system.os {
+        Os::Linux => cargo.arg(format!("{}.{}.{}", cargo_target(system), OLDEST_GLIBC.0, OLDEST_GLIBC.1)),
+        _ => cargo.arg(cargo_target(system)),
+    };
+    match system.os {
+        Os::Mac => _ = cargo.env("MACOSX_DEPLOYMENT_TARGET", OLDEST_MACOS),
+        Os::Ios => _ = cargo.env("IPHONEOS_DEPLOYMENT_TARGET", OLDEST_IOS),
+        Os::Android => _ = cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", android_linker()?),
+        Os::Linux | Os::Windows | Os::Web => {}
+    }
+    StandardLibrary::find(system.targets)?.pass_to(&mut cargo);
+    Ok(cargo)
+}
+
+/// Fails, and says how to get it, if a tool that the build needs does not run.
+pub fn check_tools(system: &System) -> Result<()> {
+    const ZIG: Tool = Tool {
+        name: "cargo-zigbuild, with Zig",
+        probe: &["cargo-zigbuild", "zig", "cc", "--", "--version"],
+        remedy: "Run `pip install cargo-zigbuild \"ziglang==0.15.*\"` in an active Python environment",
+    };
+    const SIGNER: Tool = Tool {
+        name: "rcodesign",
+        probe: &["rcodesign", "--version"],
+        remedy: "Run `cargo install --locked --no-default-features apple-codesign`",
+    };
+    const EMSCRIPTEN: Tool = Tool {
+        name: "Emscripten 4",
+        probe: &[if cfg!(windows) { "emcc.bat" } else { "emcc" }, "--version"],
+        remedy: "Install it as https://emscripten.org/docs/getting_started/downloads.html says, and put emcc on PATH",
+    };
+    const XCODE: Tool = Tool {
+        name: "Xcode",
+        probe: &["xcrun", "--sdk", "iphoneos", "--show-sdk-path"],
+        remedy: "Build on a Mac, with Xcode from the App Store",
+    };
+    let tools: &[Tool] = match system.os {
+        Os::Linux | Os::Windows => &[ZIG],
+        Os::Mac => &[ZIG, SIGNER],
+        Os::Web => &[EMSCRIPTEN],
+        Os::Ios => &[XCODE],
+        Os::Android => return android_linker().map(drop),
+    };
+    tools.iter().try_for_each(|tool| tool.demand(&format!("building for {}", system.name)))
+}
+
+pub struct Tool {
+    pub name: &'static str,
+    /// A command that succeeds if the tool is there.
+    pub probe: &'static [&'static str],
+    pub remedy: &'static str,
+}
+
+impl Tool {
+    pub fn demand(&self, job: &str) -> Result<()> {
+        let Tool { name, probe, remedy } = self;
+        let printed = process::output(Command::new(probe[0]).args(&probe[1..]).env("RUST_BACKTRACE", "0"));
+        printed.map(drop).with_context(|| format!("{job} needs {name}. {remedy}. The cause"))
+    }
+}
+
+/// Apart from the plain build's, whose macros and build scripts would otherwise be built again at each change-over.
+fn folder() -> PathBuf {
+    workspace::target().join("cross")
+}
+
+fn cargo_target(system: &System) -> &'static str {
+    if system.os == Os::Mac { "universal2-apple-darwin" } else { system.targets[0] }
+}
+
+fn android_linker() -> Result<PathBuf> {
+    const REMEDY: &str = "Install the NDK in Android Studio's SDK Manager, and set $ANDROID_NDK_HOME to its folder";
+    let ndk =
+        env::var_os("ANDROID_NDK_HOME").with_context(|| format!("building for android needs the NDK. {REMEDY}"))?;
+    let (host, suffix) = (if OS == "macos" { "darwin" } else { OS }, if cfg!(windows) { ".cmd" } else { "" });
+    let linker = PathBuf::from(ndk).join(format!(
+        "toolchains/llvm/prebuilt/{host}-x86_64/bin/aarch64-linux-android{OLDEST_ANDROID_API}-clang{suffix}"
+    ));
+    ensure!(linker.is_file(), "there is no {}. {REMEDY}", linker.display());
+    Ok(linker)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_tool_is_named_with_its_remedy() {
+        let tool = Tool { name: "a lathe", probe: &["stealth-kit-has-no-such-tool"], remedy: "Buy one" };
+        let error = format!("{:#}", tool.demand("turning").unwrap_err());
+        assert!(
+            error.starts_with("turning needs a lathe. Buy one. The cause: cannot start stealth-kit-has"),
+            "{error}"
+        );
+    }
+}
