@@ -6,6 +6,7 @@ extends Node
 
 const TestCase := preload("res://tests/support/test_case.gd")
 const HEARTBEAT_MSEC := 5000
+const NEEDS := "\n## Needs:"
 
 var _filter := ""
 var _skip_2d := false
@@ -36,6 +37,10 @@ func _process(_delta: float) -> void:
 
 
 func _run_file(file: String) -> void:
+	var lacking := _needs_of(file).filter(func(need): return not TestCase.engine_has(need))
+	if not lacking.is_empty():
+		print("@@ begin %s\n@@ skip %s\n@@ end" % [file, lacking[0]])
+		return
 	var script := load("res://tests/" + file) as GDScript
 	if script == null or not script.can_instantiate():
 		_reject(file, "the script does not compile, or is an editor test without @tool")
@@ -94,6 +99,14 @@ func _drive(test: TestCase, method: String, finished: Array) -> void:
 
 func _reject(file: String, reason: String) -> void:
 	print("@@ begin %s\n@@ fail %s\n@@ end" % [file, reason])
+
+
+## The words of the file's "## Needs:" line. It is read as text, since the file may not compile without them.
+static func _needs_of(file: String) -> Array:
+	var source := FileAccess.get_file_as_string("res://tests/" + file)
+	if NEEDS not in source:
+		return []
+	return Array(source.get_slice(NEEDS, 1).get_slice("\n", 0).strip_edges().split(" ", false))
 
 
 static func _test_methods(script: GDScript) -> Array[String]:

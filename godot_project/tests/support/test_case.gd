@@ -94,6 +94,19 @@ func allow_message(text: String) -> void:
 	print("@@ allow ", text)
 
 
+## Whether the engine has this class or feature tag. If not, the test counts as skipped, and should return.
+func needs(class_or_feature: String) -> bool:
+	if engine_has(class_or_feature):
+		return true
+	check_count += 1
+	print("@@ skip ", class_or_feature)
+	return false
+
+
+static func engine_has(class_or_feature: String) -> bool:
+	return ClassDB.class_exists(class_or_feature) or OS.has_feature(class_or_feature)
+
+
 func _judge(held: bool, what: String, detail: String) -> bool:
 	check_count += 1
 	if not held:

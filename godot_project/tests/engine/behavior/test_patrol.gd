@@ -98,6 +98,8 @@ func test_a_guard_that_is_disabled_paused_or_not_the_authority_stands_still() ->
 		switch[0].set(switch[1], switch[3])
 		await seconds(0.3)
 		check_near(where(sentry).distance_to(stood), 0.6, 0.08, "after " + switch[1])
+	if not needs("SceneMultiplayer"):
+		return
 	sentry.body.set_multiplayer_authority(2)
 	var last := where(sentry)
 	await seconds(1.0)

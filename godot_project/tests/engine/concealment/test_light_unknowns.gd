@@ -71,9 +71,11 @@ func test_a_texture_with_no_image_warns() -> void:
 
 
 func test_an_image_that_comes_late_is_read() -> void:
+	if not needs("FastNoiseLite"):
+		return
 	await get_tree().physics_frame
 	var even: Gradient = make("Gradient", {"colors": PackedColorArray([Color.GRAY, Color.GRAY])})
-	var noise := {"width": 64, "height": 64, "noise": FastNoiseLite.new(), "color_ramp": even}
+	var noise := {"width": 64, "height": 64, "noise": make("FastNoiseLite"), "color_ramp": even}
 	var texture: Texture2D = make("NoiseTexture", noise)
 	_add_lamp("Late", texture)
 	check_eq(texture.get_image(), null, "the image before this tick")

@@ -102,6 +102,8 @@ func test_bodies_that_come_and_go_count_within_two_ticks() -> void:
 
 
 func test_an_edited_cell_counts_within_two_ticks() -> void:
+	if not is_2d and not needs("GridMap"):
+		return
 	var map := make_map()
 	for i in 400:
 		set_cell(map, Vector3(i % 20, 0, i / 20 + 3))
@@ -115,6 +117,8 @@ func test_an_edited_cell_counts_within_two_ticks() -> void:
 
 
 func test_a_map_whose_script_answers_for_data_is_not_asked_for_it() -> void:
+	if not is_2d and not needs("GridMap"):
+		return
 	var map := make_map()
 	var script := GDScript.new()
 	script.source_code = "extends %s\nvar asked := 0\nfunc _get(key):\n\tasked += int(key == &'data')" % map.get_class()

@@ -189,6 +189,8 @@ func test_handlers_may_free_and_refresh_other_cones() -> void:
 
 
 func test_the_built_in_material_shows_the_meter_also_on_a_client() -> void:
+	if not needs("SceneMultiplayer"):
+		return
 	add_character(OUT_OF_VIEW)
 	var guard: Node = add_guard()
 	var meter := add_meter(guard)

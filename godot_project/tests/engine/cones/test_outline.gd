@@ -34,6 +34,8 @@ func test_the_outline_is_the_sight_rule_on_seeded_levels() -> void:
 
 
 func test_shadows_rest_on_the_corners_of_collision_that_is_built_late() -> void:
+	if not is_2d and not needs("CSGBox3D"):
+		return
 	if is_2d:
 		var tiles := TileSet.new()
 		tiles.tile_size = Vector2i(32, 32)

@@ -33,6 +33,8 @@ func test_the_budget_holds_and_starves_nobody():
 
 
 func test_events_are_the_same_at_any_thread_count():
+	if not needs("threads"):
+		return
 	var logs = []
 	var threads = []
 	for count in [1, 4]:
@@ -64,7 +66,9 @@ func test_counters_are_custom_monitors():
 	add_character(Vector3(0, 0, -4))
 	await settle()
 	check_eq(Performance.get_custom_monitor("Stealth Kit/Guards"), 3)
-	check(Performance.get_custom_monitor("Stealth Kit/Tick (usec)") > 0)
+	var is_timed = func(): return Performance.get_custom_monitor("Stealth Kit/Tick (usec)") > 0
+	# A browser's clock has steps of 100 µs.
+	check(await until(is_timed, 5.0 if OS.has_feature("web") else 0.0))
 
 
 func test_a_world_with_no_target_takes_no_share_of_the_budget():

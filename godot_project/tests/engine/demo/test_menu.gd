@@ -37,6 +37,8 @@ func test_restart_after_being_caught() -> void:
 
 
 func test_the_benchmark_shows_its_results() -> void:
+	if not needs("pc"):
+		return
 	time_limit = 180.0
 	check_eq(_main.screen.get_node("%Benchmark").pressed.get_connections().size(), 1, "the button's handlers")
 	var viewer: Control = load("res://benchmark/viewer.tscn").instantiate()

@@ -1,4 +1,5 @@
 extends "res://tests/engine/level_tools/level_case.gd"
+## Needs: CSGBox3D GridMap
 
 
 func _floors() -> Dictionary:

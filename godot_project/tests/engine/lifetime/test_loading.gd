@@ -33,6 +33,8 @@ func _load_in_background(path: String) -> PackedScene:
 
 
 func test_a_level_loaded_and_built_on_threads_works_a_hundred_times():
+	if not needs("threads"):
+		return
 	var path = "user://level_%d_%s.tscn" % [OS.get_process_id(), variant]
 	check_eq(ResourceSaver.save(_pack_level(), path), OK)
 	await ticks(2)

@@ -117,6 +117,8 @@ func test_a_logger_that_causes_warnings_does_not_hold_up_the_frame():
 
 
 func test_a_logger_may_wait_for_a_thread_that_asks():
+	if not needs("threads"):
+		return
 	var ask_on_a_thread = func():
 		var thread = Thread.new()
 		thread.start(func(): return StealthServer.sight_scale)
@@ -157,6 +159,8 @@ func test_a_wrong_answer_is_made_text_outside_the_lock():
 
 
 func test_a_scripted_peer_gets_true_answers():
+	if not needs("SceneMultiplayer"):
+		return
 	var peer = Peer.new()
 	peer.on_use = ask
 	var before = multiplayer.multiplayer_peer
@@ -167,6 +171,8 @@ func test_a_scripted_peer_gets_true_answers():
 
 
 func test_the_server_may_be_set_from_several_threads():
+	if not needs("threads"):
+		return
 	var set_often = func(_index):
 		for i in 2000:
 			StealthServer.hearing_scale = 2.0
@@ -193,8 +199,10 @@ func test_a_scripted_viewport_gets_true_answers_as_rays_are_set_up():
 
 
 func test_the_first_guard_of_a_client_takes_no_report():
+	if not needs("SceneMultiplayer"):
+		return
 	var level = place(make("Marker"), Vector3.ZERO)
-	var api = SceneMultiplayer.new()
+	var api = make("SceneMultiplayer")
 	var peer = Peer.new()
 	peer.on_use = func(): pass
 	peer.number = 7

@@ -1,6 +1,7 @@
 extends "res://tests/support/stage.gd"
 ## Runs each GDScript sample of the manual on the node that it is written for, in a small level, and calls its public
 ## methods. Any error fails the test. xtask copies the manual here.
+## Needs: RegEx
 
 const MANUAL := "res://tests/manual"
 

@@ -36,6 +36,8 @@ func test_mixed_levels_with_every_kind_of_body() -> void:
 
 
 func test_maps_of_cells() -> void:
+	if not is_2d and not needs("GridMap"):
+		return
 	for turned: bool in [false, true]:
 		var map := make_map()
 		for _cell in 60 if is_2d else 500:

@@ -1,4 +1,5 @@
 extends "comparison_case.gd"
+## Needs: CSGBox3D
 
 
 func variants() -> Array:

@@ -38,6 +38,8 @@ func test_fifty_thousand_shapes_are_mirrored_whole() -> void:
 
 
 func test_an_edited_cell_of_a_large_map_counts_in_time() -> void:
+	if not is_2d and not needs("GridMap"):
+		return
 	var map := make_map()
 	for i in 10_000:
 		set_cell(map, Vector3(i % 100, 0, i / 100 + 2))

@@ -152,6 +152,8 @@ func test_an_edited_mesh_changes_for_all_its_users() -> void:
 
 
 func test_maps_of_cells_follow_their_edits() -> void:
+	if not is_2d and not needs("GridMap"):
+		return
 	var map: Node = place(make_map(), Vector3(0.5, 0, 0))
 	var cell := WALL + Vector3(-0.5, 0, 0)
 	set_cell(map, ASIDE)

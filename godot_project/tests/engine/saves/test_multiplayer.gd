@@ -1,5 +1,6 @@
 extends "res://tests/support/stage.gd"
 ## A server and its clients on loopback, each in a viewport with its own world.
+## Needs: ENetMultiplayerPeer
 
 var _peers := []
 

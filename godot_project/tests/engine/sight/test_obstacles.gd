@@ -164,6 +164,8 @@ func test_during_the_lose_delay_the_rate_is_zero_and_the_position_frozen():
 
 
 func test_walls_that_build_their_collision_late_are_never_seen_through():
+	if not is_2d and not (needs("GridMap") and needs("CSGBox3D")):
+		return
 	for wall in _late_walls():
 		var guard = add_guard()
 		var spotted = record(guard.target_spotted)
@@ -181,13 +183,13 @@ func test_walls_that_build_their_collision_late_are_never_seen_through():
 func _late_walls():
 	if is_2d:
 		return [_tile_wall()]
-	var csg = CSGBox3D.new()
+	var csg = make("CSGBox")
 	csg.use_collision = true
 	csg.size = Vector3(6, 4, 0.4)
 	csg.position = Vector3(0, 2, -3)
 	var box = BoxShape3D.new()
 	box.size = Vector3(8, 8, 1)
-	var grid = GridMap.new()
+	var grid = make("GridMap")
 	grid.mesh_library = MeshLibrary.new()
 	grid.mesh_library.create_item(0)
 	grid.mesh_library.set_item_mesh(0, BoxMesh.new())

@@ -89,6 +89,8 @@ func test_a_body_that_stops_being_a_target_blocks():
 
 
 func test_targets_that_build_their_own_collision_take_few_more_casts():
+	if not is_2d and not needs("CSGBox3D"):
+		return
 	var row = _add_row(30)
 	if not is_2d:
 		for body in row:

@@ -135,10 +135,12 @@ func _cut_doorway(wall_start: Vector2i, along: Vector2i, wall_length: int) -> vo
 
 func _build_rooms() -> void:
 	add_ground(Rect2(0, 0, _rows[0].length() * CELL, _rows.size() * CELL))
-	var runs := RegEx.create_from_string("#+")
 	for y in _rows.size():
-		for run in runs.search_all(_rows[y]):
-			add_block(Rect2(run.get_start() * CELL, y * CELL, run.get_string().length() * CELL, CELL))
+		var start: int = _rows[y].find("#")
+		while start >= 0:
+			var end: int = _rows[y].length() - _rows[y].substr(start).lstrip("#").length()
+			add_block(Rect2(start * CELL, y * CELL, (end - start) * CELL, CELL))
+			start = _rows[y].find("#", end)
 	await bake_level(AGENT_RADIUS, FINE_CELL)
 
 

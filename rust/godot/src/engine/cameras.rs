@@ -1,6 +1,8 @@
 //! What a viewport shows of its world.
 
-use godot::classes::{Viewport, VisualInstance3D};
+use std::sync::LazyLock;
+
+use godot::classes::{ClassDb, Viewport, VisualInstance3D};
 use godot::prelude::*;
 use stealth_core::glam::{Mat4, Vec3, Vec4};
 use stealth_core::host::Frustum;
@@ -17,6 +19,9 @@ pub struct CameraView {
     pub has_camera: bool,
 }
 
+/// An engine may be built without it.
+static HAS_XR: LazyLock<bool> = LazyLock::new(|| ClassDb::singleton().class_has_method("Viewport", "is_using_xr"));
+
 pub trait Cameras: Dim {
     /// `None` if the viewport shows nothing of the world with that physics space.
     fn view_of(viewport: &Gd<Viewport>, space: Rid) -> Option<CameraView>;
@@ -30,7 +35,7 @@ impl Cameras for Dim3 {
         let camera = viewport.get_camera_3d().filter(|camera| camera.is_inside_tree())?;
         Self::world_of(viewport).filter(|world| world.get_space() == space)?;
         // A headset has its own projections, and turns its cameras after the game's code has run.
-        let to_clip = if viewport.is_using_xr() {
+        let to_clip = if *HAS_XR && viewport.is_using_xr() {
             Mat4::ZERO
         } else {
             let columns = camera.get_camera_projection().cols.map(|column| column.to_array());

@@ -28,8 +28,9 @@ impl Stage<'_> {
 
     /// Returns the page of a web game without threads, made from `shell`. Tests are exported too, as text.
     pub fn export_web(&self, template: &Path, shell: &Path) -> Result<PathBuf> {
+        self.configure("[editor]\nexport/convert_text_resources_to_binary=false\n")?;
         let preset = "platform=\"Web\"\nexport_filter=\"all_resources\"\nscript_export_mode=0\n\
-                      include_filter=\"*.txt, *.md, *.json\"\nexclude_filter=\"\"";
+                      include_filter=\"*.txt, *.md, *.json, *.cfg\"\nexclude_filter=\"\"";
         let options = format!(
             "variant/extensions_support=true\nvariant/thread_support=false\nhtml/custom_html_shell={}",
             quoted(shell)

@@ -12,6 +12,8 @@ const PAGE: &str = include_str!("../../godot/test_page.html");
 /// What the page puts before each line of Godot's, and before its exit code.
 const LINE: &str = "] \"godot: ";
 const EXIT: &str = "exit code ";
+/// Godot without threads prints this as it ends, with no extension loaded too.
+const GODOTS_OWN_LEAK: &str = "Pages in use exist at exit in PagedAllocator: N16WorkerThreadPool5GroupE";
 
 pub struct Browser {
     program: PathBuf,
@@ -63,7 +65,8 @@ fn is_root(_: &Stage) -> bool {
 /// Picks Godot's output from Chromium's log. With none, the log is left whole, since it says why.
 fn from_console(chromium: Run) -> Run {
     let text = |line: &String| Some(line.split_once(LINE)?.1.rsplit_once("\", source: ")?.0.to_owned());
-    let lines: Vec<String> = chromium.lines.iter().filter_map(text).collect();
+    let lines: Vec<String> =
+        chromium.lines.iter().filter_map(text).filter(|line| !line.ends_with(GODOTS_OWN_LEAK)).collect();
     let failure = chromium.failure.or(match lines.iter().find_map(|line| line.strip_prefix(EXIT)) {
         Some("0") => None,
         Some(code) => Some(format!("ended with {EXIT}{code}")),

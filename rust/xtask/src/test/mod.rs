@@ -88,6 +88,7 @@ fn run_suites(plan: &Plan, target: &Target, tally: &mut Tally) -> Result<()> {
         tally.add_error("import", &error);
     }
 
+    let may_skip = !matches!(target, Target::Host);
     let workers = thread::available_parallelism().map_or(2, |cores| cores.get().max(2));
     let (queue, tally) = (Mutex::new(jobs.into_iter()), Mutex::new(tally));
     let next = || queue.lock().unwrap().next();
@@ -97,7 +98,7 @@ fn run_suites(plan: &Plan, target: &Target, tally: &mut Tally) -> Result<()> {
                 while let Some((suite, files)) = next() {
                     let start = Instant::now();
                     match suite.run(&stage, target, &files, filter) {
-                        Ok(run) => tally.lock().unwrap().add(suite.title, &transcript::judge(&run), start),
+                        Ok(run) => tally.lock().unwrap().add(suite.title, &transcript::judge(&run, may_skip), start),
                         Err(error) => tally.lock().unwrap().add_error(suite.title, &error),
                     }
                 }

@@ -39,7 +39,7 @@ pub fn web_game(engine: &Engine, browser: &Browser, libraries: &Libraries) -> Re
     addon::write_zip(&stage.beside("stealth_kit.zip"), libraries)?;
     archive::extract(&stage.beside("stealth_kit.zip"), &stage.project())?;
     stage.import_afresh()?;
-    let run = browser.run(&stage, &["--quit-after", "600"], Watch::seconds(300))?;
+    let run = browser.run(&stage, &["--audio-driver", "Dummy", "--quit-after", "600"], Watch::seconds(300))?;
     log::demand_clean("the web game", &run)?;
     let spotted = run.lines.iter().any(|line| line.starts_with("spotted Player"));
     ensure!(spotted, "the guard spotted nobody in the browser\n{}", log::excerpt(&run.lines));

@@ -58,6 +58,7 @@ impl Suite {
         let is_web = matches!(target, Target::Web(_));
         match self.host {
             Host::Headless if is_web && self.settings.contains(&THREADS) => Some("since the web has no threads"),
+            Host::Headless if is_web && self.settings.contains(&JOLT) => Some("since a web template may lack Jolt"),
             Host::Window | Host::Editor | Host::CountedHeap if !matches!(target, Target::Host) => {
                 Some("since another Godot runs only the headless suites")
             }

@@ -22,19 +22,22 @@ pub struct Verdict {
     pub name: String,
     pub problems: Vec<String>,
     pub log: Vec<String>,
+    /// The class or feature for want of which it was skipped.
+    pub lacking: Option<String>,
 }
 
 #[derive(Default)]
 pub struct Tally {
     passed: usize,
     failed: usize,
+    skipped: usize,
 }
 
 impl Tally {
     pub fn add(&mut self, group: &str, verdicts: &[Verdict], start: Instant) {
         const SHOWN: usize = 10;
         let failures: Vec<_> = verdicts.iter().filter(|verdict| !verdict.problems.is_empty()).collect();
-        for Verdict { name, problems, log } in &failures {
+        for Verdict { name, problems, log, .. } in &failures {
             println!("\nFAILED {name}  ({group})");
             problems.iter().take(SHOWN).for_each(|problem| println!("  {problem}"));
             if problems.len() > SHOWN {
@@ -42,7 +45,15 @@ impl Tally {
             }
             println!("{}", log::excerpt(log));
         }
-        self.add_counts(group, verdicts.len() - failures.len(), failures.len(), start);
+        let mut skipped = 0;
+        for verdict in verdicts.iter().filter(|verdict| verdict.problems.is_empty()) {
+            if let Some(lacking) = &verdict.lacking {
+                println!("skipped {}  ({group}): this Godot lacks {lacking}", verdict.name);
+                skipped += 1;
+            }
+        }
+        self.skipped += skipped;
+        self.add_counts(group, verdicts.len() - failures.len() - skipped, failures.len(), start);
     }
 
     pub fn add_counts(&mut self, group: &str, passed: usize, failed: usize, start: Instant) {
@@ -69,10 +80,11 @@ impl Tally {
     }
 
     pub fn close(self, filter: &str) -> Result<()> {
-        if self.passed + self.failed == 0 {
+        if self.passed + self.failed + self.skipped == 0 {
             println!("No test ran: none has \"{filter}\" in its name.");
         }
-        println!("{} passed, {} failed", self.passed, self.failed);
+        let skipped = if self.skipped > 0 { format!(", {} skipped", self.skipped) } else { String::new() };
+        println!("{} passed, {} failed{skipped}", self.passed, self.failed);
         if self.failed > 0 || self.passed == 0 { Err(Failed.into()) } else { Ok(()) }
     }
 }

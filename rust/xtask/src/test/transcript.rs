@@ -42,7 +42,8 @@ impl Section {
 }
 
 /// A verdict for each test, and a failed one for trouble outside them, such as a leak at exit.
-pub fn judge(run: &Run) -> Vec<Verdict> {
+/// An editor has every class and feature, so only another Godot `may_skip`.
+pub fn judge(run: &Run, may_skip: bool) -> Vec<Verdict> {
     let mut verdicts = Vec::new();
     let mut outside = Section::named("outside any test");
     let mut current: Option<Section> = None;
@@ -54,6 +55,8 @@ pub fn judge(run: &Run) -> Vec<Verdict> {
             ("begin", name) => current = Some(Section::named(name)),
             ("end", _) => verdicts.extend(current.take().map(Section::close)),
             ("fail", reason) => section.verdict.problems.push(reason.to_owned()),
+            ("skip", need) if may_skip => section.verdict.lacking = Some(need.to_owned()),
+            ("skip", need) => section.verdict.problems.push(format!("it needs {need}, which the editor lacks")),
             ("allow", text) => section.announced.push((text.to_owned(), None)),
             ("expect", rest) => match rest.split_once(' ').map(|(count, text)| (count.parse(), text)) {
                 Some((Ok(count), text)) => section.expect(text, count),
@@ -82,7 +85,10 @@ mod tests {
     /// Each problem of a log, as "test: problem".
     fn problems(log: &str, failure: Option<&str>) -> Vec<String> {
         let run = Run { lines: log.lines().map(String::from).collect(), failure: failure.map(String::from) };
-        judge(&run).iter().flat_map(|v| v.problems.iter().map(|problem| format!("{}: {problem}", v.name))).collect()
+        judge(&run, false)
+            .iter()
+            .flat_map(|v| v.problems.iter().map(|problem| format!("{}: {problem}", v.name)))
+            .collect()
     }
 
     fn problems_in_test(body: &str) -> Vec<String> {
@@ -106,6 +112,14 @@ mod tests {
     fn an_allowance_ends_with_its_test() {
         let log = "@@ begin a\n@@ allow far\nERROR: far\n@@ end\n@@ begin b\nERROR: far\n@@ end\n@@ done";
         assert_eq!(problems(log, None), ["b: unexpected ERROR: far"]);
+    }
+
+    #[test]
+    fn only_another_godot_may_skip_a_test() {
+        assert_eq!(problems_in_test("@@ skip Nod3D"), ["a: it needs Nod3D, which the editor lacks"]);
+        let lines = ["@@ begin a", "@@ skip threads", "@@ end", "@@ done"].map(String::from).into();
+        let verdicts = judge(&Run { lines, failure: None }, true);
+        assert_eq!((verdicts[0].lacking.as_deref(), verdicts[0].problems.len()), (Some("threads"), 0));
     }
 
     #[test]

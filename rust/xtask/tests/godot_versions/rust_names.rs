@@ -21,6 +21,7 @@ const MEMBERS: &[(&str, &str)] = &[
     ("SceneTree", "node_added node_removed physics_frame"),
     ("TabContainer", "set_current_tab"),
     ("TileMap TileMapLayer", "tile_set _tile_data_runtime_update"),
+    ("Viewport", "is_using_xr"),
 ];
 
 /// Names that the code looks for at run time and can do without, with the versions whose API lacks them.
