@@ -153,3 +153,29 @@ mod tests {
         assert!(run.failure.unwrap().contains("time limit"));
     }
 }
+
+#[cfg(all(test, windows))]
+mod windows_tests {
+    use super::*;
+
+    fn shell(watch: Watch, script: &str) -> Run {
+        let folder = tempfile::tempdir().unwrap();
+        crate::files::write(&folder.path().join("run.bat"), script.replace('\n', "\r\n")).unwrap();
+        let mut command = Command::new("cmd");
+        command.arg("/c").arg(folder.path().join("run.bat"));
+        watch.run(command).unwrap()
+    }
+
+    #[test]
+    fn both_streams_arrive_in_order_and_without_carriage_returns() {
+        let run = shell(Watch::seconds(60), "@echo off\necho a\necho b>&2\necho c\nexit 3");
+        assert_eq!(run.lines, ["a", "b", "c"]);
+        assert!(run.failure.unwrap().contains('3'));
+    }
+
+    #[test]
+    fn a_program_is_stopped_at_the_time_limit() {
+        let run = shell(Watch::seconds(1), "@echo off\n:again\ngoto again");
+        assert!(run.failure.unwrap().contains("time limit"));
+    }
+}

@@ -67,6 +67,22 @@ mod tests {
     }
 
     #[test]
+    #[cfg(windows)]
+    fn a_file_that_windows_has_loaded_is_replaced() {
+        use std::process::{Command, Stdio};
+        let (folder, new, _) = new_and_old();
+        let loaded = folder.path().join("bin/shell.exe");
+        files::copy(std::env::var_os("ComSpec").unwrap().as_ref(), &loaded).unwrap();
+        // It runs until its input is closed, which `wait` does.
+        let mut shell = Command::new(&loaded).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+        let (overwritten, replaced) = (fs::write(&loaded, "new"), file(&new, &loaded));
+        shell.wait().unwrap();
+        assert!(overwritten.is_err(), "the file was not in use");
+        replaced.unwrap();
+        assert_eq!(files::read(&loaded).unwrap(), "new");
+    }
+
+    #[test]
     fn a_file_that_cannot_be_moved_stays_and_the_error_says_what_to_do() {
         let (folder, new, old) = new_and_old();
         let error = replace(&new, &old, |_, _| Err(io::ErrorKind::PermissionDenied.into())).unwrap_err();
