@@ -6,12 +6,9 @@ use super::{Os, System};
 use crate::{files, process, workspace};
 use anyhow::{Context, Result, ensure};
 use std::env::{self, consts::OS};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The oldest that Godot 4.4 runs on.
-const OLDEST_MACOS: &str = "10.13";
-const OLDEST_IOS: &str = "12.0";
 const OLDEST_ANDROID_API: u32 = 21;
 
 /// Builds the library unless `no_build`, and returns its path.
@@ -22,43 +19,53 @@ pub fn build(system: &System, no_build: bool) -> Result<PathBuf> {
     }
     check_tools(system)?;
     eprintln!("Building for {}. The first time takes a few minutes.", system.name);
-    process::run(cargo(system, "build")?.args(["--release", "--package", "stealth-godot"]))?;
-
-    let linked = folder().join(cargo_target(system)).join("release").join(match system.os {
+    let name = match system.os {
         Os::Linux | Os::Android => "libstealth_kit.so",
         Os::Windows => "stealth_kit.dll",
         Os::Mac | Os::Ios => "libstealth_kit.dylib",
         Os::Web => "stealth_kit.wasm",
-    });
-    if system.os == Os::Mac {
-        // With no key it signs ad hoc. Zig itself signs only the arm64 half.
-        files::make_folder(&folder().join("bin"))?;
-        process::output(Command::new("rcodesign").arg("sign").arg(linked).arg(&path))?;
-    } else {
-        files::copy(&linked, &path)?;
+    };
+    let mut linked = Vec::new();
+    for target in system.targets {
+        process::run(cargo(system, target, "build")?.args(["--release", "--package", "stealth-godot"]))?;
+        linked.push(folder().join(target).join("release").join(name));
+    }
+    match system.os {
+        Os::Mac => join_and_sign(&linked, &path)?,
+        _ => files::copy(&linked[0], &path)?,
     }
     Ok(path)
 }
 
-/// Cargo with a subcommand, set up to compile and link for `system`.
-pub fn cargo(system: &System, subcommand: &str) -> Result<Command> {
+/// Cargo with a subcommand, set up to compile and link for one of the system's targets.
+pub fn cargo(system: &System, target: &str, subcommand: &str) -> Result<Command> {
     let mut cargo = match system.os {
         Os::Linux | Os::Windows | Os::Mac => workspace::cargo_like("cargo-zigbuild"),
         Os::Web | Os::Android | Os::Ios => workspace::cargo(),
     };
-    cargo.env("CARGO_TARGET_DIR", folder()).args([subcommand, "--target"]);
-    match system.os {
-        Os::Linux => cargo.arg(format!("{}.{}.{}", cargo_target(system), OLDEST_GLIBC.0, OLDEST_GLIBC.1)),
-        _ => cargo.arg(cargo_target(system)),
-    };
-    match system.os {
-        Os::Mac => _ = cargo.env("MACOSX_DEPLOYMENT_TARGET", OLDEST_MACOS),
-        Os::Ios => _ = cargo.env("IPHONEOS_DEPLOYMENT_TARGET", OLDEST_IOS),
-        Os::Android => _ = cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", android_linker()?),
-        Os::Linux | Os::Windows | Os::Web => {}
+    let glibc = if system.os == Os::Linux { format!(".{}.{}", OLDEST_GLIBC.0, OLDEST_GLIBC.1) } else { String::new() };
+    cargo.env("CARGO_TARGET_DIR", folder()).args([subcommand, "--target", &format!("{target}{glibc}")]);
+    // Each is the oldest system that Godot 4.4 runs on.
+    match target {
+        "x86_64-apple-darwin" => _ = cargo.env("MACOSX_DEPLOYMENT_TARGET", "10.13"),
+        "aarch64-apple-darwin" => _ = cargo.env("MACOSX_DEPLOYMENT_TARGET", "11.0"),
+        "aarch64-apple-ios" => _ = cargo.env("IPHONEOS_DEPLOYMENT_TARGET", "12.0"),
+        "aarch64-linux-android" => _ = cargo.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER", android_linker()?),
+        _ => {}
     }
-    StandardLibrary::find(system.targets)?.pass_to(&mut cargo);
+    StandardLibrary::find(target)?.pass_to(&mut cargo);
     Ok(cargo)
+}
+
+/// With no key, rcodesign signs ad hoc. Zig itself signs only for arm64.
+fn join_and_sign(parts: &[PathBuf], path: &Path) -> Result<()> {
+    let scratch = workspace::scratch()?;
+    let universal = scratch.path().join(path.file_name().unwrap_or_default());
+    process::output(
+        Command::new("rcodesign").args(["macho-universal-create", "--output"]).arg(&universal).args(parts),
+    )?;
+    process::output(Command::new("rcodesign").arg("sign").arg(&universal))?;
+    files::copy(&universal, path)
 }
 
 /// Fails, and says how to get it, if a tool that the build needs does not run.
@@ -111,10 +118,6 @@ impl Tool {
 /// Apart from the plain build's, whose macros and build scripts would otherwise be built again at each change-over.
 fn folder() -> PathBuf {
     workspace::target().join("cross")
-}
-
-fn cargo_target(system: &System) -> &'static str {
-    if system.os == Os::Mac { "universal2-apple-darwin" } else { system.targets[0] }
 }
 
 fn android_linker() -> Result<PathBuf> {

@@ -12,18 +12,12 @@ pub enum StandardLibrary {
 }
 
 impl StandardLibrary {
-    pub fn find(targets: &[&str]) -> Result<Self> {
-        let mut missing = Vec::new();
-        for &target in targets {
-            let folder = rustc_prints(&["target-libdir", "--target", target])?;
-            if !folder.is_dir() {
-                rustup(&["target", "add", target]);
-            }
-            if !folder.is_dir() {
-                missing.push(target);
-            }
+    pub fn find(target: &str) -> Result<Self> {
+        let installed = rustc_prints(&["target-libdir", "--target", target])?;
+        if !installed.is_dir() {
+            rustup(&["target", "add", target]);
         }
-        if missing.is_empty() {
+        if installed.is_dir() {
             return Ok(Self::Installed);
         }
         let source = match env::var_os("RUST_SRC_PATH") {
@@ -35,9 +29,8 @@ impl StandardLibrary {
         };
         ensure!(
             source.join("std").is_dir(),
-            "Rust has no standard library for {missing}, and {source} does not hold its source. Run `rustup target \
-             add {missing}`, or set $RUST_SRC_PATH to the `library` folder of the source of this version of Rust",
-            missing = missing.join(" "),
+            "Rust has no standard library for {target}, and {source} does not hold its source. Run `rustup target \
+             add {target}`, or set $RUST_SRC_PATH to the `library` folder of the source of this version of Rust",
             source = source.display(),
         );
         Ok(Self::Source(source))
