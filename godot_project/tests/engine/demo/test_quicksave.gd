@@ -86,5 +86,7 @@ func _picture() -> Array:
 	for guard in level.get_node("Guards").get_children():
 		var behavior := part(guard.name, "StealthBehavior")
 		var suspicion := snappedf(part(guard.name, "SuspicionMeter").suspicion, 0.001)
-		picture.append([guard.transform, suspicion, behavior.state if behavior else &""])
+		# On the web, setting the position of a Node2D that has moved gives it a skew of 1e-7.
+		var pose = guard.transform.orthonormalized() if OS.has_feature("web") else guard.transform
+		picture.append([pose, suspicion, behavior.state if behavior else &""])
 	return picture

@@ -16,11 +16,7 @@ pub fn own() -> Result<Libraries> {
 /// These are meant for other machines, so one that would not run on them all is refused.
 pub fn portable(systems: &[&'static System], no_build: bool) -> Result<Libraries> {
     if !no_build {
-        // All at once, so that a missing tool is not found after half an hour.
-        let mut lacking: Vec<_> = systems.iter().filter_map(|it| cross::check_tools(it).err()).collect();
-        lacking.dedup_by_key(|error| error.root_cause().to_string());
-        let lacking: Vec<_> = lacking.iter().map(|error| format!("{error:#}")).collect();
-        ensure!(lacking.is_empty(), "{}", lacking.join("\nerror: "));
+        cross::check_tools(systems)?;
     }
     let mut libraries = Libraries::new();
     for &system in systems {

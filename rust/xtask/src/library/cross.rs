@@ -11,13 +11,12 @@ use std::process::Command;
 
 const OLDEST_ANDROID_API: u32 = 21;
 
-/// Builds the library unless `no_build`, and returns its path.
+/// Builds the library unless `no_build`, and returns its path. Call `check_tools` first.
 pub fn build(system: &System, no_build: bool) -> Result<PathBuf> {
     let path = folder().join(system.addon_path());
     if no_build {
         return super::built(path);
     }
-    check_tools(system)?;
     eprintln!("Building for {}. The first time takes a few minutes.", system.name);
     let name = match system.os {
         Os::Linux | Os::Android => "libstealth_kit.so",
@@ -64,12 +63,12 @@ fn join_and_sign(parts: &[PathBuf], path: &Path) -> Result<()> {
     process::output(
         Command::new("rcodesign").args(["macho-universal-create", "--output"]).arg(&universal).args(parts),
     )?;
-    process::output(Command::new("rcodesign").arg("sign").arg(&universal))?;
+    process::output(Command::new("rcodesign").args(["sign", "--binary-identifier", "libstealth_kit"]).arg(&universal))?;
     files::copy(&universal, path)
 }
 
-/// Fails, and says how to get it, if a tool that the build needs does not run.
-pub fn check_tools(system: &System) -> Result<()> {
+/// Names every tool that these builds need and that does not run, so that none is found missing after half an hour.
+pub fn check_tools(systems: &[&System]) -> Result<()> {
     const ZIG: Tool = Tool {
         name: "cargo-zigbuild, with Zig",
         probe: &["cargo-zigbuild", "zig", "cc", "--", "--version"],
@@ -90,14 +89,25 @@ pub fn check_tools(system: &System) -> Result<()> {
         probe: &["xcrun", "--sdk", "iphoneos", "--show-sdk-path"],
         remedy: "Build on a Mac, with Xcode from the App Store",
     };
-    let tools: &[Tool] = match system.os {
-        Os::Linux | Os::Windows => &[ZIG],
-        Os::Mac => &[ZIG, SIGNER],
-        Os::Web => &[EMSCRIPTEN],
-        Os::Ios => &[XCODE],
-        Os::Android => return android_linker().map(drop),
-    };
-    tools.iter().try_for_each(|tool| tool.demand(&format!("building for {}", system.name)))
+    let users: [(Tool, &[Os]); 4] = [
+        (ZIG, &[Os::Linux, Os::Windows, Os::Mac]),
+        (SIGNER, &[Os::Mac]),
+        (EMSCRIPTEN, &[Os::Web]),
+        (XCODE, &[Os::Ios]),
+    ];
+    let mut errors = Vec::new();
+    for (tool, users) in users {
+        let names: Vec<_> = systems.iter().filter(|it| users.contains(&it.os)).map(|it| it.name).collect();
+        if !names.is_empty() {
+            errors.extend(tool.demand(&format!("building for {}", names.join(", "))).err());
+        }
+    }
+    if systems.iter().any(|system| system.os == Os::Android) {
+        errors.extend(android_linker().err());
+    }
+    let errors: Vec<_> = errors.iter().map(|error| format!("{error:#}")).collect();
+    ensure!(errors.is_empty(), "{}", errors.join("\nerror: "));
+    Ok(())
 }
 
 pub struct Tool {

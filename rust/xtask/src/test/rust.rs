@@ -35,7 +35,7 @@ pub fn run(system: Option<&System>, filter: &str, tally: &mut Tally) -> Result<(
 }
 
 fn windows_cargo(system: &System) -> Result<Command> {
-    cross::check_tools(system)?;
+    cross::check_tools(&[system])?;
     let mut cargo = cross::cargo(system, system.targets[0], "test")?;
     target::run_through_wine(&mut cargo)?;
     Ok(cargo)
