@@ -41,6 +41,8 @@ impl StandardLibrary {
         if let Self::Source(source) = self {
             // Building the standard library is unstable, and cargo has no other way to be told where its source is.
             cargo.env("RUSTC_BOOTSTRAP", "1").env("__CARGO_TESTS_ONLY_SRC_ROOT", source);
+            // Macros are built again when RUSTC_BOOTSTRAP changes, and with them every other target's library.
+            cargo.env("CARGO_BUILD_BUILD_DIR", workspace::target().join("cross/from-source"));
             cargo.arg("-Zbuild-std=std,panic_unwind");
         }
     }
