@@ -1,7 +1,10 @@
 //! Runs other programs. Godot does not end after a script error, so its runs have time limits.
 
 use anyhow::{Context, Result, bail, ensure};
+use std::env::{self, consts::EXE_SUFFIX};
+use std::ffi::OsStr;
 use std::io::{self, BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
@@ -25,6 +28,12 @@ pub fn output(command: &mut Command) -> Result<String> {
         bail!("`{}` failed ({}): {}", describe(command), output.status, errors.trim());
     }
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// Each place where a program with one of these names could be, in the order of `folders`, which is like $PATH.
+pub fn candidates(folders: &OsStr, names: &[&str]) -> impl Iterator<Item = PathBuf> {
+    env::split_paths(folders)
+        .flat_map(move |folder| names.iter().map(move |name| folder.join(format!("{name}{EXE_SUFFIX}"))))
 }
 
 #[derive(Clone, Copy)]

@@ -13,6 +13,15 @@ pub fn own() -> Result<Libraries> {
     Ok([(System::host()?, library::build(Profile::Release, false)?)].into())
 }
 
+/// The portable library of `target`, and one for this system: the editor needs that, whatever the game is for.
+pub fn for_project(target: Option<&'static System>, profile: Profile, no_build: bool) -> Result<Libraries> {
+    let (mut libraries, host) = (portable(target.as_slice(), no_build)?, System::host()?);
+    if target != Some(host) {
+        libraries.insert(host, library::build(profile, no_build)?);
+    }
+    Ok(libraries)
+}
+
 /// These are meant for other machines, so one that would not run on them all is refused.
 pub fn portable(systems: &[&'static System], no_build: bool) -> Result<Libraries> {
     if !no_build {

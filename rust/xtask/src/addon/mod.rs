@@ -5,7 +5,7 @@ pub mod libraries;
 mod notices;
 mod replace;
 
-use crate::library::{SYSTEMS, System};
+use crate::library::{Profile, SYSTEMS};
 use crate::options::Options;
 use crate::workspace::{self, ADDON};
 use crate::{archive, files};
@@ -37,11 +37,7 @@ pub fn install(mut options: Options) -> Result<()> {
     let project = PathBuf::from(options.finish(1)?.pop().context("name a project: cargo xtask install <folder>")?);
     let project = if project.ends_with("project.godot") { project.with_file_name("") } else { project };
     ensure!(project.join("project.godot").is_file(), "{} holds no project.godot", project.display());
-    let mut libraries = libraries::portable(target.as_slice(), false)?;
-    // The editor needs one too.
-    if !libraries.contains_key(System::host()?) {
-        libraries.extend(libraries::own()?);
-    }
+    let libraries = libraries::for_project(target, Profile::Release, false)?;
     assemble(&project, &libraries)?;
     register(&project)?;
     let addon = project.join(ADDON);
@@ -92,10 +88,8 @@ pub fn copy_sources(project: &Path) -> Result<()> {
         }
     }
     // Last: an open editor that finds this file loads the library at once.
-    let trimmed = workspace::scratch()?;
     let text = gdextension::for_folder(&files::read(&sources.join(gdextension::FILE))?, &addon);
-    files::write(&trimmed.path().join(gdextension::FILE), text)?;
-    replace::file(&trimmed.path().join(gdextension::FILE), &addon.join(gdextension::FILE))
+    replace::text(&text, &addon.join(gdextension::FILE))
 }
 
 /// Lists the extension where Godot looks at start-up. Without that, a game run before the editor has seen the

@@ -8,15 +8,23 @@ use std::{fs, io, path::Path};
 const RETIRED: &str = ".retired-";
 
 pub fn file(from: &Path, to: &Path) -> Result<()> {
-    replace(from, to, |from, to| fs::rename(from, to))
+    replace(|path| files::copy(from, path), to, |from, to| fs::rename(from, to))
+}
+
+pub fn text(text: &str, to: &Path) -> Result<()> {
+    replace(|path| files::write(path, text), to, |from, to| fs::rename(from, to))
 }
 
 /// Writing into a loaded library crashes its process on Unix, so a whole new file takes the name. Windows refuses
 /// even that, but lets the loaded one be renamed; it is deleted by a later call.
-fn replace(from: &Path, to: &Path, rename: impl Fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+fn replace(
+    write: impl FnOnce(&Path) -> Result<()>,
+    to: &Path,
+    rename: impl Fn(&Path, &Path) -> io::Result<()>,
+) -> Result<()> {
     let name = to.file_name().unwrap_or_default().display();
     let incoming = to.with_file_name(format!(".incoming-{name}"));
-    files::copy(from, &incoming)?;
+    write(&incoming)?;
     for entry in fs::read_dir(to.with_file_name(""))?.flatten() {
         if entry.file_name().to_string_lossy().starts_with(RETIRED) {
             let _ = fs::remove_file(entry.path()); // Fails while it is still loaded.
@@ -60,7 +68,7 @@ mod tests {
             true => Err(io::ErrorKind::PermissionDenied.into()),
             false => fs::rename(from, to),
         };
-        replace(&new, &old, like_windows).unwrap();
+        replace(|path| files::copy(&new, path), &old, like_windows).unwrap();
         assert_eq!((files::read(&old).unwrap().as_str(), bin().len()), ("new", 2));
         file(&new, &old).unwrap();
         assert_eq!(bin(), ["kit.dll"]);
@@ -85,7 +93,8 @@ mod tests {
     #[test]
     fn a_file_that_cannot_be_moved_stays_and_the_error_says_what_to_do() {
         let (folder, new, old) = new_and_old();
-        let error = replace(&new, &old, |_, _| Err(io::ErrorKind::PermissionDenied.into())).unwrap_err();
+        let error = replace(|path| files::copy(&new, path), &old, |_, _| Err(io::ErrorKind::PermissionDenied.into()))
+            .unwrap_err();
         assert!(error.to_string().contains("close Godot"));
         assert_eq!(files::list(&folder.path().join("bin"), &[]).unwrap(), ["kit.dll"]);
     }

@@ -6,9 +6,9 @@ mod official;
 
 use crate::files;
 use crate::library::godot_arch;
-use crate::process::Watch;
+use crate::process::{self, Watch};
 use anyhow::{Context, Result, ensure};
-use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::env::consts::{ARCH, OS};
 use std::ffi::OsString;
 use std::path::{self, Path, PathBuf};
 use std::{env, fs::File, process::Command};
@@ -33,9 +33,7 @@ impl Engine {
             let path = path::absolute(on_path.unwrap_or_else(|| named.into()))?;
             return Self::at(&path).context("$GODOT does not name a usable Godot editor");
         }
-        let names = ["godot4", "godot"].map(|name| format!("{name}{EXE_SUFFIX}"));
-        let mut candidates = env::split_paths(folders).flat_map(|folder| names.clone().map(|name| folder.join(name)));
-        match candidates.find_map(|path| Self::at(&path).ok()) {
+        match process::candidates(folders, &["godot4", "godot"]).find_map(|path| Self::at(&path).ok()) {
             Some(engine) => Ok(engine),
             None => install().and_then(|path| Self::at(&path)).context(
                 "there is no Godot 4.4 or later on PATH, and installing one failed. \
@@ -102,7 +100,6 @@ fn template_folder(version: &str) -> String {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use crate::process;
 
     /// A folder with a `godot` that prints `version`.
     fn folder_with(version: &str) -> tempfile::TempDir {

@@ -1,10 +1,10 @@
 //! Runs a staged project as a web export, in a headless Chromium.
 
-use crate::process::{Run, Watch};
+use crate::process::{self, Run, Watch};
 use crate::stage::Stage;
 use crate::{files, workspace};
 use anyhow::{Context, Result};
-use std::env::{self, consts::EXE_SUFFIX};
+use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -22,9 +22,8 @@ pub struct Browser {
 
 impl Browser {
     pub fn find(template: PathBuf) -> Result<Self> {
-        let names = ["chromium", "chromium-browser", "google-chrome"].map(|name| format!("{name}{EXE_SUFFIX}"));
         let folders = env::var_os("PATH").unwrap_or_default();
-        let mut candidates = env::split_paths(&folders).flat_map(|folder| names.clone().map(|name| folder.join(name)));
+        let mut candidates = process::candidates(&folders, &["chromium", "chromium-browser", "google-chrome"]);
         let program = env::var_os("CHROMIUM").map(PathBuf::from).or_else(|| candidates.find(|path| path.is_file()));
         let program = program.context(
             "testing for the web needs Chromium or Chrome on PATH, or in $CHROMIUM. On Debian, run `apt-get install chromium`",

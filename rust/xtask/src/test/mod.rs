@@ -11,12 +11,11 @@ mod transcript;
 
 use crate::addon::libraries;
 use crate::engine::Engine;
-use crate::library::{self, Profile, System};
+use crate::library::{Profile, System};
 use crate::options::Options;
 use crate::stage::Stage;
 use crate::{files, workspace};
 use anyhow::{Result, ensure};
-use std::collections::btree_map::Entry;
 use std::sync::Mutex;
 use std::{path::PathBuf, thread, time::Instant};
 use suite::SUITES;
@@ -73,11 +72,7 @@ fn run_suites(plan: &Plan, target: &Target, tally: &mut Tally) -> Result<()> {
     }
 
     let engine = Engine::find()?;
-    let mut libraries = libraries::portable(plan.system.as_slice(), plan.no_build)?;
-    // The editor imports the project, whichever Godot runs it.
-    if let Entry::Vacant(own) = libraries.entry(System::host()?) {
-        own.insert(library::build(Profile::Dev, plan.no_build)?);
-    }
+    let libraries = libraries::for_project(plan.system, Profile::Dev, plan.no_build)?;
     if let Some(browser) = browser {
         tally.add_result(WEB_GAME, || package::web_game(&engine, browser, &libraries));
     }

@@ -9,7 +9,8 @@ use crate::stage::{NO_TEMPLATE, Stage};
 use crate::workspace::{self, ADDON};
 use crate::{addon, archive, files, log};
 use anyhow::{Context, Result, bail, ensure};
-use std::{fs, path::Path, process::Command};
+use std::path::{Path, PathBuf};
+use std::{fs, process::Command};
 
 const USER_PROJECT: &str = "rust/xtask/godot/user_project";
 
@@ -36,8 +37,7 @@ pub fn run(filter: &str, tally: &mut Tally) -> Result<()> {
 /// From the zip to a guard that spots a player in a browser.
 pub fn web_game(engine: &Engine, browser: &Browser, libraries: &Libraries) -> Result<()> {
     let stage = Stage::outside(engine, &workspace::root().join(USER_PROJECT))?;
-    addon::write_zip(&stage.beside("stealth_kit.zip"), libraries)?;
-    archive::extract(&stage.beside("stealth_kit.zip"), &stage.project())?;
+    archive::extract(&zip_beside(&stage, libraries)?, &stage.project())?;
     stage.import_afresh()?;
     let run = browser.run(&stage, &["--audio-driver", "Dummy", "--quit-after", "600"], Watch::seconds(300))?;
     log::demand_clean("the web game", &run)?;
@@ -61,16 +61,19 @@ fn core_from_git() -> Result<()> {
     Ok(())
 }
 
-fn from_zip(stage: &Stage) -> Result<()> {
+fn zip_beside(stage: &Stage, libraries: &Libraries) -> Result<PathBuf> {
     let zip = stage.beside("stealth_kit.zip");
-    addon::write_zip(&zip, &addon::libraries::own()?)?;
-    archive::extract(&zip, &stage.project())
+    addon::write_zip(&zip, libraries)?;
+    Ok(zip)
+}
+
+fn from_zip(stage: &Stage) -> Result<()> {
+    archive::extract(&zip_beside(stage, &addon::libraries::own()?)?, &stage.project())
 }
 
 /// Through the editor's own installer, with the top folder stripped if it can be, as the Asset Library has it.
 fn from_installer(stage: &Stage) -> Result<()> {
-    let zip = stage.beside("stealth_kit.zip");
-    addon::write_zip(&zip, &addon::libraries::own()?)?;
+    let zip = zip_beside(stage, &addon::libraries::own()?)?;
     // The project's scenes cannot be opened until the kit is there.
     let empty = Stage::outside(stage.engine, &workspace::root().join("rust/xtask/godot/installer_project"))?;
     let mut godot = empty.godot();

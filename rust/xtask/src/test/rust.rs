@@ -5,23 +5,20 @@ use crate::library::{System, cross};
 use crate::process::Watch;
 use crate::workspace;
 use anyhow::Result;
-use std::{process::Command, time::Instant};
+use std::{path::Path, process::Command, time::Instant};
 
 /// For Windows they are Windows programs. For any other named system they are not run.
 pub fn run(system: Option<&System>, filter: &str, tally: &mut Tally) -> Result<()> {
     for (package, folder) in [("stealth-core", workspace::target()), ("xtask", workspace::target().join("xtask"))] {
         let start = Instant::now();
         let mut cargo = match system {
-            None => workspace::cargo(),
+            None => host_cargo(&folder),
             Some(system) if system.name == "windows" => windows_cargo(system)?,
             Some(system) => {
                 println!("{package}: not run, since its tests are not built for {}", system.name);
                 continue;
             }
         };
-        if system.is_none() {
-            cargo.args(["test", "--target-dir"]).arg(folder);
-        }
         cargo.args(["--quiet", "--no-fail-fast", "--package", package, "--all-features", "--", filter]);
         let run = Watch::seconds(3600).run(cargo)?;
         let (passed, mut failed) = count(&run.lines);
@@ -32,6 +29,12 @@ pub fn run(system: Option<&System>, filter: &str, tally: &mut Tally) -> Result<(
         tally.add_counts(package, passed, failed, start);
     }
     Ok(())
+}
+
+fn host_cargo(folder: &Path) -> Command {
+    let mut cargo = workspace::cargo();
+    cargo.args(["test", "--target-dir"]).arg(folder);
+    cargo
 }
 
 fn windows_cargo(system: &System) -> Result<Command> {

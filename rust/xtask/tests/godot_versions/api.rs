@@ -18,7 +18,6 @@ pub static VERSIONS: LazyLock<[Api; 4]> = LazyLock::new(|| {
 /// Holds what needs no object: global functions and constants, and the names of the classes.
 pub const GLOBAL: &str = "@GlobalScope";
 
-#[derive(Default)]
 struct Class {
     parent: Option<String>,
     /// With the hashes of each method, old signatures included.
