@@ -1,21 +1,31 @@
 //! What only the Godot extension needs. **Unstable:** any release may change it.
 
+pub use crate::alarm::{Alarm, AlarmPhase, AlarmSettings, Reserve};
 pub use crate::behavior::agents::Obstacle;
 pub use crate::behavior::level::{Contact, Level, Link, sweep_with_rays};
+pub use crate::behavior::open_way::Ground;
 pub use crate::behavior::search::SearchMapTable;
 pub use crate::behavior::side_path::{FloorHit, find_side_path};
 pub use crate::behavior::walker::{Build, WalkSettings};
 pub use crate::cone::floor::DEPTH as FLOOR_DEPTH;
 pub use crate::cone::probes::probe_rays;
 pub use crate::cover::points::CoverPoints;
+pub use crate::door::{Door, DoorFrame, DoorKey, DoorOrder, DoorSettings, Doorways, Visit};
 pub use crate::frustum::Frustum;
 pub use crate::ground_motion::GroundMotion;
 pub use crate::hearing::stride::{Carriers, Strides};
+pub use crate::hiding::{HidingSpot, HidingSpots};
 pub use crate::light::filter::{DrawnPart, LightFilter};
 pub use crate::light::samples::LightSamples;
 pub use crate::light::units::Exposure;
 pub use crate::light::usage::LightUsage;
 pub use crate::navmesh::{Hint, NavMesh, Surface};
+pub use crate::save::parts::{SavedAlarm, SavedDoor, SavedFinding, SavedPart};
+pub use crate::voice::{Bark, Chorus, Voice};
+
+pub mod animation {
+    pub use crate::animation::*;
+}
 
 pub mod defaults {
     pub use crate::defaults::*;
@@ -26,6 +36,7 @@ use glam::{Vec2, Vec3};
 use crate::behavior::{Behavior, BehaviorKey, Crowd, PatrolPreview, Situation, Step};
 use crate::light::{Light, Pattern};
 use crate::occluders::Occluders;
+use crate::save::Save;
 use crate::sight::Explanation;
 use crate::{Guard, Id, Pose, Target, World};
 
@@ -40,6 +51,16 @@ impl Crowd {
         &mut self.resources.agents.obstacles
     }
 
+    /// Fill them before the members' ticks, and read their visits after.
+    pub fn doorways_mut(&mut self) -> &mut Doorways {
+        &mut self.resources.doorways
+    }
+
+    /// Fill them before the members' ticks, and read which were checked after.
+    pub fn hiding_spots_mut(&mut self) -> &mut HidingSpots {
+        &mut self.resources.hiding_spots
+    }
+
     /// Moves what a member remembers with the ground.
     pub fn carry(&mut self, key: BehaviorKey, motion: GroundMotion) {
         self.carry_member(key, motion);
@@ -49,6 +70,47 @@ impl Crowd {
 impl Behavior {
     pub fn set_walk_settings(&mut self, settings: WalkSettings) {
         self.walk_settings = settings;
+    }
+
+    pub fn set_role(&mut self, is_civilian: bool, keys: &[DoorKey]) {
+        self.is_civilian = is_civilian;
+        keys.clone_into(&mut self.keys);
+    }
+
+    pub fn is_civilian(&self) -> bool {
+        self.is_civilian
+    }
+
+    pub fn keys(&self) -> &[DoorKey] {
+        &self.keys
+    }
+
+    /// Whether its calls go to an alarm.
+    pub fn has_radio(&self) -> bool {
+        self.alarm.has_radio && !self.is_civilian
+    }
+
+    /// It will not call in the evidence that its guard has just found.
+    pub fn keep_quiet(&mut self) {
+        self.keeps_quiet = true;
+    }
+
+    /// Whether it stands at evidence that it found at `place`. If it was drawn away and is at ease again, it goes back
+    /// once. `None` once it is clear that it will not get there.
+    pub fn reach_evidence(&mut self, place: Vec3, has_gone_back: &mut bool) -> Option<bool> {
+        if self.has_come_to(place) {
+            return Some(true);
+        }
+        if self.is_at_ease() {
+            (!std::mem::replace(has_gone_back, true)).then_some(())?;
+            self.investigate(self.settings.space.inward(place));
+        }
+        Some(false)
+    }
+
+    /// The waypoint at which it is waiting.
+    pub fn current_waypoint(&self) -> Option<usize> {
+        self.waypoint()
     }
 
     /// Whether [`Behavior::drain_events`] would give any.
@@ -83,6 +145,16 @@ impl Behavior {
 
     pub fn set_post(&mut self, post: Vec3) {
         self.move_post(post);
+    }
+}
+
+impl Save {
+    pub fn parts(&self) -> &[(String, SavedPart)] {
+        &self.parts
+    }
+
+    pub fn add_part(&mut self, name: String, part: SavedPart) {
+        self.parts.push((name, part));
     }
 }
 
@@ -131,6 +203,15 @@ impl Guard {
     /// Whether it has announced a target as spotted, and not yet as lost.
     pub fn has_open_sightings(&self) -> bool {
         self.memory.current.iter().any(|track| track.announced)
+    }
+
+    /// Whether it has found a body.
+    pub fn is_wary(&self) -> bool {
+        self.is_wary
+    }
+
+    pub fn set_wary(&mut self, is_wary: bool) {
+        self.is_wary = is_wary;
     }
 
     /// Loses sight of every target, and keeps its memory.

@@ -19,14 +19,19 @@ pub mod save;
 pub mod sight;
 pub mod suspicion;
 
+mod alarm;
+mod animation;
 mod defaults;
+mod door;
 mod frustum;
 mod grid;
 mod ground_motion;
+mod hiding;
 mod ids;
 mod navmesh;
 mod pose;
 mod target;
+mod voice;
 mod workers;
 mod world;
 

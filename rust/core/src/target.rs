@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use glam::Vec3;
 use smallvec::SmallVec;
 
@@ -36,6 +38,13 @@ pub struct Target {
     pub evidence: Option<f64>,
     /// The collider of a piece of evidence. To see that is to see the evidence.
     pub collider: Id,
+    /// Whether it is evidence that leaves its finder wary.
+    pub is_body: bool,
+    pub disguise: Option<Arc<str>>,
+    /// It is where its disguise is not allowed.
+    pub is_trespassing: bool,
+    /// It is in a hiding spot, where it is not felt. `cover` is what keeps it from being seen.
+    pub is_hiding: bool,
     id: Id,
     pub(crate) previous_origin: Option<Vec3>,
     pub(crate) velocity: Vec3,
@@ -69,6 +78,10 @@ impl Target {
             light: 1.0,
             evidence: None,
             collider: Id::NONE,
+            is_body: false,
+            disguise: None,
+            is_trespassing: false,
+            is_hiding: false,
             id,
             previous_origin: None,
             velocity: Vec3::ZERO,
@@ -77,6 +90,12 @@ impl Target {
 
     pub fn id(&self) -> Id {
         self.id
+    }
+
+    /// Its disguise, unless it is trespassing.
+    #[inline]
+    pub fn valid_disguise(&self) -> Option<&Arc<str>> {
+        self.disguise.as_ref().filter(|_| !self.is_trespassing)
     }
 
     /// Takes sight points from a box around its body: top, middle, low and both sides. `half_axes` are the box's

@@ -254,6 +254,8 @@ impl World {
             if let Some(suspicion) = evidence.evidence.filter(|suspicion| *suspicion > 0.0) {
                 guards[finder].perceive(Stimulus::at(Cause::Evidence, evidence.origin, None, suspicion));
             }
+            guards[finder].found_body = evidence.is_body;
+            guards[finder].is_wary |= evidence.is_body;
             self.findings.push(Finding { guard: ids[finder], evidence: evidence.id() });
         }
     }

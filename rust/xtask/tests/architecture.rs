@@ -5,8 +5,23 @@ use std::path::{Path, PathBuf};
 
 /// Each may import those before it.
 const LAYERS: [&str; 4] = ["engine", "server", "nodes", "editor"];
-const FEATURES: [&str; 9] =
-    ["targets", "concealment", "guards", "hearing", "mirror", "cones", "behaviors", "saves", "debug"];
+const FEATURES: [&str; 15] = [
+    "targets",
+    "concealment",
+    "guards",
+    "hearing",
+    "mirror",
+    "cones",
+    "behaviors",
+    "doors",
+    "hiding",
+    "evidence",
+    "alarms",
+    "voices",
+    "animation",
+    "saves",
+    "debug",
+];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());

@@ -145,6 +145,11 @@ impl Crowd {
         build: &Build,
         level: &mut dyn Level,
     ) -> Option<Step> {
+        if self.members.get(key)?.seeks_guard() {
+            let helper = self.nearest_guard(key);
+            self.members[key].helper = helper;
+            self.resources.helper = helper.map(|helper| self.members[helper].position());
+        }
         let member = self.members.get_mut(key)?;
         if !(is_in_bounds(situation.body.position) && situation.delta > 0.0) {
             member.freeze();
@@ -155,11 +160,24 @@ impl Crowd {
         Some(member.tick(key, &situation, build, level, &mut self.searches, &mut self.resources))
     }
 
+    /// The guard that a civilian runs to: one of its squad, if it has one.
+    fn nearest_guard(&self, civilian: BehaviorKey) -> Option<BehaviorKey> {
+        let (from, squad) = (self.members[civilian].position(), &self.members[civilian].settings.squad);
+        let guards = self.members.iter().filter(|(_, member)| member.is_on_duty() && !member.is_civilian);
+        let guards = guards.filter(|(_, member)| squad.is_empty() || member.settings.squad == *squad);
+        // Another storey is further than it looks.
+        let distance = |member: &Behavior| ((member.position() - from) * Vec3::new(1.0, 4.0, 1.0)).length();
+        guards.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(key, _)| key)
+    }
+
     /// The members that hear a call from this one.
     pub fn listeners(&self, caller: BehaviorKey) -> impl Iterator<Item = BehaviorKey> {
-        let from = self.members.get(caller).filter(|from| !from.settings.squad.is_empty());
+        let from = self.members.get(caller).filter(|from| from.is_civilian || !from.settings.squad.is_empty());
         self.members.iter().filter_map(move |(key, member)| {
             let from = from?;
+            if from.is_civilian {
+                return from.helper.filter(|helper| *helper == key);
+            }
             let in_earshot = member.position().distance(from.position()) <= from.settings.call_distance;
             (key != caller && in_earshot && member.is_on_duty() && member.settings.squad == from.settings.squad)
                 .then_some(key)

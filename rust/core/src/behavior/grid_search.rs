@@ -52,6 +52,8 @@ type Move = Reverse<(u32, u32, [i32; 2])>;
 pub(super) struct GridSearch {
     /// Circles that the way keeps out of.
     pub circles: Vec<(Vec3, f32)>,
+    /// Lines that the way does not cross. Whoever fills this clears it.
+    pub barriers: Vec<Leg>,
     /// The result, without the start.
     pub way: Vec<Corner>,
     /// Moves tried since this was last taken, with a sweep counting as ten.
@@ -62,7 +64,8 @@ pub(super) struct GridSearch {
 }
 
 impl GridSearch {
-    /// Finds the node nearest to `start` that is a goal, led by an estimate of the distance left.
+    /// Finds the node nearest to `start` that is a goal, led by an estimate of the distance left. It does not go where
+    /// that is infinite.
     pub fn run(
         &mut self,
         start: Vec3,
@@ -92,7 +95,9 @@ impl GridSearch {
                     let place = centre(next, position.y);
                     if level(place - start).length() <= rules.range && !self.closed.contains(&key(next, place.y)) {
                         let total = cost + position.distance(place) + estimate(place);
-                        self.open.push(Reverse((total.to_bits(), grown as u32, next.to_array())));
+                        self.open.extend(
+                            total.is_finite().then(|| Reverse((total.to_bits(), grown as u32, next.to_array()))),
+                        );
                     }
                 }
                 if rules.uses_links {
@@ -156,6 +161,7 @@ impl GridSearch {
             let is_level = (link.exit.y - link.entry.y).abs() < 0.5 * rules.unit;
             let across = Leg { from: link.entry, to: link.exit };
             if is_new
+                && self.barriers.iter().all(|barrier| across.crossing(barrier, rules.unit).is_none())
                 && reaches(terrain, Leg { from: position, to: link.entry }, rules.unit)
                 && !(is_level && self.sweep(across, rules, terrain).is_some())
             {
@@ -182,7 +188,7 @@ impl GridSearch {
         }
         for is_last in [false, true] {
             let leg = Leg { from, to };
-            if level(to - centre).length() > reach || self.crosses_circle(leg, rules.unit) {
+            if level(to - centre).length() > reach || self.is_barred(leg, rules.unit) {
                 return None;
             }
             let via = if reaches(terrain, leg, rules.unit) { None } else { Some(round_corner(leg, rules, terrain)?) };
@@ -196,16 +202,16 @@ impl GridSearch {
     fn is_clear(&mut self, leg: Leg, rules: &Rules, terrain: &mut dyn Level) -> bool {
         let side = leg.direction().cross(Vec3::Y) * 0.9 * rules.inset;
         let is_on_mesh = |shift: Vec3| reaches(terrain, Leg { from: leg.from + shift, to: leg.to + shift }, rules.unit);
-        !self.crosses_circle(leg, rules.unit)
+        !self.is_barred(leg, rules.unit)
             && [Vec3::ZERO, side, -side].into_iter().take(if rules.inset > 0.0 { 3 } else { 1 }).all(is_on_mesh)
             && self.sweep(leg, rules, terrain).is_none()
     }
 
     /// A way may lead out of a circle that it starts in.
-    fn crosses_circle(&self, leg: Leg, unit: f32) -> bool {
+    fn is_barred(&self, leg: Leg, unit: f32) -> bool {
         self.circles.iter().any(|&(middle, radius)| {
             leg.passes(middle, (0.95 * radius).min(0.999 * level(leg.from - middle).length()), unit)
-        })
+        }) || self.barriers.iter().any(|barrier| leg.crossing(barrier, unit).is_some())
     }
 
     fn sweep(&mut self, leg: Leg, rules: &Rules, terrain: &mut dyn Level) -> Option<super::level::Contact> {

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::values::level;
 use super::{Corner, Terrain};
 use crate::Id;
+use crate::navmesh::NavMesh;
 
 /// Where a body that is moved along the ground first touches something that it cannot step over.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +26,26 @@ pub struct Link {
     pub entry: Vec3,
     pub exit: Vec3,
     pub layers: u32,
+}
+
+impl Link {
+    /// Visits those of the links on these layers that start within `reach` of a point, with their ends on the mesh.
+    pub fn visit_near(
+        links: &[Link],
+        mesh: &NavMesh,
+        layers: u32,
+        point: Vec3,
+        reach: f32,
+        unit: f32,
+        visit: &mut dyn FnMut(Link),
+    ) {
+        let on_mesh = |end: Vec3| Some(mesh.nearest(end, unit, layers)?.0);
+        let near = |link: &&Link| link.layers & layers != 0 && link.entry.distance(point) < reach + 2.0 * unit;
+        for link in links.iter().filter(near) {
+            let entry = on_mesh(link.entry).filter(|entry| entry.distance(point) < reach);
+            entry.zip(on_mesh(link.exit)).into_iter().for_each(|(entry, exit)| visit(Link { entry, exit, ..*link }));
+        }
+    }
 }
 
 /// A level as one guard meets it, with its own body and navigation layers. Points are at the height of the mesh.
@@ -58,6 +79,11 @@ pub trait Level: Terrain {
 
     /// The links that start within `reach` of a point.
     fn links_from(&mut self, _point: Vec3, _reach: f32, _visit: &mut dyn FnMut(Link)) {}
+
+    /// The share of a guard's range at which it would notice somebody who crouches at a point, in its light and cover.
+    fn sight_range_at(&mut self, _point: Vec3) -> f32 {
+        1.0
+    }
 
     /// Whether `nearest` and `walk` cost about as much as a path.
     fn is_slow(&mut self) -> bool {

@@ -6,7 +6,7 @@ use super::values::level;
 
 /// A straight piece of a way.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Leg {
+pub(crate) struct Leg {
     pub from: Vec3,
     pub to: Vec3,
 }
@@ -34,6 +34,15 @@ impl Leg {
     /// How far a point is from it along the ground, whatever its height.
     pub fn gap(&self, point: Vec3) -> f32 {
         level(self.closest(point) - point).length()
+    }
+
+    /// How far along it another leg crosses it, seen from above, if that is on one storey.
+    pub fn crossing(&self, other: &Leg, unit: f32) -> Option<f32> {
+        let (own, theirs, apart) = (self.to - self.from, other.to - other.from, other.from - self.from);
+        let [share, across] = [theirs, own].map(|way| apart.cross(way).y / own.cross(theirs).y);
+        let rise = || (self.from + own * share).y - (other.from + theirs * across).y;
+        let meets = (0.0..=1.0).contains(&share) && (0.0..=1.0).contains(&across) && rise().abs() < 1.5 * unit;
+        meets.then(|| share * self.length())
     }
 
     /// Whether it comes within `distance` of a point, on that point's storey.

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// No number that a guard comes by in play is larger, and sums and squares of such numbers stay finite.
 const MOST: f32 = 1e10;
 
-pub(super) struct Range {
+pub(crate) struct Range {
     name: &'static str,
     least: f32,
     most: f32,
@@ -31,7 +31,7 @@ impl Range {
 }
 
 /// A value that is made of numbers of one kind.
-pub(super) trait Numbers: Serialize + Sized {
+pub(crate) trait Numbers: Serialize + Sized {
     /// The same in 64 bits, so that a message can quote a number that is too large for 32.
     type Wide: DeserializeOwned;
 
@@ -78,7 +78,7 @@ impl<T: Numbers> Numbers for Option<T> {
 
 macro_rules! ranges {
     ($($kind:ident: $name:literal, $least:expr, $most:expr;)*) => {$(
-        pub(super) mod $kind {
+        pub(crate) mod $kind {
             use super::*;
 
             const RANGE: Range = Range { name: $name, least: $least, most: $most };

@@ -1,8 +1,12 @@
 //! What the members of a crowd share on a tick: budgets, buffers, and what they know of each other.
 
+use glam::Vec3;
+
 use super::Corner;
 use super::agents::{Agents, Neighbor};
 use super::grid_search::GridSearch;
+use crate::door::Doorways;
+use crate::hiding::HidingSpots;
 
 /// Moves of a grid search that a tick pays for. A longer search is finished, and the next waits until it is paid off.
 const GRID_WORK_PER_TICK: usize = 1500;
@@ -27,6 +31,10 @@ impl QueryBudget {
 pub(crate) struct Resources {
     pub(super) budget: QueryBudget,
     pub agents: Agents,
+    pub doorways: Doorways,
+    pub hiding_spots: HidingSpots,
+    /// Where the guard stands that the member whose tick it is would run to.
+    pub(super) helper: Option<Vec3>,
     pub(super) grid: GridSearch,
     /// Those that are nearest to the member whose tick it is.
     pub(super) neighbors: Vec<Neighbor>,

@@ -13,10 +13,15 @@ impl Guard {
     /// Lets `delta` seconds pass, and tells whether there is something to announce.
     pub(crate) fn integrate<'a>(&mut self, delta: f64, target: impl Fn(Id) -> Option<&'a Target>) -> bool {
         if self.is_active() {
+            self.follow_meter();
             let rate = self.follow_tracks(delta as f32);
             self.repeats.age(delta as f32);
             if let Some(meter) = &mut self.meter {
-                meter.tick(delta, MeterInput { rate, within_reach: false });
+                match &mut self.suspects {
+                    Some(suspects) => suspects.tick(delta, &self.memory.current, meter),
+                    None => meter.tick(delta, MeterInput { rate, within_reach: false }),
+                }
+                self.unmask(&target);
                 self.catch(target);
             }
         }
@@ -35,19 +40,22 @@ impl Guard {
 
     /// Ages broken sightings, focuses on the most suspicious target, and returns its rate.
     fn follow_tracks(&mut self, delta: f32) -> f64 {
-        let (mut best, mut sighting) = (0.0, None);
+        let (mut best, mut most, mut sighting) = (0.0, 0.0, None);
+        let apart = self.suspects.as_deref().zip(self.meter.as_ref());
         for track in &mut self.memory.current {
             if track.seen && !track.in_sight() {
                 track.seen = track.broken_for < self.settings.lose_delay;
                 track.broken_for += delta;
             }
-            let suspected = track.rate > 0.0;
+            let claim = apart.map_or(Some(0.0), |(suspects, meter)| suspects.claim(track.target, meter));
+            let claim = claim.filter(|_| track.rate > 0.0);
+            let suspected = claim.is_some();
             if suspected && !track.suspected {
                 self.stimuli = self.stimuli.wrapping_add(1);
             }
             (track.suspected, track.fresh) = (suspected, false);
-            if track.rate > best {
-                best = track.rate;
+            if let Some(claim) = claim.filter(|claim| (*claim, track.rate) > (most, best)) {
+                (most, best) = (claim, track.rate);
                 let (position, heading) = (track.position, track.heading);
                 sighting = Some(Focus { target: Some(track.target), position, heading, cause: Cause::Sight });
             }
@@ -70,7 +78,8 @@ impl Guard {
                     || (!has_body && target.spans_height(from.y, reach * 0.1));
                 reach > 0.0 && is_level && target.origin.xz().distance(from.xz()) <= reach
             };
-            if meter.state() != State::Chase || !target(track.target).is_some_and(is_near) {
+            let is_found_out = self.suspects.as_ref().is_none_or(|suspects| suspects.is_found_out(track.target));
+            if meter.state() != State::Chase || !is_found_out || !target(track.target).is_some_and(is_near) {
                 track.caught = false;
             } else if track.rate > 0.0 && !track.caught && !track.barred && !meter.catch_due {
                 (track.caught, meter.catch_due, self.caught) = (true, true, track.target);

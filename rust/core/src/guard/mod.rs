@@ -1,11 +1,13 @@
 //! One guard: its settings, what it remembers, and what it has to announce.
 
+mod disguise;
 mod focus;
 mod integrate;
 mod memory;
 mod schedule;
 mod settings;
 mod stimulus;
+mod suspects;
 
 use glam::Vec3;
 use smallvec::SmallVec;
@@ -14,7 +16,7 @@ use crate::hearing::Repeats;
 use crate::occluders::{Occluders, Ray};
 use crate::sight::{self, View};
 use crate::suspicion::Meter;
-use crate::{Id, Pose};
+use crate::{Id, Pose, Target};
 pub use focus::{Cause, Focus};
 use memory::Memory;
 pub use memory::Track;
@@ -22,6 +24,7 @@ use schedule::Schedule;
 pub use settings::GuardSettings;
 use stimulus::Attention;
 pub(crate) use stimulus::Stimulus;
+pub(crate) use suspects::Suspects;
 
 /// Whether a guard takes part in ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -72,6 +75,15 @@ pub struct Guard {
     /// Pairs of a target and what hid it at the last look, if the world records them.
     pub(crate) blockers: Option<Box<Blockers>>,
     sight_scale: f32,
+    pub(crate) suspects: Option<Box<Suspects>>,
+    pub(crate) unmasked: disguise::Unmasked,
+    /// Whether a report has named its focus since the last tick.
+    was_told: bool,
+    /// It has found a body. That, or an alarm, keeps it as keen as a search does.
+    pub(crate) is_wary: bool,
+    pub(crate) is_alarmed: bool,
+    /// Whether the evidence that it found last was a body.
+    pub(crate) found_body: bool,
 }
 
 impl Default for Guard {
@@ -102,6 +114,12 @@ impl Guard {
             resume_after: Id::NONE,
             blockers: None,
             sight_scale: 1.0,
+            suspects: None,
+            unmasked: Vec::new(),
+            was_told: false,
+            is_wary: false,
+            is_alarmed: false,
+            found_body: false,
         }
     }
 
@@ -209,7 +227,7 @@ impl Guard {
 
     /// Gives it a meter, or takes it away, and returns the one that it had.
     pub fn replace_meter(&mut self, meter: Option<Meter>) -> Option<Meter> {
-        self.stirred = true;
+        (self.stirred, self.suspects) = (true, None);
         std::mem::replace(&mut self.meter, meter)
     }
 
@@ -286,6 +304,7 @@ impl Guard {
         self.last_noise = None;
         self.repeats = Repeats::default();
         self.resume_after = Id::NONE;
+        (self.suspects, self.is_wary, self.was_told) = (None, false, false);
     }
 
     /// Takes the next change of sight to announce.
@@ -300,6 +319,7 @@ impl Guard {
     pub fn forget(&mut self, doomed: impl Fn(Id) -> bool) {
         self.lose_sight(&doomed);
         self.memory.forget(&doomed);
+        self.unmasked.retain(|(target, _)| !doomed(*target));
         if let Some(focus) = &mut self.focus {
             focus.target = focus.target.filter(|target| !doomed(*target));
         }
@@ -309,6 +329,16 @@ impl Guard {
     pub fn retract(&mut self, target: Id) {
         self.memory.get_mut(target).into_iter().for_each(|track| track.announced = false);
         self.forget(|other| other == target);
+    }
+
+    /// Notes what this tick's look made of a target.
+    #[inline]
+    pub(crate) fn sight(&mut self, target: &Target, exposure: f32, rate: f32) {
+        let track = self.memory.get_or_add(target.id());
+        (track.position, track.heading) = (target.origin, target.velocity);
+        (track.exposure, track.rate) = (exposure, rate);
+        (track.seen, track.fresh, track.gone, track.broken_for) = (true, true, false, 0.0);
+        self.stirred = true;
     }
 
     pub(crate) fn lose_sight(&mut self, lost: impl Fn(Id) -> bool) {

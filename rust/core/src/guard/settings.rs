@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use crate::hearing::HearingMode;
 use crate::occluders::Filter;
 use crate::sight::View;
@@ -10,6 +12,8 @@ use crate::{Id, Team, defaults};
 pub struct GuardSettings {
     pub view: View,
     pub target_mask: u32,
+    /// A target this near along the ground is felt. 0 feels nothing.
+    pub touch_distance: f32,
     pub obstacle_mask: u32,
     /// Obstacles that hide only crouching targets, for worlds with no height.
     pub low_cover_mask: u32,
@@ -41,6 +45,10 @@ pub struct GuardSettings {
     pub noise_repeat_time: f32,
     pub hearing_mode: HearingMode,
     pub finds_evidence: bool,
+    /// The layers that muffle sound. 0 is `obstacle_mask`.
+    pub sound_mask: u32,
+    /// Their wearers are innocent until they are found out.
+    pub accepted_disguises: Box<[Arc<str>]>,
 }
 
 impl Default for GuardSettings {
@@ -67,6 +75,9 @@ impl Default for GuardSettings {
             noise_repeat_time: defaults::NOISE_REPEAT_TIME as f32,
             hearing_mode: HearingMode::Muffled,
             finds_evidence: true,
+            touch_distance: 0.0,
+            sound_mask: 0,
+            accepted_disguises: Box::default(),
         }
     }
 }

@@ -81,9 +81,17 @@ impl Guard {
             self.attention = if rule.holds == Holds::OneTick { attention } else { Attention::default() };
             self.stimuli = self.stimuli.wrapping_add((rule.holds != Holds::WhileItLasts).into());
         }
+        let named = stimulus.focus.target.filter(|_| matches!(rule.gain, Gain::Add));
+        if named.is_some() {
+            self.was_told = true;
+            self.follow_meter();
+        }
         match (rule.gain, &mut self.meter) {
             (Gain::Spike, Some(meter)) => meter.spike(stimulus.suspicion),
-            (Gain::Add, Some(meter)) => meter.add(stimulus.suspicion),
+            (Gain::Add, Some(meter)) => match self.suspects.as_mut().zip(named) {
+                Some((suspects, target)) => suspects.add(target, stimulus.suspicion, meter),
+                None => meter.add(stimulus.suspicion),
+            },
             (Gain::Rate, _) | (_, None) => {}
         }
         is_best

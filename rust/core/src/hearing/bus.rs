@@ -1,10 +1,9 @@
 //! Carries noises to guards.
 
-use glam::Vec3;
 use rustc_hash::FxHashMap;
 use slotmap::DenseSlotMap;
 
-use super::arrival::Arrival;
+use super::arrival::{Arrival, Buffers};
 use super::path_queue::PathQueue;
 use super::{Heard, HearingMode, Noise, Paths};
 use crate::grid::Grid;
@@ -18,7 +17,7 @@ pub(crate) struct Bus {
     /// The guards that listen, by their places in the world.
     ears: Grid,
     near: Vec<usize>,
-    corners: Vec<Vec3>,
+    buffers: Buffers,
     /// How many of `noises` were made before each guard was reset.
     outdated: FxHashMap<GuardId, usize>,
 }
@@ -67,18 +66,18 @@ impl Bus {
             self.near.sort_unstable();
             for (id, guard) in self.near.iter().map(|&at| (ids[at], &guards[at])) {
                 let is_current = self.outdated.get(&id).is_none_or(|count| number >= *count);
-                let Some(arrival) = Arrival::new(&noise, id, guard, scale).filter(|_| is_current) else { continue };
+                let Some(mut arrival) = Arrival::new(&noise, id, guard, scale).filter(|_| is_current) else { continue };
                 let mode = guard.settings.hearing_mode;
-                if mode == HearingMode::Distance || !arrival.is_blocked(scale.metre, occluders) {
-                    heard.extend(arrival.direct());
-                } else if mode == HearingMode::Muffled {
-                    heard.extend(arrival.muffled());
-                } else {
+                let is_blocked = mode != HearingMode::Distance && arrival.go_through(scale.metre, occluders, paths);
+                if is_blocked && mode == HearingMode::Path {
                     self.waiting.push(arrival);
+                } else {
+                    heard.extend(arrival.muffled());
                 }
             }
         }
         self.outdated.clear();
-        self.waiting.serve(heard, |arrival| arrival.go_round(scale, occluders, paths, &mut self.corners));
+        self.buffers.search.begin_tick();
+        self.waiting.serve(heard, |arrival| arrival.go_round(scale, occluders, paths, &mut self.buffers));
     }
 }

@@ -2,10 +2,13 @@
 
 mod arrival;
 mod bus;
+mod loss;
 mod path_queue;
 mod repeats;
 pub(crate) mod stride;
 mod way_round;
+
+use std::sync::Arc;
 
 use glam::Vec3;
 use smallvec::SmallVec;
@@ -22,9 +25,10 @@ pub use way_round::{NoPaths, Paths};
 pub enum HearingMode {
     /// In a straight line, through anything.
     Distance,
-    /// An obstacle between halves the noise's radius.
+    /// Obstacles between halve the noise's radius, but for those that have a loss of their own.
     Muffled,
-    /// Where the straight line is blocked, by the way that a walker would take. A closed door stops it.
+    /// Where the straight line is blocked, by the loudest way: round as a walker would go, or through obstacles that
+    /// have a loss of their own. Any other obstacle stops it.
     Path,
 }
 
@@ -46,13 +50,15 @@ pub struct Noise {
     /// The guards' bodies that the source is part of. Those guards ignore it.
     pub carriers: SmallVec<[Id; 2]>,
     pub team: Team,
+    /// Guards that accept this on `target` ignore the noise.
+    pub disguise: Option<Arc<str>>,
 }
 
 impl Noise {
     pub fn new(position: Vec3, radius: f32, intensity: f32) -> Noise {
         let (source, target, collider) = (Id::NONE, Id::NONE, Id::NONE);
         let (carriers, team) = Default::default();
-        Noise { position, radius, intensity, tag: 0, source, target, collider, carriers, team }
+        Noise { position, radius, intensity, tag: 0, source, target, collider, carriers, team, disguise: None }
     }
 }
 

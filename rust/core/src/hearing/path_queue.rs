@@ -56,7 +56,7 @@ impl PathQueue {
         }
         let room = self.waiting.len().min(MOST_PATHS * TICKS);
         self.has_overflowed |= room < self.waiting.len();
-        heard.extend(self.waiting.drain(room..).filter_map(|waiting| waiting.arrival.muffled()));
+        heard.extend(self.waiting.drain(room..).filter_map(|waiting| waiting.arrival.so_far()));
 
         let needed: f32 = self.waiting.iter().map(|waiting| (waiting.ticks_left as f32).recip()).sum();
         let planned = (needed.ceil() as usize).clamp(USUAL_PATHS, MOST_PATHS);
@@ -64,15 +64,20 @@ impl PathQueue {
         self.waiting.retain_mut(|Waiting { arrival, ticks_left }| {
             *ticks_left -= 1;
             while paths < if *ticks_left == 0 { MOST_PATHS } else { planned } {
-                paths += 1;
-                if let Round::Done(result) = go_round(arrival) {
-                    heard.extend(result);
-                    return false;
+                let round = go_round(arrival);
+                paths += usize::from(!matches!(round, Round::Later));
+                match round {
+                    Round::Done(result) => {
+                        heard.extend(result);
+                        return false;
+                    }
+                    Round::Again => {}
+                    Round::Later => break,
                 }
             }
             if *ticks_left == 0 {
-                self.has_overflowed = true;
-                heard.extend(arrival.muffled());
+                self.has_overflowed |= !arrival.has_way();
+                heard.extend(arrival.so_far());
             }
             *ticks_left > 0
         });

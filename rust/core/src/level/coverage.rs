@@ -3,8 +3,9 @@
 use glam::Vec3;
 
 use super::Tile;
+use crate::light::Lighting;
 use crate::occluders::{Layered, Mirror, Open};
-use crate::{Guard, Id, Target};
+use crate::{Guard, Id, Scale, Target};
 
 /// Half the width of the figure that stands on each tile.
 const RADIUS: f32 = 0.4;
@@ -31,6 +32,8 @@ struct Tally {
     /// The last moment that was counted, from 1, so that two guards at once count once.
     latest: u32,
     concealed: bool,
+    /// The share of a guard's range that darkness takes there.
+    gloom: f32,
 }
 
 impl Coverage {
@@ -55,6 +58,18 @@ impl Coverage {
         Coverage { tiles, obstacles, figures, tallies, moments: 0 }
     }
 
+    /// Makes darkness shorten the guards' range, as it does for a target that uses light.
+    pub fn set_lighting(&mut self, lighting: &Lighting) {
+        let mut occluders = Layered { mirror: Some(&self.obstacles), live: &mut Open };
+        for (tile, tallies) in self.tiles.iter().zip(&mut self.tallies) {
+            for (figure, tally) in self.figures.iter().zip(tallies) {
+                let mut placed = Target::new(Id::NONE, tile.centre);
+                placed.points.extend(figure.points.iter().map(|point| tile.centre + *point));
+                tally.gloom = 1.0 - lighting.level(&placed, &Scale::default(), &mut occluders).sqrt();
+            }
+        }
+    }
+
     /// Starts the next moment, which lasts as long as every other.
     pub fn next_moment(&mut self) {
         self.moments += 1;
@@ -71,8 +86,11 @@ impl Coverage {
             self.tiles.iter().zip(&mut self.tallies).filter(|(tile, _)| tile.centre.distance_squared(eye) < reach);
         for (tile, tallies) in near {
             for (figure, tally) in self.figures.iter().zip(tallies) {
+                let gloom = tally.gloom;
                 let sees = |index| {
-                    guard.can_see_point(tile.centre + figure.point(index, eye - tile.centre), 1.0, &mut occluders)
+                    let point = tile.centre + figure.point(index, eye - tile.centre);
+                    (gloom == 0.0 || guard.view().contains_within(&guard.eye(), point, 1.0 - gloom))
+                        && guard.can_see_point(point, 1.0, &mut occluders)
                 };
                 if !tally.concealed && tally.latest != self.moments && (0..figure.point_count()).any(sees) {
                     (tally.seen, tally.latest) = (tally.seen + 1, self.moments);

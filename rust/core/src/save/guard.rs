@@ -1,11 +1,13 @@
 //! One guard's share of a save.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::guard::{Cause, Focus, Status, Track};
+use crate::guard::{Cause, Focus, Status, Suspects, Track};
 use crate::hearing::Recent;
-use crate::suspicion::{FULL, State};
+use crate::suspicion::{FULL, Meter, State};
 use crate::{Guard, Id, behavior};
 
 /// What a guard knows and feels. Other things are named as the host names them.
@@ -32,6 +34,21 @@ pub struct SavedGuard {
     recent_noises: Vec<SavedNoise>,
     /// Seconds until its next look.
     next_look: f32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    wary: bool,
+    /// Each target that has been found out, with what it wore.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    unmasked: Vec<(String, Arc<str>)>,
+    /// With a meter that is `per_target`: its suspicion of anybody, which has no name, and of each target.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    suspects: Vec<SavedSuspect>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedSuspect {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    target: Option<String>,
+    meter: SavedMeter,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +57,19 @@ struct SavedMeter {
     state: State,
     floor: f64,
     calm_for: f32,
+}
+
+impl SavedMeter {
+    fn of(meter: &Meter) -> SavedMeter {
+        let (floor, calm_for) = (meter.settings().floor, meter.calm_for as f32);
+        SavedMeter { suspicion: meter.suspicion(), state: meter.state(), floor, calm_for }
+    }
+
+    fn restore(&self, meter: &mut Meter) {
+        meter.set_state(self.state);
+        meter.set_suspicion(self.suspicion);
+        meter.calm_for = self.calm_for.into();
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +105,16 @@ struct SavedNoise {
     time_left: f32,
 }
 
+impl SavedSuspect {
+    fn all_of(guard: &Guard, mut name: impl FnMut(Id) -> Option<String>) -> Vec<SavedSuspect> {
+        let Some((mut suspects, meter)) = guard.suspects.clone().zip(guard.meter()) else { return Vec::new() };
+        suspects.follow(meter);
+        let each = suspects.each.iter().filter_map(|(target, own)| Some((Some(name(*target)?), own)));
+        let all = [(None, &suspects.anybody)].into_iter().chain(each);
+        all.map(|(target, own)| SavedSuspect { target, meter: SavedMeter::of(own) }).collect()
+    }
+}
+
 impl SavedGuard {
     /// Things that `name` has no name for are left out, as are places that are not finite.
     pub fn of(guard: &Guard, mut name: impl FnMut(Id) -> Option<String>) -> SavedGuard {
@@ -103,12 +143,10 @@ impl SavedGuard {
             enabled: true,
             behavior: None,
             search_map: None,
-            meter: guard.meter().map(|meter| SavedMeter {
-                suspicion: meter.suspicion(),
-                state: meter.state(),
-                floor: meter.settings().floor,
-                calm_for: meter.calm_for as f32,
-            }),
+            meter: guard.meter().map(SavedMeter::of),
+            wary: guard.is_wary,
+            unmasked: guard.unmasked.iter().filter_map(|(id, worn)| Some((name(*id)?, Arc::clone(worn)))).collect(),
+            suspects: SavedSuspect::all_of(guard, &mut name),
             memory,
             focus: focus.map(|Focus { target, position, heading, cause }| SavedFocus {
                 target: target.and_then(&mut name),
@@ -161,17 +199,27 @@ impl SavedGuard {
         guard.repeats = recent.collect();
         (guard.schedule.wait, guard.schedule.first) = (self.next_look.min(guard.settings.update_interval), false);
         if let Some((meter, saved)) = guard.meter.as_mut().zip(self.meter.as_ref()) {
-            meter.set_state(saved.state);
-            meter.set_suspicion(saved.suspicion);
-            meter.calm_for = saved.calm_for.into();
+            saved.restore(meter);
+            if meter.settings().per_target && !self.suspects.is_empty() {
+                let suspects = guard.suspects.insert(Box::new(Suspects::new(meter)));
+                for SavedSuspect { target, meter } in &self.suspects {
+                    match target.as_deref().map(&mut find) {
+                        None => meter.restore(&mut suspects.anybody),
+                        Some(target) => target.into_iter().for_each(|target| meter.restore(suspects.of_mut(target))),
+                    }
+                }
+            }
         }
+        guard.is_wary = self.wary;
+        guard.unmasked =
+            self.unmasked.iter().filter_map(|(name, worn)| Some((find(name)?, Arc::clone(worn)))).collect();
     }
 
     /// Brings every number into its range, and names the first that was outside. Saving keeps the numbers and loading
     /// heeds the error, so the two cannot disagree. A behaviour does the same as it is written and read.
     pub(super) fn clamp_numbers(&mut self) -> Result<(), String> {
         let mut limits = Limits(Ok(()));
-        if let Some(meter) = &mut self.meter {
+        for meter in self.meter.iter_mut().chain(self.suspects.iter_mut().map(|suspect| &mut suspect.meter)) {
             meter.suspicion = limits.within("suspicion", meter.suspicion, FULL);
             meter.floor = limits.within("floor", meter.floor, FULL);
             limits.amount("calm_for", &mut meter.calm_for);

@@ -8,6 +8,7 @@
 
 mod error;
 mod guard;
+pub(crate) mod parts;
 mod read;
 mod syntax;
 mod write;
@@ -35,4 +36,7 @@ pub struct Save {
     pub guards: BTreeMap<String, SavedGuard>,
     /// Whether each piece is still to be found.
     pub evidence: BTreeMap<String, bool>,
+    /// Doors, alarms and the like, each with its name. One node may have several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) parts: Vec<(String, parts::SavedPart)>,
 }

@@ -25,6 +25,7 @@ impl Save {
         check_version(&top)?;
         let guards: Fields = field(&top, "guards")?;
         let mut save = Save { evidence: field(&top, "evidence")?, ..Save::default() };
+        save.parts = field::<Option<_>>(&top, "parts")?.unwrap_or_default();
         let maps: Vec<Arc<SearchMap>> = field::<Option<_>>(&top, "search_maps")?.unwrap_or_default();
         let mut table = SearchMapTable::default();
         for (name, guard) in guards {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::{Serialize, Serializer};
 
+use super::parts::SavedPart;
 use super::{FORMAT, MOST_BYTES, Save, SaveError, SavedGuard, VERSION};
 use crate::behavior::SearchMapTable;
 
@@ -15,6 +16,8 @@ struct Document<'a> {
     version: u64,
     guards: Guards<'a>,
     evidence: &'a BTreeMap<String, bool>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    parts: &'a [(String, SavedPart)],
     #[serde(serialize_with = "write_maps")]
     search_maps: &'a RefCell<SearchMapTable>,
 }
@@ -42,7 +45,8 @@ impl Save {
     pub fn to_json(&self) -> String {
         let search_maps = &RefCell::default();
         let guards = Guards(&self.guards, search_maps);
-        let document = Document { format: FORMAT, version: VERSION, guards, evidence: &self.evidence, search_maps };
+        let (evidence, parts) = (&self.evidence, &self.parts[..]);
+        let document = Document { format: FORMAT, version: VERSION, guards, evidence, parts, search_maps };
         serde_json::to_string(&document).expect("a save has only string keys, so it always serialises")
     }
 

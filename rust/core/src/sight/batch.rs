@@ -2,6 +2,7 @@
 
 use super::index::Index;
 use super::rule::{self, Points};
+use super::touch;
 use crate::occluders::{Layered, Mirror, Occluders};
 use crate::{Guard, Id, Target};
 
@@ -44,6 +45,8 @@ pub(super) struct Batch {
     /// In order of guard.
     pub candidates: Vec<Candidate>,
     pub glimpses: Vec<Glimpse>,
+    /// Each guard, by its place in the batch, with a target that is near enough to be felt.
+    pub touches: Vec<(usize, usize)>,
     pub rays: usize,
     pub needs_host: bool,
 }
@@ -73,7 +76,15 @@ impl Batch {
     pub fn cull(&mut self, guards: &[Guard], shared: Shared) {
         self.candidates.clear();
         self.glimpses.clear();
+        self.touches.clear();
         for (at, guard) in guards.iter().enumerate().filter(|(_, guard)| guard.schedule.due) {
+            if guard.settings.touch_distance > 0.0 {
+                let reach = guard.settings.touch_distance - touch::HEIGHTS[0] * shared.metre;
+                shared.index.around(guard.eye.origin, reach, |found| {
+                    let is_felt = touch::is_in_reach(guard, &shared.targets[found], shared.metre);
+                    self.touches.extend(is_felt.then_some((at, found)));
+                });
+            }
             shared.index.near(&guard.eye, guard.view(), |found| {
                 let target = &shared.targets[found];
                 let points = rule::points_in_view(guard, target, rule::lit_range(target));
@@ -140,11 +151,7 @@ impl Batch {
                     continue;
                 }
                 let factors = rule::factors(guard, target, candidate.points | candidate.assumed);
-                let track = guard.memory.get_or_add(target.id());
-                (track.position, track.heading) = (target.origin, target.velocity);
-                (track.exposure, track.rate) = (factors.exposure, factors.rate);
-                (track.seen, track.fresh, track.gone, track.broken_for) = (true, true, false, 0.0);
-                guard.stirred = true;
+                guard.sight(target, factors.exposure, factors.rate);
             }
             if !unfinished {
                 (guard.schedule.due, guard.schedule.overdue) = (false, 0);

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::rule::{self, Factors};
-use crate::guard::Status;
+use super::touch;
+use crate::guard::{Status, Track};
 use crate::occluders::Occluders;
 use crate::{Guard, Id, Target};
 
@@ -66,6 +67,11 @@ impl Explanation {
             blocker: None,
             end: Some(target.point(0, guard.eye.origin)),
         };
+        let felt = guard.track(target.id()).filter(|it| it.in_sight() && touch::is_in_reach(guard, target, metre));
+        if let Some(&Track { rate, exposure, .. }) = felt {
+            let factors = Factors { rate, exposure, close: true, ..rule::factors(guard, target, 0) };
+            return Explanation { factors, ..verdict(Reason::Visible, 0) };
+        }
         if let Some(reason) = (guard.status == Status::Off).then_some(Reason::Disabled).or(rule::refusal(guard, target))
         {
             return verdict(reason, 0);

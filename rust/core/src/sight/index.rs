@@ -1,6 +1,6 @@
 //! Finds the targets near a guard's view.
 
-use glam::Vec4;
+use glam::{Vec3, Vec4};
 
 use super::View;
 use crate::grid::{Grid, Lanes};
@@ -18,6 +18,11 @@ impl Index {
             (at, centre, radius)
         });
         self.0.rebuild(spheres, guards);
+    }
+
+    /// Calls `found` with each target that reaches into the cube round a point.
+    pub fn around(&self, point: Vec3, reach: f32, found: impl FnMut(usize)) {
+        self.0.in_box(point - reach, point + reach, found);
     }
 
     /// Calls `found` with each target that may have a sight point in the view, and a few that do not.

@@ -3,7 +3,8 @@
 use super::batch::{Batch, Glimpse, Shared};
 use super::budget::Budget;
 use super::index::Index;
-use crate::occluders::{Mirror, Occluders};
+use super::touch;
+use crate::occluders::{Layered, Mirror, Occluders};
 use crate::{Guard, Target, Workers};
 
 /// Guards in a batch. It does not depend on the number of threads, so neither do the results.
@@ -78,6 +79,13 @@ impl Looks {
             }
         });
         ask_host(&mut self.batches, &mut self.live_order, guards, shared, around);
+        let mut occluders = Layered { mirror: around.mirror, live: around.live };
+        for (batch, guards) in self.batches.iter().zip(guards.chunks_mut(BATCH)) {
+            batch
+                .touches
+                .iter()
+                .for_each(|&(at, it)| touch::feel(&mut guards[at], &targets[it], metre, &mut occluders));
+        }
         self.last_rays = self.batches.iter().map(|batch| batch.rays).sum();
         self.last_rays
     }

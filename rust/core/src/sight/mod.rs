@@ -6,6 +6,7 @@ mod explain;
 mod index;
 mod look;
 mod rule;
+mod touch;
 mod view;
 mod zone;
 

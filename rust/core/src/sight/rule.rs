@@ -22,7 +22,7 @@ pub struct Factors {
     pub rate: f32,
     /// The visible share of sight points.
     pub exposure: f32,
-    /// Visibility times cover times the crouch multiplier.
+    /// Visibility times cover times the crouch multiplier, or 0 for a disguise that fools the guard.
     pub stealth: f32,
     pub light: f32,
     pub searching: f32,
@@ -92,7 +92,9 @@ pub(super) fn hides(hit: &Hit, ray: &Ray, target: &Target, metre: f32) -> bool {
 
 pub(super) fn factors(guard: &Guard, target: &Target, visible: Points) -> Factors {
     let settings = &guard.settings;
-    let searching = guard.meter.as_ref().is_some_and(|meter| meter.state() == State::Searching);
+    let searching = guard.is_wary
+        || guard.is_alarmed
+        || guard.meter.as_ref().is_some_and(|meter| meter.state() == State::Searching);
     let mut best = Factors {
         exposure: visible.count_ones() as f32 / target.point_count() as f32,
         stealth: target.visibility * target.cover * if target.crouching { settings.crouch_multiplier } else { 1.0 },
@@ -100,6 +102,7 @@ pub(super) fn factors(guard: &Guard, target: &Target, visible: Points) -> Factor
         searching: if searching { settings.searching_multiplier } else { 1.0 },
         ..Factors::default()
     };
+    best.stealth *= f32::from(!guard.is_fooled_by(target));
     let range = lit_range(target);
     let mut best_product = -1.0;
     for point in each(visible) {

@@ -41,9 +41,9 @@ pub struct Meter {
     announced_state: State,
     detection_due: bool,
     pub(crate) catch_due: bool,
-    is_paused: bool,
+    pub(crate) is_paused: bool,
     has_caught: bool,
-    decay_held: bool,
+    pub(crate) decay_held: bool,
     /// Its last rise was only that of the floor.
     is_lifted: bool,
     /// Seconds since the last rise, counted no further than the decay delay needs.

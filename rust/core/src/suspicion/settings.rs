@@ -14,6 +14,8 @@ pub struct MeterSettings {
     pub decay_delay: f64,
     /// Suspicion is lifted to this and never falls below it.
     pub floor: f64,
+    /// Whether a guard with this meter suspects each target apart.
+    pub per_target: bool,
 }
 
 impl Default for MeterSettings {
@@ -24,6 +26,7 @@ impl Default for MeterSettings {
             decay_rate: 10.0,
             decay_delay: 2.0,
             floor: 0.0,
+            per_target: false,
         }
     }
 }

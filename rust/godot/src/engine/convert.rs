@@ -57,6 +57,20 @@ pub fn variant_of(id: Id) -> Variant {
     object_of::<Object>(id).to_variant()
 }
 
+/// The names that are not empty.
+pub fn names_of<T>(names: &PackedStringArray, name: impl Fn(&str) -> T) -> Box<[T]> {
+    names.as_slice().iter().filter(|text| !text.is_empty()).map(|text| name(&text.to_string())).collect()
+}
+
+/// A script's `Vector3` or `Vector2`, with whether it is the latter. `None` for anything else.
+pub fn point_of(value: &Variant) -> Option<(Vec3, bool)> {
+    match value.get_type() {
+        VariantType::VECTOR3 => Some((from_vector3(value.to()), false)),
+        VariantType::VECTOR2 => Some((from_vector2(value.to()), true)),
+        _ => None,
+    }
+}
+
 pub fn team_of(name: &StringName) -> Team {
     if name.is_empty() { Team::default() } else { Team::named(&name.to_string()) }
 }

@@ -59,6 +59,12 @@ pub trait Dim: Geometry + Shapes + Lights + RayQueries {
 
     fn global_transform(node: &Gd<Self::Node>) -> Self::Transform;
     fn position(node: &Gd<Self::Node>) -> Vec3;
+    fn local_transform(node: &Gd<Self::Node>) -> Affine3A;
+    /// These two notify the node and those under it, and so may run scripts.
+    fn set_local_transform(node: &mut Gd<Self::Node>, transform: Affine3A);
+    fn set_position(node: &mut Gd<Self::Node>, position: Vec3);
+    /// Makes an animatable body move at once, and with its parent. Any other node does so anyway.
+    fn follow_parent(node: &Gd<Node>);
     /// The physics space of the world that the node, of any class, is in.
     fn space_of(node: &Gd<Node>) -> Option<Rid>;
     fn collider_kind(node: &Gd<Node>) -> Option<ColliderKind>;
@@ -100,7 +106,7 @@ pub trait Dim: Geometry + Shapes + Lights + RayQueries {
 }
 
 macro_rules! implement_dim {
-    ($dim:ty: $node:ty, $collider:ty, $marker:ty, $ray:ty,
+    ($dim:ty: $node:ty, $collider:ty, $marker:ty, $ray:ty, $animatable:ty,
         [$($class:ty => $kind:ident),*], [$($builder:literal),*]) => {
         impl Dim for $dim {
             type Node = $node;
@@ -115,6 +121,22 @@ macro_rules! implement_dim {
 
             fn position(node: &Gd<$node>) -> Vec3 {
                 Self::to_core(Self::global_transform(node).origin)
+            }
+
+            fn local_transform(node: &Gd<$node>) -> Affine3A {
+                Self::affine(node.get_transform())
+            }
+
+            fn set_local_transform(node: &mut Gd<$node>, transform: Affine3A) {
+                node.set_transform(Self::from_affine(transform));
+            }
+
+            fn set_position(node: &mut Gd<$node>, position: Vec3) {
+                node.set_global_position(Self::from_core(position));
+            }
+
+            fn follow_parent(node: &Gd<Node>) {
+                node.clone().try_cast::<$animatable>().into_iter().for_each(|mut it| it.set_sync_to_physics(false));
             }
 
             fn space_of(node: &Gd<Node>) -> Option<Rid> {
@@ -187,7 +209,7 @@ macro_rules! implement_dim {
     };
 }
 
-implement_dim!(Dim3: Node3D, CollisionObject3D, Marker3D, RayCast3D,
+implement_dim!(Dim3: Node3D, CollisionObject3D, Marker3D, RayCast3D, AnimatableBody3D,
     [StaticBody3D => Static, CharacterBody3D => Character, Area3D => Area], ["CSGShape3D", "GridMap", "SoftBody3D"]);
-implement_dim!(Dim2: Node2D, CollisionObject2D, Marker2D, RayCast2D,
+implement_dim!(Dim2: Node2D, CollisionObject2D, Marker2D, RayCast2D, AnimatableBody2D,
     [StaticBody2D => Static, CharacterBody2D => Character, Area2D => Area], ["TileMapLayer", "TileMap"]);

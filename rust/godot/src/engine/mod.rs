@@ -18,6 +18,7 @@ mod physics_engine;
 mod rays;
 pub mod regions;
 pub mod report;
+pub mod rigs;
 pub mod scripted;
 pub mod shapes;
 pub mod sweeps;

@@ -57,7 +57,10 @@ pub trait Navigator: Dim {
     fn outlines(map: &Map, visit: &mut dyn FnMut(&mut dyn Iterator<Item = Vec3>, u32));
     /// An agent that others avoid, and that avoids nobody.
     fn new_agent(map: &Map, settings: AgentSettings) -> Rid;
-    fn free_agent(agent: Rid);
+    /// Moves a link that leads both ways on every layer, or makes one.
+    fn place_link(link: Option<Rid>, map: Rid, ends: [Vec3; 2]) -> Rid;
+    /// Frees an agent or a link.
+    fn free_rid(rid: Rid);
     fn set_agent_position(agent: Rid, position: Vec3);
     fn set_agent_velocity(agent: Rid, velocity: Vec3);
     fn set_agent_max_speed(agent: Rid, speed: f32);
@@ -208,8 +211,18 @@ macro_rules! implement_navigator {
                 agent
             }
 
-            fn free_agent(agent: Rid) {
-                <$server>::singleton().free_rid(agent);
+            fn place_link(link: Option<Rid>, map: Rid, [start, end]: [Vec3; 2]) -> Rid {
+                let mut server = <$server>::singleton();
+                let link = link.unwrap_or_else(|| server.link_create());
+                server.link_set_start_position(link, Self::from_core(start));
+                server.link_set_end_position(link, Self::from_core(end));
+                server.link_set_navigation_layers(link, u32::MAX);
+                server.link_set_map(link, map);
+                link
+            }
+
+            fn free_rid(rid: Rid) {
+                <$server>::singleton().free_rid(rid);
             }
 
             fn set_agent_position(agent: Rid, position: Vec3) {

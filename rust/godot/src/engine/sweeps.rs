@@ -24,6 +24,8 @@ pub trait Sweeps: Dim {
 
     /// The node's body on the physics server, if it is one.
     fn body_rid(node: &Gd<Self::Node>) -> Option<Rid>;
+    /// Whether the first body passes through the second.
+    fn set_exception(body: Rid, other: Rid, passes: bool);
     fn new_query() -> (Gd<Self::Parameters>, Gd<Self::Outcome>);
     fn exclude(parameters: &mut Gd<Self::Parameters>, bodies: &Array<Rid>);
     fn test_motion(query: &mut Query<Self>, body: Rid, from: Affine3A, motion: Vec3) -> Option<Collision>;
@@ -76,6 +78,13 @@ macro_rules! implement_sweeps {
 
             fn body_rid(node: &Gd<Self::Node>) -> Option<Rid> {
                 node.clone().try_cast::<$body>().ok().map(|body| body.get_rid())
+            }
+
+            fn set_exception(body: Rid, other: Rid, passes: bool) {
+                match passes {
+                    true => <$server>::singleton().body_add_collision_exception(body, other),
+                    false => <$server>::singleton().body_remove_collision_exception(body, other),
+                }
             }
 
             fn new_query() -> Query<Self> {

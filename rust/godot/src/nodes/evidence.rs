@@ -16,6 +16,8 @@ struct EvidenceProperties {
     suspicion: f64,
     #[expect(dead_code, reason = "only the game reads it")]
     tag: StringName,
+    is_body: bool,
+    calls_squad: bool,
     use_light: bool,
     light_override: f64,
 }
@@ -24,7 +26,8 @@ impl EvidenceProperties {
     fn mark(&self, node: Id) -> Mark {
         let light_override = (self.light_override >= 0.0).then_some(self.light_override as f32);
         let (evidence, active, use_light) = (Some(self.suspicion), self.active, self.use_light);
-        Mark { evidence, active, use_light, light_override, ..Mark::new(node) }
+        let (is_body, calls_squad) = (self.is_body, self.calls_squad);
+        Mark { evidence, is_body, calls_squad, active, use_light, light_override, ..Mark::new(node) }
     }
 }
 
@@ -44,6 +47,12 @@ macro_rules! evidence_class {
                 /// For your own handlers, such as `body` or `open_door`.
                 #[export]
                 tag: StringName => set_tag,
+                /// Whether its finder stays wary, and detects as if searching, until it is reset.
+                #[export]
+                is_body: bool = false => set_is_body,
+                /// Whether its finder tells its squad and its alarm. Turn it off for small things, such as a dark lamp.
+                #[export]
+                calls_squad: bool = true => set_calls_squad,
                 /// Whether darkness hides it. That is so anyway once the scene's lights count for any target in its
                 /// world.
                 #[export]
@@ -59,6 +68,10 @@ macro_rules! evidence_class {
                 /// A guard has seen it. Of several in one tick, the nearest finds it.
                 #[signal]
                 fn found(guard: Gd<$base>);
+                /// Its finder has walked up to it: wake the sleeper, or relight the lamp. While this is connected, a
+                /// finder that is drawn away comes back once.
+                #[signal]
+                fn reached(guard: Gd<$base>);
             }
         }
 

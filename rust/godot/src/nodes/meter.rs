@@ -44,6 +44,11 @@ node_class! {
         #[var(get, set, hint = ENUM, hint_string = "Unaware,Alert,Searching,Chase", usage_flags = [EDITOR, READ_ONLY])]
         state: PhantomVar<i64>,
 
+        /// Whether sight builds suspicion of each target apart, for co-op and decoys. `suspicion` is then the highest.
+        /// Noise and evidence count for all.
+        #[export]
+        per_target: bool = false => set_per_target,
+
         /// `ALERT` begins at or above this.
         #[export_group(name = "Thresholds")]
         #[export(range = (0.0, 100.0, 0.1))]
@@ -180,6 +185,7 @@ struct MeterProperties {
     decay_rate: f64,
     decay_delay: f64,
     suspicion_floor: f64,
+    per_target: bool,
 }
 
 impl MeterProperties {
@@ -188,7 +194,7 @@ impl MeterProperties {
         settings.rise = [self.alert_threshold, self.searching_threshold, self.chase_threshold];
         settings.revert = [self.alert_revert_threshold, self.searching_revert_threshold, self.chase_revert_threshold];
         (settings.decay_rate, settings.decay_delay) = (self.decay_rate, self.decay_delay);
-        settings.floor = self.suspicion_floor;
+        (settings.floor, settings.per_target) = (self.suspicion_floor, self.per_target);
         settings
     }
 }

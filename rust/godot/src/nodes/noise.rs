@@ -19,7 +19,13 @@ use crate::server::{self, ServerDim};
 const INTENSITY: f64 = 1.0;
 
 /// Checks a noise and queues it. False, with a message, if it cannot sound.
-fn emit<D: ServerDim>(source: &Gd<Node>, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) -> bool {
+fn emit<D: ServerDim>(
+    source: &Gd<Node>,
+    position: D::Vector,
+    radius: f64,
+    intensity: f64,
+    (tag, is_footstep): (&StringName, bool),
+) -> bool {
     if !source.is_inside_tree() {
         report::warn(
             source,
@@ -34,12 +40,13 @@ fn emit<D: ServerDim>(source: &Gd<Node>, position: D::Vector, radius: f64, inten
     let (radius, wrong_radius) = DISTANCE.admit("the noise's radius", radius, 0.0);
     let (intensity, wrong_intensity) = FACTOR.admit("the noise's intensity", intensity, 0.0);
     wrong_radius.or(wrong_intensity).inspect(|message| report::warn(source, message));
+    let is_footstep = is_footstep || *tag == "footstep";
     let noise = Noise::new(D::to_core(position), radius as f32, intensity as f32);
     server::with(|server| {
         if let Some(space) = server.options.debug_draw.then(|| D::space_of(source)).flatten() {
             server.drawing.add_noise(space, noise.position, noise.radius * server.options.hearing_scale as f32);
         }
-        hearing::emit(D::state(server), source, noise, tag);
+        hearing::emit(D::state(server), source, noise, tag, is_footstep);
     });
     true
 }
@@ -53,9 +60,12 @@ struct EmitterProperties {
 }
 
 /// Sounds an emitter, which must not be bound.
-fn sound<D: ServerDim>(node: Gd<D::Node>, EmitterProperties { radius, intensity, tag, .. }: EmitterProperties) {
+fn sound<D: ServerDim>(
+    node: Gd<D::Node>,
+    EmitterProperties { radius, intensity, tag, step_distance }: EmitterProperties,
+) {
     let position = D::from_core(tree::in_tree(&node).map(D::position).unwrap_or_default());
-    if emit::<D>(&node.clone().upcast(), position, radius, intensity, &tag) {
+    if emit::<D>(&node.clone().upcast(), position, radius, intensity, (&tag, step_distance > 0.0)) {
         let mut signal =
             server::with(|server| Emission::new(&node, &server.names.noise_emitted, SmallVec::new)).flatten();
         signals::drain(|| signal.take());
@@ -64,7 +74,7 @@ fn sound<D: ServerDim>(node: Gd<D::Node>, EmitterProperties { radius, intensity,
 
 fn emit_at<D: ServerDim>(source: NodeArgument, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) {
     match source.0 {
-        Some(source) => _ = emit::<D>(&source, position, radius, intensity, tag),
+        Some(source) => _ = emit::<D>(&source, position, radius, intensity, (tag, false)),
         None => report::warning(format_args!(
             "NoiseEmitter{}.emit_at: source is null or freed. Pass any node of the world to sound in.",
             if D::IS_FLAT { "2D" } else { "" }

@@ -5,11 +5,14 @@ use std::sync::Mutex;
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use stealth_core::Workers;
+use stealth_core::{Vec3, Workers};
 
 use super::argument::NodeArgument;
 use super::limits::{Limit, MASK, Notes};
+use crate::engine::convert::point_of;
 use crate::engine::mutex::lock;
+use crate::engine::{Dim2, Dim3, report};
+use crate::server::guards::places;
 use crate::server::options::{LARGEST_SCALE, MOST_THREADS, Options};
 use crate::server::{self, mirror, saves};
 
@@ -108,9 +111,32 @@ singleton_api! {
             server::with(server::debug::monitors::stats).unwrap_or_default()
         }
 
-        /// JSON text with the state of every guard and piece of evidence under `root`, which is a level or one guard:
-        /// suspicion, memory and behaviour. The game saves its own transforms. Past 256 MiB it gives an error and no
-        /// text.
+        /// How well lit a `Vector3` or `Vector2` in the world of `node` is now, from 0 to 1, by the rules for a target.
+        #[func(gd_self)]
+        fn get_light_at(_this: Gd<Self>, node: NodeArgument, position: Variant) -> f64 {
+            let [in_3d, in_2d] = [places::light_at::<Dim3>, places::light_at::<Dim2>];
+            ask_at("get_light_at", node, &position, in_3d, in_2d).unwrap_or(0.0).into()
+        }
+
+        /// The guards that would see a target at a `Vector3` or `Vector2` in the world of `node` now. Cover counts, and
+        /// so does light if a target there uses it.
+        #[func(gd_self)]
+        fn get_observers_at(_this: Gd<Self>, node: NodeArgument, position: Variant) -> Array<Gd<Node>> {
+            let [in_3d, in_2d] = [places::observers_at::<Dim3>, places::observers_at::<Dim2>];
+            ask_at("get_observers_at", node, &position, in_3d, in_2d).into_iter().flatten().collect()
+        }
+
+        /// The guards that are in the tree, in the 3D and 2D worlds of `node`.
+        #[func]
+        fn get_guards(&self, node: NodeArgument) -> Array<Gd<Node>> {
+            let all = |node: Gd<Node>| {
+                server::with(|it| places::guards_with(&it.three, &node).chain(places::guards_with(&it.two, &node)).collect())
+            };
+            node.0.and_then(all).unwrap_or_default()
+        }
+
+        /// JSON text with the state of every guard, piece of evidence, door, hiding spot and alarm under `root`, which
+        /// is a level or one guard. The game saves its own transforms. Past 256 MiB it gives an error and no text.
         #[func(gd_self)]
         fn save_state(_this: Gd<Self>, root: NodeArgument) -> String {
             let text = saves::save(root.0);
@@ -142,6 +168,18 @@ singleton_api! {
         }
     }
 }
+
+/// Asks about a place in its own dimension. `None`, with a message, if the arguments name none.
+fn ask_at<R>(method: &str, node: NodeArgument, position: &Variant, in_3d: Query<R>, in_2d: Query<R>) -> Option<R> {
+    let place = node.0.filter(|node| node.is_inside_tree()).zip(point_of(position).filter(|it| it.0.is_finite()));
+    let Some((node, (point, is_flat))) = place else {
+        report::error(format_args!("{NAME}.{method} needs a node in the tree, and a finite Vector3 or Vector2."));
+        return None;
+    };
+    if is_flat { in_2d(&node, point) } else { in_3d(&node, point) }
+}
+
+type Query<R> = fn(&Gd<Node>, Vec3) -> Option<R>;
 
 fn change(change: impl FnOnce(&mut Options) + 'static) {
     server::post(|server| {

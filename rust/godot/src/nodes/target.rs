@@ -10,7 +10,7 @@ use crate::engine::convert::{id_of, team_of};
 use crate::engine::{Dim2, Dim3, report};
 use crate::server::guards::queries;
 use crate::server::targets::{self, Mark};
-use crate::server::{self, ServerDim};
+use crate::server::{self, ServerDim, concealment};
 
 /// Below 0 stands for "not set".
 pub(super) const LIGHT_OVERRIDE: Limit<f64> = Limit(-1.0, 1.0);
@@ -20,6 +20,8 @@ pub(super) const LIGHT_OVERRIDE: Limit<f64> = Limit(-1.0, 1.0);
 pub(super) struct Marking {
     /// The node that is marked; none outside the tree.
     pub subject: Id,
+    /// The disguise that the server has been told of.
+    disguise: StringName,
 }
 
 impl Marking {
@@ -29,6 +31,14 @@ impl Marking {
                 server.wake();
                 targets::set_mark(D::state(server), subject, mark);
             });
+        }
+    }
+
+    fn dress<D: ServerDim>(&mut self, node: Id, disguise: &StringName) {
+        if let Some(subject) = self.subject.some().filter(|_| self.disguise != *disguise) {
+            self.disguise = disguise.clone();
+            let worn = (!disguise.is_empty()).then(|| (subject, disguise.to_string().into()));
+            server::post(move |server| concealment::set_disguise(D::state(server), node, worn));
         }
     }
 
@@ -47,6 +57,9 @@ struct TargetProperties {
     team: StringName,
     use_light: bool,
     light_override: f64,
+    disguise: StringName,
+    #[expect(dead_code, reason = "a door reads it from the node")]
+    keys: PackedStringArray,
 }
 
 impl TargetProperties {
@@ -102,6 +115,13 @@ macro_rules! target_class {
                 /// Guards of the same team ignore it and its noises. Empty is no team.
                 #[export]
                 team: StringName => set_team,
+                /// What it wears. Guards that have this among their `accepted_disguises` take it for innocent. Empty is
+                /// none.
+                #[export]
+                disguise: StringName => set_disguise,
+                /// The keys with which it opens locked doors.
+                #[export]
+                keys: PackedStringArray => set_keys,
                 /// Darkness then shortens guards' range and slows their rate. It costs a ray for each light in
                 /// reach that casts shadows.
                 #[export_group(name = "Light")]
@@ -126,7 +146,8 @@ macro_rules! target_class {
                     light_level::<$dim>(self.properties().mark(self.id()), &self.marking)
                 }
 
-                /// The highest suspicion, 0 to 100, among the guards that see it or have it as their focus.
+                /// The highest suspicion, 0 to 100, among the guards that see it or have it as their focus. A meter
+                /// that is `per_target` gives its suspicion of this target alone.
                 #[func]
                 fn get_highest_suspicion(&self) -> f64 {
                     watchers::<$dim>(self.marking.subject, |_| {})
@@ -144,7 +165,9 @@ macro_rules! target_class {
 
         impl $class {
             fn changed(&mut self) {
-                self.marking.set::<$dim>(self.properties().mark(self.id()));
+                let properties = self.properties();
+                self.marking.set::<$dim>(properties.mark(self.id()));
+                self.marking.dress::<$dim>(self.id(), &properties.disguise);
             }
 
             fn live(&mut self, event: NodeEvent) {
@@ -153,12 +176,14 @@ macro_rules! target_class {
                     self.marking.subject = subject_of::<$dim>(&node, &mut self.notes).unwrap_or_default();
                     self.changed();
                 } else if event == NodeEvent::Exited {
+                    self.marking.dress::<$dim>(id, &StringName::default());
                     self.marking.clear::<$dim>(id);
                 }
             }
 
             fn warnings(&self) -> Vec<String> {
-                warnings::needs_spatial_parent::<$dim>(&self.node()).into_iter().collect()
+                let parent = warnings::needs_spatial_parent::<$dim>(&self.node());
+                parent.into_iter().chain(warnings::of_names("keys", &self.keys)).collect()
             }
         }
     };

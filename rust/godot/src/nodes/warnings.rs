@@ -1,8 +1,10 @@
 //! Configuration warnings that need a look at the scene around a node.
 
 use godot::prelude::*;
+use stealth_core::Vec3;
 
 use crate::engine::convert::{id_of, object_of};
+use crate::engine::navigation::Navigator;
 use crate::engine::{ColliderKind, Dim, tree};
 use crate::server::guards::GuardSpec;
 use crate::server::guards::zones::{MOST_ZONES, values_in};
@@ -132,5 +134,27 @@ pub fn needs_spatial_parent<D: Dim>(node: &Gd<Node>) -> Option<String> {
             "Its parent is not a Node{}, so there is nothing for guards to see. Move it under the player's body.",
             D::NAME
         )
+    })
+}
+
+/// For a node that works only directly under a guard.
+pub fn needs_guard(node: &Gd<Node>) -> Option<String> {
+    let fits = node.get_parent().is_some_and(|parent| super::guard::is_guard(&parent)) || scene_root(node) == *node;
+    (!fits).then(|| "Its parent is not a guard, so it does nothing. Move it directly under a StealthGuard.".into())
+}
+
+/// For a list of disguises or keys, which are compared letter for letter.
+pub fn of_names(property: &str, names: &PackedStringArray) -> Option<String> {
+    let odd = names.as_slice().iter().map(GString::to_string).find(|name| name.is_empty() || name.trim() != name)?;
+    Some(format!("{property} has the name \"{odd}\", which is empty or has a space at one end. Mend or remove it."))
+}
+
+/// For a hiding spot whose front is further from the navigation mesh than a guard can reach.
+pub fn of_exit<D: Navigator>(node: &Gd<Node>, exit: Vec3) -> Option<String> {
+    let map = D::map_of(node).filter(|map| D::map_version(map) > 0 && exit.is_finite())?;
+    let gap = (D::closest_point(&map, exit)? - exit).with_y(0.0).length();
+    let front = if D::IS_FLAT { "+X" } else { "-Z" };
+    (gap > 0.7 * D::METRE && !is_in_prefab::<D>(node)).then(|| {
+        format!("No navigation mesh lies in front of it, so no guard can check it. Turn its {front} toward the room.")
     })
 }

@@ -7,9 +7,13 @@ use slotmap::SlotMap;
 use stealth_core::{Guard, GuardId, Id};
 
 use super::concealment::Concealment;
+use super::doors::Doors;
+use super::evidence::Findings;
 use super::guards::GuardLink;
 use super::guards::identity::Peers;
+use super::hearing::SoundLosses;
 use super::hearing::footsteps::Stepper;
+use super::hiding::Spots;
 use super::targets::Targets;
 use super::targets::discovery::Discovery;
 use super::{ServerDim, Space, SpaceId};
@@ -37,6 +41,12 @@ pub struct DimensionState<D: ServerDim> {
     pub(super) sweeper: Sweeper<D>,
     pub(super) peers: Peers,
     pub(super) concealment: Concealment<D>,
+    pub(super) sound_losses: SoundLosses,
+    pub(super) doors: Doors<D>,
+    pub(super) spots: Spots<D>,
+    pub(super) findings: Findings,
+    /// How often a guard has entered or left the tree.
+    pub(super) guard_changes: u64,
     has_threaded_physics: bool,
 }
 
@@ -55,6 +65,11 @@ impl<D: ServerDim> DimensionState<D> {
             sweeper: Sweeper::default(),
             peers: Peers::default(),
             concealment: Concealment::default(),
+            sound_losses: SoundLosses::default(),
+            doors: Doors::default(),
+            spots: Spots::default(),
+            findings: Findings::default(),
+            guard_changes: 0,
             has_threaded_physics: project.has_setting(&setting)
                 && project.get_setting_with_override(&setting).booleanize(),
         }

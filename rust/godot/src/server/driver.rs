@@ -45,6 +45,10 @@ impl Driving {
         self.is_started
     }
 
+    pub fn is_watching(&self) -> bool {
+        self.watched_tree != Id::NONE
+    }
+
     pub fn start(&mut self) {
         if !std::mem::replace(&mut self.is_started, true) {
             // The root refuses children while it is taking in a scene.

@@ -14,17 +14,24 @@ pub mod signals;
 mod space;
 mod tick;
 
+pub mod alarms;
+pub mod animation;
 pub mod behaviors;
 pub mod concealment;
 pub mod cones;
 pub mod debug;
+pub mod doors;
+pub mod evidence;
 pub mod guards;
 pub mod hearing;
+pub mod hiding;
 pub mod mirror;
 pub mod saves;
 pub mod targets;
+pub mod voices;
 
 use godot::prelude::*;
+use stealth_core::host::{Bark, SavedDoor};
 use stealth_core::{Guard, Id, Workers};
 
 use crate::engine::regions::Regions;
@@ -43,6 +50,9 @@ pub struct Server {
     pub two: DimensionState<Dim2>,
     pub cones: cones::Cones,
     pub behaviors: behaviors::Behaviors,
+    pub alarms: alarms::Alarms,
+    pub voices: voices::Voices,
+    pub animators: animation::Animators,
     pub workers: Workers,
     pub options: Options,
     pub stats: Stats,
@@ -68,6 +78,18 @@ pub struct NodeCalls {
     pub set_evidence_active: fn(Id, bool),
     pub set_guard_enabled: fn(Id, bool),
     pub set_suspicion_floor: fn(Id, f64),
+    /// The door, whether it is opened, and the guard.
+    pub work_door: fn(Id, bool, Id),
+    /// Leaves its signal to `announce_door`.
+    pub load_door: fn(Id, &SavedDoor),
+    pub announce_door: fn(Id),
+    /// The spot and the guard.
+    pub check_spot: fn(Id, Id),
+    pub spot_occupant: fn(Id) -> Option<Id>,
+    pub set_spot_occupant: fn(Id, Id),
+    /// `None` ends its line.
+    pub speak: fn(Id, Option<Bark>),
+    pub animate: fn(Id, &animation::Cue),
 }
 
 /// A dimension that the server holds state for.
@@ -84,6 +106,7 @@ pub trait ServerDim: Regions + Sweeps + mirror::Mirrored {
 pub struct Common<'a> {
     pub cones: &'a mut cones::Cones,
     pub behaviors: &'a mut behaviors::Behaviors,
+    pub voices: &'a mut voices::Voices,
     pub workers: &'a mut Workers,
     pub options: &'a Options,
     pub stats: &'a mut Stats,
@@ -95,8 +118,8 @@ macro_rules! serve {
     ($dim:ty, $state:ident) => {
         impl ServerDim for $dim {
             fn split(server: &mut Server) -> (&mut DimensionState<Self>, Common<'_>) {
-                let Server { $state, cones, behaviors, workers, options, stats, names, ticks, .. } = server;
-                ($state, Common { cones, behaviors, workers, options, stats, names, ticks: *ticks })
+                let Server { $state, cones, behaviors, voices, workers, options, stats, names, ticks, .. } = server;
+                ($state, Common { cones, behaviors, voices, workers, options, stats, names, ticks: *ticks })
             }
         }
     };
@@ -113,6 +136,9 @@ impl Server {
             two: DimensionState::new(),
             cones: Default::default(),
             behaviors: Default::default(),
+            alarms: Default::default(),
+            voices: Default::default(),
+            animators: Default::default(),
             workers: Workers::new(options.max_threads),
             options,
             stats: Stats::default(),
@@ -132,6 +158,11 @@ impl Server {
         self.three.guard_mut(node).or_else(|| self.two.guard_mut(node))
     }
 
+    /// Whether it is told of the nodes that enter the tree.
+    pub fn is_watching(&self) -> bool {
+        self.driver.is_watching()
+    }
+
     /// Makes sure that ticks run. Whatever registers with the server calls this; until then it costs nothing.
     pub fn wake(&mut self) {
         self.driver.start();
@@ -140,13 +171,14 @@ impl Server {
 
 /// Runs `work` at the start of the next tick, outside the lock, with the node if it still lives.
 pub fn next_tick<T: GodotClass>(node: Id, work: impl FnOnce(Gd<T>) + 'static) {
+    later(move || convert::object_of(node).map_or((), work));
+}
+
+/// Runs `work` at the start of the next tick, outside the lock.
+pub fn later(work: impl FnOnce() + 'static) {
     post(move |server| {
         server.wake();
-        server.next_tick_work.push(Box::new(move || {
-            if let Some(node) = convert::object_of(node) {
-                work(node);
-            }
-        }));
+        server.next_tick_work.push(Box::new(work));
     });
 }
 

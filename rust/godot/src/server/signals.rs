@@ -4,7 +4,10 @@ use std::cell::Cell;
 
 use godot::prelude::*;
 use smallvec::SmallVec;
+use stealth_core::Id;
 
+use super::{Server, with};
+use crate::engine::convert::object_of;
 use crate::engine::direct;
 
 /// Handlers that keep calling methods which emit may nest this deep. The rest comes at the next tick.
@@ -32,6 +35,7 @@ macro_rules! names {
 names! {
     target_spotted, target_lost, target_entered, target_exited, noise_heard, evidence_found, found,
     suspicion_changed, state_changed, target_detected, target_caught, noise_emitted, light_level_changed,
+    reached, phase_changed, reinforcements_requested, opened, closed, checked, occupant_found, barked,
     modify_rate = "_modify_rate", modify_noise = "_modify_noise",
 }
 
@@ -62,6 +66,13 @@ impl Emission {
     pub fn emit(mut self) {
         self.node.emit_signal(&self.signal, &self.arguments);
     }
+}
+
+/// Emits one signal of a node, if that lives. Call it outside the lock, with the node not bound.
+pub fn emit(node: Id, signal: impl FnOnce(&Names) -> &StringName, arguments: impl FnOnce() -> Arguments) {
+    let emission = |server: &mut Server| Emission::new(&object_of::<Node>(node)?, signal(&server.names), arguments);
+    let mut emission = with(emission).flatten();
+    drain(|| emission.take());
 }
 
 /// Emits what `next` gives, until it gives nothing. False if that was put off, because handlers nest too deeply.

@@ -7,11 +7,13 @@ use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::sight::Surroundings;
 
+use super::behaviors::Mover;
 use super::guards::{gather, identity, publish, scripts, setup};
 use super::hearing::{self, footsteps};
 use super::options::Stats;
 use super::targets::{self, discovery};
-use super::{Server, ServerDim, SpaceId, behaviors, concealment, cones, debug, mirror, with};
+use super::{Server, ServerDim, SpaceId, alarms, animation, behaviors, concealment, cones, debug};
+use super::{doors, evidence, hiding, mirror, voices, with};
 use crate::engine::{Dim2, Dim3, report};
 
 /// What changes with no notice is read again within this many seconds.
@@ -29,7 +31,16 @@ pub(super) fn run(delta: f64) {
     with(behaviors::follow_ground);
     sense::<Dim3>(delta, turns);
     sense::<Dim2>(delta, turns);
-    behaviors::tick(delta);
+    alarms::tick(delta as f32);
+    behaviors::tick(delta, |server| {
+        lend_level::<Dim3>(server);
+        lend_level::<Dim2>(server);
+    });
+    alarms::take_calls();
+    act_on_level::<Dim3>();
+    act_on_level::<Dim2>();
+    voices::tick(delta as f32);
+    animation::tick(delta as f32);
     cones::tick(delta);
     with(|server| {
         server.stats.tick_usec = start.elapsed().as_secs_f64() * 1e6;
@@ -38,7 +49,19 @@ pub(super) fn run(delta: f64) {
     report::flush();
 }
 
-fn sense<D: ServerDim>(delta: f64, turns: usize) {
+fn lend_level<D: ServerDim>(server: &mut Server) {
+    doors::lend::<D>(server);
+    hiding::lend::<D>(server);
+}
+
+fn act_on_level<D: ServerDim>() {
+    evidence::announce::<D>();
+    doors::act::<D>();
+    hiding::act::<D>();
+}
+
+fn sense<D: Mover>(delta: f64, turns: usize) {
+    doors::advance::<D>(delta as f32);
     let peers_changed = identity::read_peers::<D>();
     footsteps::step::<D>(delta as f32);
     mirror::prepare::<D>();
@@ -51,7 +74,7 @@ fn sense<D: ServerDim>(delta: f64, turns: usize) {
 }
 
 /// Returns the spaces that have guards. No code of the user's runs in here, so every node stays as it was read.
-fn look_and_listen<D: ServerDim>(
+fn look_and_listen<D: Mover>(
     server: &mut Server,
     delta: f32,
     turns: usize,
@@ -69,6 +92,10 @@ fn look_and_listen<D: ServerDim>(
     state.owners.changed.clear();
     state.spaces.values_mut().for_each(|space| space.apply(common.options));
     concealment::apply_cover(state);
+    concealment::apply_disguises(state);
+    state
+        .sound_losses
+        .note(state.discovery.changes.iter().copied().filter(|id| state.discovery.collider(*id).is_some()));
     common.stats.other_rays += concealment::apply_light(state, turn, turns);
     let note_blockers = state.has_threaded_physics();
     let guarded: SmallVec<[SpaceId; 16]> =
@@ -90,7 +117,8 @@ fn look_and_listen<D: ServerDim>(
         });
         common.stats.sight_rays += space.world.look(delta, &mut around);
 
-        let (rays, paths) = hearing::listen(space, &state.owners);
+        let copies = &mut common.behaviors.map_copies::<D>(common.ticks);
+        let (rays, paths) = hearing::listen(space, &state.owners, &mut state.sound_losses, copies);
         common.stats.other_rays += rays;
         common.stats.paths += paths;
         scripts::prepare_questions(space, &mut state.peers);
@@ -100,6 +128,7 @@ fn look_and_listen<D: ServerDim>(
 
 fn integrate<D: ServerDim>(server: &mut Server, id: SpaceId, delta: f64) {
     behaviors::bar_catches::<D>(server, id);
+    evidence::note_findings::<D>(server, id);
     let space = &mut D::state(server).spaces[id];
     space.heard.retain(|heard| space.world.hear(heard));
     space.news.clear();

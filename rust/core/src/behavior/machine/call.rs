@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::Behavior;
 use crate::behavior::navigation::Navigation;
 use crate::behavior::values::Timer;
-use crate::behavior::{Event, Lead, Senses, StateName, Urgency, ranges};
+use crate::behavior::{Event, Lead, MovementPlane, Senses, StateName, Urgency, ranges};
 use crate::ground_motion::GroundMotion;
 use crate::guard::Cause;
-use crate::suspicion::{Meter, MeterSettings};
+use crate::suspicion::{FULL, Meter, MeterSettings};
 use crate::{Guard, Id};
 
 /// Seconds between updates from a guard that keeps the target in sight.
@@ -26,6 +26,23 @@ pub struct SquadCall {
     age: Timer,
     target: Option<Id>,
     suspicion: f64,
+    /// That of the caller.
+    plane: MovementPlane,
+    /// It is a civilian's report, which its one listener calls in.
+    is_report: bool,
+}
+
+impl SquadCall {
+    /// From an alarm that learned of the lead that many seconds ago.
+    pub(crate) fn of_alarm(lead: Lead, age: f32, target: Option<Id>, plane: MovementPlane) -> SquadCall {
+        SquadCall { lead, age: Timer::at(age), target, suspicion: FULL, plane, is_report: false }
+    }
+
+    /// Its lead in the caller's world, and its target.
+    pub(crate) fn in_world(&self) -> (Lead, Option<Id>) {
+        let [position, heading] = [self.lead.position, self.lead.heading].map(|vector| self.plane.outward(vector));
+        (Lead { position, heading, ..self.lead }, self.target)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -74,12 +91,20 @@ impl Behavior {
     pub fn take_call(&mut self, guard: &Guard) -> Option<SquadCall> {
         let Pending { lead, age, .. } = self.memory.call.outgoing.take()?;
         let target = guard.focus().and_then(|focus| focus.target).filter(|_| lead.has_target);
-        Some(SquadCall { lead, age, target, suspicion: guard.meter().map_or(0.0, Meter::suspicion) })
+        // A civilian has calmed a little by the time that it finds a guard.
+        let suspicion = if self.is_civilian { FULL } else { guard.meter().map_or(0.0, Meter::suspicion) };
+        Some(SquadCall { lead, age, target, suspicion, plane: self.settings.space, is_report: self.is_civilian })
     }
 
     /// Makes the guard as suspicious as its caller, unless it knows better itself.
     pub fn hear_call(&mut self, call: &SquadCall, guard: &mut Guard) {
-        let SquadCall { lead, age, target, suspicion } = call;
+        let SquadCall { lead, age, target, suspicion, is_report, .. } = call;
+        if *is_report {
+            self.set_watch(None);
+        }
+        if self.is_civilian || self.has_watch() {
+            return;
+        }
         if guard.sees_focus() || !lead.has_target && *self.state() == StateName::Chase || self.is_old_news(call, guard)
         {
             return;
@@ -88,10 +113,26 @@ impl Behavior {
             let MeterSettings { rise: [alert, _, chase], revert, .. } = *meter.settings();
             let level = if lead.has_target { suspicion.max(chase) } else { suspicion.min(revert[2]).max(alert) };
             // A little over, so that rounding cannot leave it just under a threshold.
-            (level + 1e-9 - meter.suspicion()).max(0.0)
+            (level + 1e-9 - guard.suspicion_toward(*target)).max(0.0)
         });
         guard.report(self.settings.space.outward(lead.position), rise, *target);
         (self.memory.call.told, self.memory.call.told_age) = (Some(lead.heading), *age);
+        if *is_report {
+            self.start_call(*lead);
+        }
+    }
+
+    /// A civilian has come to a guard.
+    pub(super) fn tell_helper(&mut self) {
+        if let Some(lead) = self.memory.lead {
+            self.memory.call.outgoing = Some(Pending { lead, time: Timer::default(), age: self.memory.lead_age });
+            self.events.push(Event::SquadCalled(lead.position));
+        }
+    }
+
+    /// Whether it is about to tell others of something that is new to them.
+    pub(crate) fn is_calling(&self) -> bool {
+        self.memory.call.pending.is_some() && !self.memory.call.made || self.seeks_guard()
     }
 
     /// Whether the guard is already after the call's target, with a lead that is at least as fresh.
@@ -110,7 +151,7 @@ impl Behavior {
         let call = &mut self.memory.call;
         match &mut call.pending {
             Some(pending) => (pending.lead, pending.age) = (lead, Timer::default()),
-            None if self.settings.squad.is_empty() => {}
+            None if self.is_civilian || self.settings.squad.is_empty() && !self.alarm.has_radio => {}
             None => {
                 call.pending = Some(Pending { lead, time: Timer::default(), age: Timer::default() });
                 if !call.made {

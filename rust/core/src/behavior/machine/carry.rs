@@ -11,6 +11,8 @@ impl Behavior {
         memory.walker.carry(motion);
         memory.state.carry(motion, &|direction| level(own.transform_vector3(direction)));
         memory.call.carry(motion);
+        memory.check.iter_mut().for_each(|check| check.carry(motion));
+        memory.watch.iter_mut().for_each(|watch| watch.carry(motion));
         motion.carry_with(&mut memory.duty.post, &mut memory.duty.facing);
         memory.lead.iter_mut().for_each(|lead| motion.carry_with(&mut lead.position, &mut lead.heading));
         let glance = memory.glance.iter_mut().map(|glance| &mut glance.toward);

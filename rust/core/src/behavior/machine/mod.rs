@@ -2,6 +2,7 @@
 
 mod call;
 mod carry;
+mod errands;
 mod glance;
 mod orders;
 mod save;
@@ -12,13 +13,14 @@ use serde::{Deserialize, Serialize};
 
 use super::level::Level;
 use super::navigation::Navigation;
-use super::resources::{QueryBudget, Resources};
+use super::resources::Resources;
 use super::route::Duty;
 use super::search::Searches;
-use super::states::{Context, Outcome, Search, State};
+use super::states::{Check, Context, Outcome, Search, State, Watch};
 use super::values::{Random, Timer};
 use super::walker::{Build, PathRequest, Step, Tick, WalkSettings, Walker};
 use super::{BehaviorKey, Body, Event, Lead, Settings, Situation, StateName, Urgency};
+use crate::door::DoorKey;
 use call::Call;
 pub use call::SquadCall;
 use glance::Glance;
@@ -58,6 +60,21 @@ struct Memory {
     call: Call,
     /// In a save, whether a stimulus had come since the last tick.
     stimulus: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    check: Option<Check>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    watch: Option<Watch>,
+}
+
+/// What its alarm says.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct AlarmOrders {
+    /// Its calls go to the alarm, whether or not it has a squad.
+    pub has_radio: bool,
+    /// The alarm is in alert or evasion.
+    pub is_hunt: bool,
+    /// Multiplies its walking speed.
+    pub haste: Option<f32>,
 }
 
 impl Default for Memory {
@@ -76,6 +93,8 @@ impl Default for Memory {
             glance: None,
             call: Call::default(),
             stimulus: false,
+            check: None,
+            watch: None,
         }
     }
 }
@@ -87,6 +106,13 @@ pub struct Behavior {
     /// The states that the game runs itself: new ones, and built-in ones that it replaces.
     pub scripted: Vec<StateName>,
     pub(crate) walk_settings: WalkSettings,
+    pub(crate) keys: Vec<DoorKey>,
+    pub(crate) is_civilian: bool,
+    pub(crate) alarm: AlarmOrders,
+    /// The evidence that it has just found is not worth a call.
+    pub(crate) keeps_quiet: bool,
+    /// The guard that it is running to.
+    pub(super) helper: Option<BehaviorKey>,
     memory: Memory,
     pub(crate) events: Vec<Event>,
     step: Step,
@@ -176,6 +202,16 @@ impl Behavior {
         !self.suspended && self.memory.random.is_some()
     }
 
+    pub(super) fn seeks_guard(&self) -> bool {
+        matches!(self.memory.state, State::Flee(flee) if flee.seeks_guard())
+    }
+
+    /// The waypoint at which it is waiting.
+    pub(crate) fn waypoint(&self) -> Option<usize> {
+        let is_there = self.memory.duty.reached && self.memory.watch.is_none() && self.memory.glance.is_none();
+        (is_there && matches!(self.memory.state, State::Patrol(_))).then_some(self.memory.duty.waypoint as usize)
+    }
+
     pub(super) fn path_request(&mut self) -> &mut PathRequest {
         &mut self.memory.walker.live.path_request
     }
@@ -203,38 +239,44 @@ impl Behavior {
         if self.memory.random.is_none() {
             self.start(&body);
         }
-        let walking = self.walk_settings;
-        let (settings, events) = (&self.settings, &mut self.events);
-        self.memory.walker.observe(&mut Tick {
-            key,
-            delta,
-            body: &body,
-            build,
-            settings,
-            walking,
-            level,
-            resources,
-            events,
-        });
+        let (walker, mut tick) = self.walker_tick(key, situation, build, level, resources);
+        walker.observe(&mut tick);
         if self.memory.walker.live.jumped && *self.state() == StateName::Patrol {
             self.take_post();
         }
         self.match_scripts();
         self.react(&senses, delta);
-        let budget = &mut resources.budget;
-        if self.follow_orders() && self.run_state(key, situation, build, level, searches, budget) == Outcome::Done {
+        self.choose_errand(&senses, &resources.hiding_spots, searches);
+        if self.follow_orders() && self.run_state(key, situation, build, level, searches, resources) == Outcome::Done {
             self.finish();
         }
         self.tick_glance(delta);
         self.tick_turn();
         self.tick_call(&senses, delta);
 
-        let Memory { walker, orders, .. } = &mut self.memory;
-        let (settings, events) = (&self.settings, &mut self.events);
-        let tick = &mut Tick { key, delta, body: &body, build, settings, walking, level, resources, events };
-        walker.plan(tick);
-        self.step = walker.steer(orders.speed, tick);
+        let speed = self.memory.orders.speed;
+        let (walker, mut tick) = self.walker_tick(key, situation, build, level, resources);
+        walker.plan(&mut tick);
+        self.step = walker.steer(speed, &mut tick);
         self.step
+    }
+
+    #[inline]
+    fn walker_tick<'a>(
+        &'a mut self,
+        key: BehaviorKey,
+        Situation { delta, body, .. }: &'a Situation,
+        build: &'a Build,
+        level: &'a mut dyn Level,
+        resources: &'a mut Resources,
+    ) -> (&'a mut Walker, Tick<'a>) {
+        let is_hurried =
+            matches!(self.memory.state, State::Chase(_) | State::Flee(_) | State::Scripted(StateName::Chase));
+        let (delta, walking, haste) = (*delta, self.walk_settings, self.alarm.haste.unwrap_or(1.0));
+        let (settings, keys, events) = (&self.settings, &self.keys[..], &mut self.events);
+        let tick =
+            Tick { key, delta, body, build, settings, walking, haste, keys, is_hurried, level, resources, events };
+        (&mut self.memory.walker, tick)
     }
 
     fn start(&mut self, body: &Body) {
@@ -261,9 +303,9 @@ impl Behavior {
         build: &Build,
         terrain: &mut dyn Level,
         searches: &mut Searches,
-        budget: &mut QueryBudget,
+        resources: &mut Resources,
     ) -> Outcome {
-        let memory = &mut self.memory;
+        let (memory, mut tells_helper) = (&mut self.memory, false);
         if memory.stage == Lifecycle::Done {
             return Outcome::Done;
         }
@@ -282,12 +324,35 @@ impl Behavior {
             nav: &mut memory.walker,
             terrain,
             searches,
-            budget,
+            budget: &mut resources.budget,
             events: &mut self.events,
+            helper: resources.helper,
+            tells_helper: &mut tells_helper,
         };
+        if let Some(check) = &mut memory.check {
+            let Settings { walk_speed, run_speed, space, unit, .. } = self.settings;
+            let pace = if matches!(memory.state, State::Chase(_)) { run_speed } else { walk_speed };
+            if let Some(has_looked) = check.tick(pace, &mut context) {
+                let spots = &mut resources.hiding_spots;
+                let spot = spots.nearest(space.outward(check.spot), 0.5 * unit, |_| has_looked);
+                spots.checked.extend(spot.map(|spot| (key, spot.id)));
+                memory.state.after_errand(context.nav);
+                memory.check = None;
+            }
+            return Outcome::Running;
+        }
+        if let Some(watch) = memory.watch.as_mut().filter(|_| matches!(memory.state, State::Patrol(_) | State::Return))
+        {
+            watch.tick(&mut context);
+            return Outcome::Running;
+        }
         if std::mem::replace(&mut memory.stage, Lifecycle::Running) != Lifecycle::Running {
             memory.state.enter(&mut context);
         }
-        memory.state.tick(&mut context)
+        let outcome = memory.state.tick(&mut context);
+        if tells_helper {
+            self.tell_helper();
+        }
+        outcome
     }
 }

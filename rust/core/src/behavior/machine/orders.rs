@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Behavior, Lifecycle};
 use crate::behavior::navigation::{Navigation, Progress};
-use crate::behavior::states::State;
+use crate::behavior::states::{FLEE, State};
 use crate::behavior::values::{Timer, is_near};
 use crate::behavior::walker::{Turn, is_facing};
 use crate::behavior::{Lead, Senses, StateName, ranges};
@@ -48,7 +48,8 @@ impl OrderRepeats {
 impl Behavior {
     /// Enters the state, afresh if it is the current one. False if there is none of that name.
     pub fn change_state(&mut self, name: StateName) -> bool {
-        let known = !matches!(name, StateName::Added(_)) || self.scripted.contains(&name);
+        let known =
+            !matches!(name, StateName::Added(_)) || self.scripted.contains(&name) || self.is_civilian && name == *FLEE;
         if known {
             self.switch(name);
             self.memory.stage = Lifecycle::Chosen;

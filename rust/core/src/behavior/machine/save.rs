@@ -20,7 +20,7 @@ impl TryFrom<Memory> for SavedBehavior {
 
     fn try_from(memory: Memory) -> Result<Self, String> {
         let name = memory.state.name();
-        if memory.stage == Lifecycle::Done && name.successor().is_none() {
+        if memory.stage == Lifecycle::Done && memory.state.successor().is_none() {
             return Err(format!("the stage is \"done\", but the state \"{}\" has no end", name.as_str()));
         }
         Ok(SavedBehavior(Box::new(memory)))
@@ -57,6 +57,7 @@ impl Behavior {
         self.replace_memory(Memory::clone(&saved.0), false);
         let Settings { walk_speed, run_speed, unit, .. } = self.settings;
         let ordered = self.memory.orders.speed.unwrap_or_default();
+        let walk_speed = walk_speed * self.alarm.haste.unwrap_or(1.0).max(1.0);
         self.memory.walker.fit_to(walk_speed.max(run_speed).max(self.walk_settings.search_speed).max(ordered), unit);
         self.step.facing = level(self.memory.walker.facing()).normalize_or_zero();
         self.stimuli = stimuli.wrapping_sub(saved.0.stimulus.into());

@@ -2,21 +2,24 @@
 
 use super::{Behavior, Lifecycle, Memory};
 use crate::behavior::navigation::Navigation;
-use crate::behavior::states::State;
+use crate::behavior::states::{FLEE, State};
 use crate::behavior::{Event, Lead, Senses, StateName, Urgency};
 use crate::guard::Cause;
 
-/// The state for an urgency. Without a target there is nobody to chase.
-fn fitting(urgency: Urgency, lead: Option<Lead>) -> Option<StateName> {
-    match urgency {
-        Urgency::Unaware => None,
-        Urgency::Alert => Some(StateName::Alert),
-        Urgency::Chase if lead.is_some_and(|lead| lead.has_target) => Some(StateName::Chase),
-        Urgency::Searching | Urgency::Chase => Some(StateName::Search),
-    }
-}
-
 impl Behavior {
+    /// The state for an urgency. Without a target there is nobody to chase. A civilian looks for nobody: it flees from
+    /// what it is sure of.
+    fn fitting(&self, urgency: Urgency, lead: Option<Lead>) -> Option<StateName> {
+        let is_sure = urgency == Urgency::Chase || lead.is_some_and(|lead| lead.cause == Cause::Evidence);
+        match urgency {
+            Urgency::Unaware => None,
+            Urgency::Alert => Some(StateName::Alert),
+            _ if self.is_civilian => Some(if is_sure { FLEE.clone() } else { StateName::Alert }),
+            Urgency::Chase if lead.is_some_and(|lead| lead.has_target) => Some(StateName::Chase),
+            Urgency::Searching | Urgency::Chase => Some(StateName::Search),
+        }
+    }
+
     /// Exits the current state and enters another, or the same one afresh.
     pub(super) fn switch(&mut self, name: StateName) {
         let state = self.state_named(name);
@@ -67,7 +70,7 @@ impl Behavior {
 
     /// What follows a state that has run its course.
     pub(super) fn finish(&mut self) {
-        match self.state().successor().filter(|_| self.settings.auto_transitions) {
+        match self.memory.state.successor().filter(|_| self.settings.auto_transitions) {
             Some(next) => self.switch(next),
             None if self.memory.stage == Lifecycle::Done => {}
             None => {
@@ -83,7 +86,7 @@ impl Behavior {
     /// The state to carry on with when the game hands back control.
     pub(super) fn resumed_state(&self) -> StateName {
         let successor = self.state().successor().filter(|_| self.is_scripted());
-        let fit = fitting(self.memory.meter, self.memory.lead).filter(|_| self.memory.roused);
+        let fit = self.fitting(self.memory.meter, self.memory.lead).filter(|_| self.memory.roused);
         let at_post = self.memory.walker.is_near(self.memory.duty.post, self.settings.stop_distance);
         let patrolling = at_post || self.memory.random.is_none() || *self.state() == StateName::Patrol;
         successor.or(fit).unwrap_or(if patrolling { StateName::Patrol } else { StateName::Return })
@@ -121,12 +124,13 @@ impl Behavior {
             self.memory.lead = focus;
             self.memory.lead_age = told.map(|_| self.memory.call.told_age).unwrap_or_default();
         }
-        if let Some(found) = evidence {
+        let is_quiet = std::mem::take(&mut self.keeps_quiet);
+        if let Some(found) = evidence.filter(|_| !is_quiet) {
             self.memory.call.evidence = Some(found.position);
         }
         let Some(rank) = rank else { return };
         let next = match self.settings.auto_transitions {
-            true => fitting(urgency.max(rank), focus),
+            true => self.fitting(urgency.max(rank), focus),
             false => Some(self.state().clone()).filter(|_| rank > Urgency::Unaware),
         };
         match next.filter(|_| pressing) {

@@ -6,11 +6,14 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::CELL;
+use crate::behavior::level::Level;
 use crate::behavior::values::{Timer, is_near, level, whole};
-use crate::behavior::{BehaviorKey, Lead, Senses, Settings, Terrain, ranges};
+use crate::behavior::{BehaviorKey, Lead, Senses, Settings, ranges};
 use crate::ground_motion::GroundMotion;
 
 pub(super) const MAX_CELLS: usize = 256;
+/// One search considers no more hiding spots than this.
+const MAX_SPOTS: usize = 32;
 
 /// The share of its view's range at which a guard trusts that a place is empty. Further off it would notice little.
 const TRUSTED_RANGE: f32 = 0.75;
@@ -67,6 +70,13 @@ fn read_cells<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Cell>, D
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+struct Spot(#[serde(with = "ranges::vector")] Vec3);
+
+fn read_spots<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Spot>, D::Error> {
+    Vec::deserialize(deserializer).map(|spots| spots.into_iter().take(MAX_SPOTS).collect())
+}
+
 /// Where one searcher is, and where it is going.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::behavior) struct Claim {
@@ -100,6 +110,9 @@ pub(crate) struct SearchMap {
     pub(super) cells: Vec<Cell>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) has_moved: bool,
+    /// The hiding spots that have been checked or passed over.
+    #[serde(default, deserialize_with = "read_spots", skip_serializing_if = "Vec::is_empty")]
+    spots: Vec<Spot>,
     #[serde(skip)]
     pub(in crate::behavior) shared: Shared,
 }
@@ -111,6 +124,7 @@ impl SearchMap {
         self.age.restart();
         (self.visited, self.has_moved) = (false, false);
         self.cells.clear();
+        self.spots.clear();
         squad.clone_into(&mut self.shared.squad);
     }
 
@@ -119,6 +133,7 @@ impl SearchMap {
         motion.carry_with(&mut self.origin, &mut self.heading);
         self.has_moved |= self.origin != before;
         self.cells.iter_mut().for_each(|cell| motion.carry(&mut cell.position));
+        self.spots.iter_mut().for_each(|spot| motion.carry(&mut spot.0));
     }
 
     pub fn origin(&self) -> Vec3 {
@@ -139,7 +154,7 @@ impl SearchMap {
 
     /// A copy without what belongs to its crowd, which grows with the number of searchers.
     pub fn detached(&self) -> SearchMap {
-        SearchMap { cells: self.cells.clone(), shared: Shared::default(), ..*self }
+        SearchMap { cells: self.cells.clone(), spots: self.spots.clone(), shared: Shared::default(), ..*self }
     }
 
     /// The same for copies of one map, and seldom for others.
@@ -172,20 +187,32 @@ impl SearchMap {
         self.cells.iter().any(|cell| cell.position == position && !cell.cleared)
     }
 
+    /// Whether the target could have got to a hiding spot that nobody has considered, by way of its `exit`.
+    pub fn may_hide_in(&self, spot: Vec3, exit: Vec3, unit: f32) -> bool {
+        self.spots.len() < MAX_SPOTS
+            && self.spots.iter().all(|known| known.0.distance(spot) > 0.1 * unit)
+            && self.cells.iter().any(|cell| is_near(cell.position, exit, CELL * unit, 0.5 * unit))
+    }
+
+    pub fn note_spot(&mut self, spot: Vec3) {
+        self.spots.push(Spot(spot));
+    }
+
     pub fn wipe_around(&mut self, position: Vec3, distance: f32, unit: f32) {
         for cell in &mut self.cells {
             cell.cleared |= is_near(cell.position, position, distance, unit);
         }
     }
 
-    /// Wipes some of the cells in view, going on from `cursor` so that each gets its turn.
+    /// Wipes some of the cells in view, going on from `cursor` so that each gets its turn. One that is dark or in cover
+    /// is wiped only from near enough to notice somebody there.
     pub fn look(
         &mut self,
         cursor: &mut u32,
         senses: &Senses,
         settings: &Settings,
         delta: f32,
-        terrain: &mut dyn Terrain,
+        terrain: &mut dyn Level,
     ) {
         let mut rays = (RAYS * delta * 60.0).round().clamp(1.0, 16.0) as u32;
         let count = self.cells.len() as u32;
@@ -197,7 +224,10 @@ impl SearchMap {
             if cell.cleared || !senses.view.contains_within(&senses.eye, point, TRUSTED_RANGE) {
                 continue;
             }
-            cell.cleared = terrain.is_visible(senses.eye.origin, point);
+            cell.cleared = terrain.is_visible(senses.eye.origin, point) && {
+                let range = terrain.sight_range_at(cell.position);
+                range > 0.0 && senses.view.contains_within(&senses.eye, point, TRUSTED_RANGE * range)
+            };
             rays -= 1;
             if rays == 0 {
                 return;

@@ -2,10 +2,15 @@
 
 mod alert;
 mod chase;
+mod check;
 mod delay;
+mod flee;
 mod patrol;
 mod scan;
 mod search;
+mod watch;
+
+use std::sync::LazyLock;
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -20,8 +25,14 @@ use super::{BehaviorKey, Event, Lead, Route, Senses, Settings, StateName};
 use crate::ground_motion::GroundMotion;
 use alert::Alert;
 use chase::Chase;
+pub(super) use check::Check;
+use flee::Flee;
 use patrol::Patrol;
 pub(super) use search::Search;
+pub(super) use watch::Watch;
+
+/// The name of a civilian's state. [`StateName`] cannot grow.
+pub(super) static FLEE: LazyLock<StateName> = LazyLock::new(|| StateName::new("flee"));
 
 /// The longest that a state waits for a turn, in seconds, so that a `turn_speed` of 0 cannot hold it for ever.
 const TURN_PATIENCE: f32 = 4.0;
@@ -50,6 +61,9 @@ pub(super) struct Context<'a> {
     pub searches: &'a mut Searches,
     pub budget: &'a mut QueryBudget,
     pub events: &'a mut Vec<Event>,
+    /// Where the guard stands that a civilian would run to, and whether it has got there.
+    pub helper: Option<Vec3>,
+    pub tells_helper: &'a mut bool,
 }
 
 impl Context<'_> {
@@ -92,6 +106,7 @@ pub(super) enum State {
     Chase(Chase),
     Return,
     Idle,
+    Flee(Flee),
     /// One that the game runs, under a built-in name or a new one.
     Scripted(StateName),
 }
@@ -105,6 +120,7 @@ impl State {
             StateName::Chase => State::Chase(Chase::default()),
             StateName::Return => State::Return,
             StateName::Idle => State::Idle,
+            _ if *name == *FLEE => State::Flee(Flee::default()),
             StateName::Added(_) => return None,
         })
     }
@@ -117,8 +133,22 @@ impl State {
             State::Chase(_) => &StateName::Chase,
             State::Return => &StateName::Return,
             State::Idle => &StateName::Idle,
+            State::Flee(_) => &FLEE,
             State::Scripted(name) => name,
         }
+    }
+
+    /// What follows when it has run its course.
+    pub fn successor(&self) -> Option<StateName> {
+        if let State::Flee(_) = self { Some(StateName::Return) } else { self.name().successor() }
+    }
+
+    /// Takes up its own business again, after the guard has been walked somewhere else.
+    pub fn after_errand(&mut self, nav: &mut dyn Navigation) {
+        if let State::Search(search) = self {
+            search.goal = None;
+        }
+        nav.stop();
     }
 
     /// Begins the state. A new stimulus enters a running state again without an exit, so that it keeps its stride.
@@ -129,7 +159,7 @@ impl State {
             State::Search(search) => search.enter(context),
             State::Chase(chase) => chase.enter(context),
             State::Return => context.nav.set_destination(context.duty.post),
-            State::Idle | State::Scripted(_) => {}
+            State::Idle | State::Flee(_) | State::Scripted(_) => {}
         }
     }
 
@@ -140,6 +170,7 @@ impl State {
             State::Search(search) => search.tick(context),
             State::Chase(chase) => chase.tick(context),
             State::Return => Outcome::done_if(context.nav.progress() != Progress::Walking),
+            State::Flee(flee) => flee.tick(context),
             State::Idle | State::Scripted(_) => Outcome::Running,
         }
     }
@@ -150,7 +181,7 @@ impl State {
             State::Patrol(patrol) => patrol.carry(motion, turn),
             State::Search(search) => search.carry(motion),
             State::Chase(chase) => chase.carry(motion),
-            State::Alert(_) | State::Return | State::Idle | State::Scripted(_) => {}
+            State::Alert(_) | State::Return | State::Idle | State::Flee(_) | State::Scripted(_) => {}
         }
     }
 

@@ -73,6 +73,14 @@ impl Search {
         self.carried.iter_mut().for_each(|map| Arc::make_mut(map).carry(motion));
     }
 
+    pub fn is_sweeping(&self) -> bool {
+        self.sweeping
+    }
+
+    pub fn call_off(&mut self) {
+        self.ending.is_ready = true;
+    }
+
     /// Ends it on its next tick, if it is ready to.
     pub fn give_up(&mut self) -> bool {
         let Ending { is_ready, is_over, lingered, .. } = self.ending;

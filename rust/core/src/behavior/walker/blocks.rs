@@ -131,7 +131,7 @@ impl Walker {
     /// Replaces a path that leads into a known block with one that does not. False if there is none.
     pub(super) fn go_round_blocks(&mut self, path: &mut Vec<Corner>, tick: &mut Tick) -> bool {
         let unit = tick.settings.unit;
-        let (start, end) = (path[0].position, path[path.len() - 1].position);
+        let start = path[0].position;
         let mut is_closed = |block: &&mut Block| {
             let near = legs(start, path.iter().skip(1).map(|corner| corner.position), 0.0, f32::MAX);
             near.filter(|leg| leg.passes(block.way.to, KNOWN * unit, unit)).any(|leg| {
@@ -156,14 +156,28 @@ impl Walker {
         };
         tick.resources.grid.circles.clear();
         places.iter().for_each(|place| super::detour::add_circles(*place, KNOWN * unit, tick, Activity::stands));
-        let (grid, is_goal) = (&mut tick.resources.grid, |place: Vec3| is_near(place, end, rules.step, 0.5 * unit));
-        let Some(goal) = grid.run(start, &rules, tick.level, |place| place.distance(end), is_goal) else {
+        let is_found = find_way_round(path, &rules, tick);
+        if !is_found {
             block.searched = Some(block.age.seconds());
-            return false;
-        };
-        grid.trace(goal, Some(end), &rules, tick.level);
+        }
+        is_found
+    }
+}
+
+/// Replaces a path with one between the same ends that keeps to the rules, and out of doors that the guard cannot open.
+pub(super) fn find_way_round(path: &mut Vec<Corner>, rules: &Rules, tick: &mut Tick) -> bool {
+    let (start, end, unit) = (path[0].position, path[path.len() - 1].position, rules.unit);
+    let (doors, grid) = (&tick.resources.doorways.doors, &mut tick.resources.grid);
+    grid.barriers.extend(doors.iter().filter(|door| door.bars(tick.keys)).map(|door| door.threshold(unit)));
+    let by_end: SmallVec<[Leg; 4]> = grid.barriers.iter().filter(|it| it.gap(end) < rules.step).copied().collect();
+    let is_open = |from: Vec3| by_end.iter().all(|barrier| Leg { from, to: end }.crossing(barrier, unit).is_none());
+    let is_goal = |place: Vec3| is_near(place, end, rules.step, 0.5 * unit) && is_open(place);
+    let goal = grid.run(start, rules, tick.level, |place| place.distance(end), is_goal);
+    if let Some(goal) = goal {
+        grid.trace(goal, Some(end), rules, tick.level);
         path.truncate(1);
         path.extend(&grid.way);
-        true
     }
+    grid.barriers.clear();
+    goal.is_some()
 }

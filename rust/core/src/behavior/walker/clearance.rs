@@ -115,7 +115,10 @@ impl Walker {
         if self.checked > 0.0 && !is_stalled {
             return;
         }
-        let Some(leg) = self.legs(0.0, LOOK_AHEAD * unit).next() else { return };
+        // A door that it is going to open is nothing to go round.
+        let door = self.live.door.ahead.filter(|_| !is_stalled).map(|door| door - 2.0 * tick.body.radius);
+        let far = door.map_or(LOOK_AHEAD * unit, |door| door.min(LOOK_AHEAD * unit));
+        let Some(leg) = self.legs(0.0, far).next() else { return };
         self.checked = if tick.build.is_carried { Self::carried_stride(tick) } else { LOOK_EVERY * unit };
         let Some(contact) = self.sweep(leg, tick) else {
             // Physics may snag where the sweep gets by, as at the side of a stair. Another line mostly does it.

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | Ask the host for a path, or find another way round a known block | `planning`, `blocks` |
 //! | Fit it to the real body, and go round what the mesh does not know | `clearance`, `detour` |
+//! | Wait for a door to open, or plan round a locked one | `doors` |
 //! | Take narrow places in turn | `passage`, `yielding` |
 //! | Swerve round those who move | `avoidance` |
 //! | Plan speed and facing together | `steering`, `turning`, `links` |
@@ -14,6 +15,7 @@ mod avoidance;
 mod blocks;
 mod clearance;
 mod detour;
+mod doors;
 mod limits;
 mod links;
 mod passage;
@@ -35,6 +37,7 @@ use super::resources::Resources;
 use super::values::{Timer, is_near, level};
 use super::{BehaviorKey, Body, Corner, Event, MovementPlane, Settings};
 use crate::Id;
+use crate::door::DoorKey;
 use crate::ground_motion::GroundMotion;
 use avoidance::Avoidance;
 use blocks::Block;
@@ -65,6 +68,11 @@ pub(super) struct Tick<'a> {
     pub build: &'a Build,
     pub settings: &'a Settings,
     pub walking: WalkSettings,
+    /// Multiplies its walking speed.
+    pub haste: f32,
+    pub keys: &'a [DoorKey],
+    /// It throws doors open, and shuts none.
+    pub is_hurried: bool,
     pub level: &'a mut dyn Level,
     pub resources: &'a mut Resources,
     pub events: &'a mut Vec<Event>,
@@ -172,6 +180,7 @@ pub(super) struct Live {
     blocker: Id,
     /// Whether the game already knows that this trip is blocked.
     is_block_told: bool,
+    door: doors::DoorUse,
     avoidance: Avoidance,
     right_of_way: RightOfWay,
     yielding: Option<Yielding>,

@@ -1,10 +1,13 @@
 //! Asks for paths, in turn with the rest of the crowd.
 
+use std::hash::BuildHasher;
+
 use glam::Vec3;
+use rustc_hash::FxBuildHasher;
 
 use super::clearance::{fit_corners, keep_from_brink, straighten};
+use super::doors::stop_at_lock;
 use super::{Tick, Walker};
-use crate::Id;
 use crate::behavior::navigation::Progress;
 use crate::behavior::resources::QueryBudget;
 use crate::behavior::values::{is_near, level};
@@ -31,6 +34,7 @@ impl Walker {
     /// leads somewhere quite different.
     pub(in crate::behavior) fn plan(&mut self, tick: &mut Tick) {
         self.live.since_path.run(tick.delta);
+        self.age_door_failure(tick.delta);
         self.watch_blocks(tick);
         if !self.wants_path(tick) {
             self.live.path_request = Default::default();
@@ -53,8 +57,10 @@ impl Walker {
         // A map that is half built, or lags behind a level that has moved, offers paths that start somewhere else.
         let usable = |(first, start): (&Corner, Vec3)| level(first.position - start).length() < WAY_ON * self.live.unit;
         if found.first().zip(start).is_some_and(usable) && found.iter().all(|corner| corner.position.is_finite()) {
-            self.live.outdated = false;
-            self.consider(&mut found, tick);
+            if self.go_round_locks(&mut found, tick) {
+                self.live.outdated = false;
+                self.consider(&mut found, tick);
+            }
         } else {
             self.go_without(start.is_some(), tick);
         }
@@ -78,14 +84,15 @@ impl Walker {
     }
 
     fn consider(&mut self, found: &mut Vec<Corner>, tick: &mut Tick) {
+        let lock = stop_at_lock(found, tick);
         let (start, end, unit) = (found[0].position, found[found.len() - 1].position, tick.settings.unit);
         // Meshes keep a body's width from the walls, so a path may end a little short of a place that is in reach.
         // A guard that hovers may be sent to the ground, or to a place at its own height.
         let (slack, lift) = (tick.settings.stop_distance.max(unit), self.position.y - start.y);
         let goal = self.floor().map_or(self.destination, |floor| self.destination.with_y(floor.y));
         let lifts = [0.0, if self.floor().is_some() { 0.0 } else { lift }];
-        let short = !lifts.iter().any(|&lift| is_near(end + Vec3::Y * lift, goal, slack, unit));
-        if short && self.progress == Progress::Nearest {
+        let short = lock.is_some() || !lifts.iter().any(|&lift| is_near(end + Vec3::Y * lift, goal, slack, unit));
+        if short && (self.progress == Progress::Nearest || tick.resources.doorways.is_linking) {
             return;
         }
         if self.is_setback(found, unit) && std::mem::replace(&mut self.set_back, true) {
@@ -103,7 +110,7 @@ impl Walker {
         }
         if short && !self.short && self.is_under_way() {
             tick.events.push(Event::PathBlocked(self.destination));
-            self.live.blocker = Id::NONE;
+            self.live.blocker = lock.unwrap_or_default();
         }
         let on_path = level(start - self.position).length() < unit && found.get(1).is_some_and(|next| !next.link);
         self.path.clear();
@@ -135,7 +142,9 @@ impl Walker {
         if matches!(self.progress, Progress::Stopped | Progress::Arrived) || is_crossing || self.is_stepping_aside() {
             return false;
         }
-        let (version, unit) = (tick.level.version(), tick.settings.unit);
+        let locks = tick.resources.doorways.version;
+        let locks = if locks == 0 { 0 } else { FxBuildHasher.hash_one((locks, tick.keys)) };
+        let (version, unit) = (tick.level.version() ^ locks, tick.settings.unit);
         if self.live.version.replace(version).is_some_and(|known| known != version) {
             (self.live.outdated, self.set_back) = (true, false);
         }

@@ -18,7 +18,7 @@ const LOOK_ALONG: f32 = 0.6;
 impl Walker {
     /// The move for this tick. `speed` overrides that of the state.
     pub(in crate::behavior) fn steer(&mut self, speed: Option<f32>, tick: &mut Tick) -> Step {
-        let speed = speed.or(self.live.pace.take()).unwrap_or(tick.settings.walk_speed);
+        let speed = speed.or(self.live.pace.take()).unwrap_or(tick.settings.walk_speed * tick.haste);
         self.live.pace = None;
         self.follow_aside(tick);
         let is_review = self.since_review.run(tick.delta) >= REVIEW_TIME;
@@ -27,6 +27,8 @@ impl Walker {
             self.since_review.restart();
         }
         self.live.avoidance.can_move = !std::mem::take(&mut self.live.halted) && speed > 0.0;
+        self.use_doors(tick);
+        let speed = if self.live.door.is_waiting { 0.0 } else { speed };
         let is_blocked = self.progress == Progress::Blocked && !self.is_stepping_aside();
         let (step, intended) = match self.path.last().copied().filter(|_| speed > 0.0 && !is_blocked) {
             Some(exit) if exit.link => {

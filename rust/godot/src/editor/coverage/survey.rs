@@ -2,11 +2,16 @@
 
 use godot::prelude::*;
 use stealth_core::level::{Aabb, BoundingVolume, Coverage, Tile};
+use stealth_core::light::Lighting;
 
 use super::level::Level;
 use super::sweep::Track;
 use super::watcher::Watcher;
 use crate::editor::base::tree::world_nodes;
+use crate::engine::Dim3;
+use crate::engine::convert::id_of;
+use crate::engine::lights::SceneLights;
+use crate::nodes::guard;
 
 /// Seconds from one look to the next.
 const MOMENT: f32 = 0.2;
@@ -20,6 +25,8 @@ pub struct Request {
     pub tile_side: f32,
     /// Standing and crouching.
     pub heights: [f32; 2],
+    /// Whether darkness hides the player. `None` goes by the scene's targets.
+    pub uses_light: Option<bool>,
 }
 
 pub struct Survey {
@@ -29,12 +36,26 @@ pub struct Survey {
     /// One look by one watcher is a step.
     looks: usize,
     looked: usize,
+    lighting: Option<Lighting>,
     step: Option<SurveyStep>,
 }
 
 enum SurveyStep {
     Floor { level: Box<Level>, region: Aabb, z: f32, tiles: Vec<Tile> },
     Play(Box<Coverage>),
+}
+
+/// The scene's lights, if they count.
+fn lighting(scene: &Gd<Node>, uses_light: Option<bool>) -> Option<Lighting> {
+    let nodes = world_nodes(scene);
+    let uses = |node: &Gd<Node>| node.is_class("StealthTarget") && node.get("use_light").booleanize();
+    let (mut lights, mut lighting) = (SceneLights::<Dim3>::default(), Lighting::default());
+    uses_light.unwrap_or_else(|| nodes.iter().any(uses)).then_some(())?;
+    nodes.iter().for_each(|node| lights.update_node(id_of(node), Some(node)));
+    lights.read(scene, &mut lighting);
+    let guards = nodes.iter().filter_map(guard::spec_of);
+    lighting.mask = guards.fold(0, |mask, spec| mask | spec.settings.obstacle_mask);
+    Some(lighting)
 }
 
 impl Survey {
@@ -54,6 +75,7 @@ impl Survey {
             heights: request.heights,
             looks: (request.seconds / MOMENT).round().max(1.0) as usize * watchers.len(),
             looked: 0,
+            lighting: lighting(scene, request.uses_light),
             watchers,
             step: Some(SurveyStep::Floor { level, region, z, tiles: Vec::new() }),
         })
@@ -80,7 +102,9 @@ impl Survey {
             SurveyStep::Floor { level, region, z, tiles } if z - self.tile_side / 2.0 >= region.maxs.z => {
                 let Level { obstacles, covers, .. } = *level;
                 let conceals = |point, stance| covers.conceal(point, stance);
-                SurveyStep::Play(Box::new(Coverage::new(tiles, obstacles, self.heights, conceals)))
+                let mut coverage = Box::new(Coverage::new(tiles, obstacles, self.heights, conceals));
+                self.lighting.take().inspect(|lighting| coverage.set_lighting(lighting));
+                SurveyStep::Play(coverage)
             }
             SurveyStep::Floor { level, region, z, mut tiles } => {
                 let row = Aabb::new(region.mins.with_z(z), region.maxs.with_z(z));

@@ -22,6 +22,7 @@ struct CoveragePage {
     seconds: Gd<SpinBox>,
     tile_side: Gd<SpinBox>,
     heights: [Gd<SpinBox>; 2],
+    light: Gd<OptionButton>,
     stance: Gd<OptionButton>,
     run: Gd<Button>,
     progress: Gd<ProgressBar>,
@@ -38,6 +39,9 @@ pub fn build(panel: &Panel) -> Box<dyn Page> {
     let seconds = seconds.number("Seconds", 120.0, [1.0, 3600.0, 1.0], "s");
     let tile_side = panel.field("Tile size", "Half the size takes four times as long.");
     let tile_side = tile_side.number("TileSize", 0.5, [0.1, 4.0, 0.05], "m");
+    let light = panel
+        .field("Darkness", "Whether the dark hides the player. By default, if a StealthTarget here has use_light.");
+    let light = light.choice("Darkness", &["As the Target", "Hides", "Ignored"]);
     panel.heading("Player Height");
     let heights = [("Standing", 1.8), ("Crouching", 1.0)].map(|(name, height)| {
         panel.field(name, "The height of the player's collision shape.").number(name, height, [0.2, 10.0, 0.05], "m")
@@ -63,7 +67,8 @@ pub fn build(panel: &Panel) -> Box<dyn Page> {
     }
     let reading = panel.paragraph("Reading", "");
     let (survey, map, drawing) = (None, None, None);
-    let mut page = CoveragePage { seconds, tile_side, heights, stance, run, progress, reading, survey, map, drawing };
+    let mut page =
+        CoveragePage { seconds, light, tile_side, heights, stance, run, progress, reading, survey, map, drawing };
     page.set_survey(None);
     Box::new(page)
 }
@@ -79,7 +84,9 @@ impl Page for CoveragePage {
             "Run" => {
                 let value = |spin: &Gd<SpinBox>| spin.get_value() as f32;
                 let heights = self.heights.each_ref().map(value);
-                let request = Request { seconds: value(&self.seconds), tile_side: value(&self.tile_side), heights };
+                let uses_light = (self.light.get_selected() > 0).then(|| self.light.get_selected() == 1);
+                let request =
+                    Request { seconds: value(&self.seconds), tile_side: value(&self.tile_side), heights, uses_light };
                 let started = Survey::new(scene, &request).map(|survey| self.set_survey(Some(survey)));
                 Some(started.map_or_else(Status::warning, |()| Status::info("")))
             }

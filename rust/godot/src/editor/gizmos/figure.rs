@@ -4,7 +4,7 @@ use godot::prelude::*;
 use stealth_core::Vec3;
 
 use super::handle::{Handle, Track, turned};
-use super::subject::{Dial, Kind, Sector, Subject};
+use super::subject::{Dial, Doorway, Kind, Sector, Subject};
 use crate::engine::{Dim2, Geometry};
 
 const SIGHT: Color = Color::from_rgb(1.0, 0.82, 0.3);
@@ -12,6 +12,7 @@ const EXTRA_SIGHT: Color = Color::from_rgb(1.0, 0.58, 0.3);
 const CLOSE: Color = Color::from_rgb(1.0, 0.4, 0.4);
 const SOUND: Color = Color::from_rgb(0.4, 0.78, 1.0);
 const ROUTE: Color = Color::from_rgb(0.45, 1.0, 0.65);
+const PROP: Color = Color::from_rgb(0.8, 0.6, 1.0);
 const DEGREES_PER_LINE: f32 = 4.0;
 
 #[derive(Default)]
@@ -29,6 +30,7 @@ impl Figure {
         let mut pen = Pen { subject, figure: Figure::default(), alpha: if selected { 1.0 } else { 0.6 } };
         pen.marker();
         pen.route();
+        subject.door.iter().for_each(|door| pen.doorway(door));
         if !selected {
             subject.sectors.iter().take(1).for_each(|sector| pen.fan(sector, SIGHT));
             return pen.figure;
@@ -137,12 +139,35 @@ impl Pen<'_> {
         let (colour, tip) = match self.subject.kind {
             Kind::Guard | Kind::Cone => (SIGHT, 1.0),
             Kind::Noise => (SOUND, 1.0),
+            Kind::Door => (PROP, 1.0),
+            // Its tip is where the occupant comes out.
+            Kind::HidingSpot => (PROP, 3.5),
             Kind::Waypoint => (ROUTE, if self.subject.points_the_way { 4.0 } else { 1.0 }),
         };
         let (ahead, side) = (eye.forward * size, eye.right() * size);
         let diamond = [ahead * tip, side, -ahead, -side, ahead * tip].map(|offset| eye.origin + offset);
         self.line(colour, diamond);
         self.figure.marker = diamond.windows(2).flatten().copied().collect();
+    }
+
+    /// The opening, the way through it, and the ground that the leaf sweeps.
+    fn doorway(&mut self, door: &Doorway) {
+        let (eye, colour) = (self.subject.eye, if door.is_locked { CLOSE } else { PROP });
+        let (half, way) = (eye.right() * door.width / 2.0, eye.forward * self.metre());
+        let up = Vec3::Y * if self.subject.flat { 0.0 } else { 2.0 };
+        self.line(colour, [-half, half, half + up, up - half, -half].map(|offset| eye.origin + offset));
+        self.line(colour, [eye.origin - way, eye.origin + way]);
+        for way in [way, -way] {
+            let barb = eye.right() * 0.15 * self.metre();
+            self.line(colour, [0.8 * way + barb, way, 0.8 * way - barb].map(|offset| eye.origin + offset));
+        }
+        if let Some((hinge, [from, to])) = door.swing {
+            let (hinge, shut) = (hinge.with_y(eye.origin.y), (eye.origin - hinge).with_y(0.0).normalize_or_zero());
+            let at = |step: u8| {
+                hinge + turned(shut, Vec3::Y.cross(shut), from + (to - from) * f32::from(step) / 24.0) * door.width
+            };
+            self.line(colour.with_alpha(0.5), [hinge].into_iter().chain((0..=24).map(at)).chain([hinge]));
+        }
     }
 
     fn route(&mut self) {

@@ -16,13 +16,17 @@ pub enum Kind {
     Cone,
     Noise,
     Waypoint,
+    Door,
+    HidingSpot,
 }
 
-const CLASSES: [(Kind, &str, &str); 4] = [
+const CLASSES: [(Kind, &str, &str); 6] = [
     (Kind::Guard, "StealthGuard", "StealthGuard2D"),
     (Kind::Cone, "FovMesh3D", "FovMesh2D"),
     (Kind::Noise, "NoiseEmitter", "NoiseEmitter2D"),
     (Kind::Waypoint, "StealthWaypoint", "StealthWaypoint2D"),
+    (Kind::Door, "StealthDoor", "StealthDoor2D"),
+    (Kind::HidingSpot, "StealthHidingSpot", "StealthHidingSpot2D"),
 ];
 
 /// A number that a handle can change.
@@ -58,13 +62,32 @@ pub struct Subject {
     pub is_loop: bool,
     /// Whether a waypoint turns the guard its own way.
     pub points_the_way: bool,
+    pub door: Option<Doorway>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Doorway {
+    pub width: f32,
+    pub is_locked: bool,
+    /// Of a leaf that swings: its hinge, and the degrees about the vertical between which it turns.
+    pub swing: Option<(Vec3, [f32; 2])>,
+}
+
+fn doorway(node: &Gd<Node>) -> Option<Doorway> {
+    let number = |name: &str| node.get(name).try_to::<f32>().ok();
+    let angle = number("swing_angle")? * if cast::<Node2D>(node).is_some() { -1.0 } else { 1.0 };
+    let leaf =
+        node.get("leaf").try_to::<Gd<Node>>().ok().filter(|it| it.is_inside_tree() && !node.get("slide").booleanize());
+    let angles = [if node.get("swings_away").booleanize() { -angle } else { 0.0 }, angle];
+    let swing = leaf.and_then(|leaf| Some((eye_of(&leaf)?.origin, angles)));
+    Some(Doorway { width: number("width")?, is_locked: node.get("locked").booleanize(), swing })
 }
 
 pub fn has_gizmo(node: &Gd<Node>) -> bool {
     kind_of(node).is_some()
 }
 
-pub fn flat_classes() -> [&'static str; 4] {
+pub fn flat_classes() -> [&'static str; 6] {
     CLASSES.map(|(_, _, flat)| flat)
 }
 
@@ -98,6 +121,7 @@ impl Subject {
             route: route.iter().flat_map(routes::stops).map(|stop| stop.position).collect(),
             is_loop: behavior.is_some_and(|spec| spec.settings.route_mode == RouteMode::Loop),
             points_the_way: node.get("use_facing").booleanize(),
+            door: (kind == Kind::Door).then(|| doorway(node)).flatten(),
         })
     }
 }

@@ -26,8 +26,10 @@ macro_rules! filters {
     ($($slot:literal)*) => { &[$(filter::<$slot>),*] };
 }
 
-const FILTERS: &[Notify] =
-    filters!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27 28 29 30 31);
+const FILTERS: &[Notify] = filters!(
+    0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23
+    24 25 26 27 28 29 30 31 32 33 34 35 36 37 38 39 40 41 42 43 44 45 46 47
+);
 
 pub fn is_unwanted(what: i32) -> bool {
     UNWANTED.map(i32::from).contains(&what)

@@ -12,13 +12,19 @@ macro_rules! behavior_class {
             $(#[$($attribute)*])*
             class $class: Node, INode, NodeNotification;
             fields {
-                /// `patrol`, `alert`, `search`, `chase`, `return`, `idle`, or the name of a [StealthState] child.
-                /// Setting it to another calls `change_state`.
+                /// `patrol`, `alert`, `search`, `chase`, `return`, `idle`, a civilian's `flee`, or the name of a
+                /// [StealthState] child. Setting it to another calls `change_state`.
                 #[var(get, set)]
                 state: PhantomVar<StringName>,
                 /// False leaves every change of state to `change_state`, as for a behaviour tree.
                 #[export]
                 auto_transitions: bool = Settings::default().auto_transitions => set_auto_transitions,
+                /// Whether it goes after a target, or runs for help.
+                #[export(enum = (Guard, Civilian))]
+                role: i64 = 0 => set_role(Limit(0, 1)),
+                /// The keys with which it opens locked doors. Its paths go round the others.
+                #[export]
+                keys: PackedStringArray => set_keys,
 
                 /// A path, whose points are walked to in order, or any node whose children are the waypoints. They
                 /// may move. With none, `post_mode` applies.
@@ -126,6 +132,13 @@ macro_rules! behavior_class {
                 $($lacking: Default::default(),)*
             };
             api {
+                /// Searches, chases and calls its squad.
+                #[constant]
+                const ROLE_GUARD: i64 = 0;
+                /// Looks into small things, but runs from a target that it has found out, or from a body: to the
+                /// nearest guard, of its `squad` if it has one, whom it tells; or else away. It catches nobody.
+                #[constant]
+                const ROLE_CIVILIAN: i64 = 1;
                 /// Moves a character with `move_and_slide`.
                 #[constant]
                 const MOVE_PHYSICS: i64 = 0;
@@ -268,8 +281,8 @@ macro_rules! behavior_class {
                     methods::path::<$dim>(self.id()).into_iter().collect()
                 }
 
-                /// What blocked its way last: a collider, or another guard's body. Null if nothing has, if no path led
-                /// there, or if that has been freed.
+                /// What blocked its way last: a collider, another guard's body, or a locked door. Null if nothing has,
+                /// if no path led there, or if that has been freed.
                 #[func]
                 fn get_blocker(&self) -> Option<Gd<Node>> {
                     commands::read(self.id(), |behavior| behavior.blocker()).flatten().and_then(object_of)
@@ -351,7 +364,8 @@ macro_rules! behavior_class {
             }
 
             fn warnings(&self) -> Vec<String> {
-                setup::of_behavior::<$dim>(&self.node(), &self.spec())
+                let names = crate::nodes::warnings::of_names("keys", &self.keys);
+                setup::of_behavior::<$dim>(&self.node(), &self.spec()).into_iter().chain(names).collect()
             }
         }
     };

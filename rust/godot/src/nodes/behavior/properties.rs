@@ -3,15 +3,18 @@
 use godot::prelude::*;
 use stealth_core::Id;
 use stealth_core::behavior::{MovementPlane, PostMode, RouteMode, Settings};
-use stealth_core::host::WalkSettings;
+use stealth_core::host::{DoorKey, WalkSettings};
 
 use super::StealthBehavior;
 use crate::engine::Geometry;
+use crate::engine::convert::names_of;
 use crate::server::behaviors::{Spec, TurnMode};
 
 #[deny(dead_code)]
 pub struct BehaviorProperties {
     pub auto_transitions: bool,
+    pub role: i64,
+    pub keys: PackedStringArray,
     pub route_mode: i64,
     pub post_mode: i64,
     pub scan_angle: f64,
@@ -81,6 +84,8 @@ impl BehaviorProperties {
             map: self.navigation_map,
             body_radius: self.body_radius as f32,
             step_height: self.step_height as f32,
+            is_civilian: self.role == StealthBehavior::ROLE_CIVILIAN,
+            keys: names_of(&self.keys, DoorKey::named),
         }
     }
 }

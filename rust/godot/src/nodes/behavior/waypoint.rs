@@ -9,12 +9,14 @@ use crate::engine::{Dim2, Dim3, tree};
 use crate::nodes::class::{NodeEvent, node_class};
 use crate::nodes::limits::SECONDS;
 use crate::server;
+use crate::server::behaviors::Behaviors;
 use crate::server::behaviors::route::{Stop, Stops};
 
 #[deny(dead_code)]
 struct WaypointProperties {
     wait_time: f64,
     use_facing: bool,
+    animation: StringName,
 }
 
 impl WaypointProperties {
@@ -23,11 +25,17 @@ impl WaypointProperties {
     }
 }
 
-fn live(node: Id, event: NodeEvent, stop: Stop) {
-    match event {
-        NodeEvent::Entered => server::post(move |server| _ = server.behaviors.waypoints.insert(node, stop)),
-        NodeEvent::Exited => server::post(move |server| _ = server.behaviors.waypoints.remove(&node)),
-        NodeEvent::Processing(_) | NodeEvent::Unparented | NodeEvent::Freed => {}
+fn live(node: Id, event: NodeEvent, properties: WaypointProperties) {
+    if matches!(event, NodeEvent::Entered | NodeEvent::Exited) {
+        server::post(move |server| {
+            let Behaviors { waypoints, waypoint_clips, .. } = &mut server.behaviors;
+            waypoints.remove(&node);
+            waypoint_clips.remove(&node);
+            if event == NodeEvent::Entered {
+                waypoints.insert(node, properties.stop());
+                waypoint_clips.extend(Some((node, properties.animation)).filter(|(_, clip)| !clip.is_empty()));
+            }
+        });
     }
 }
 
@@ -43,6 +51,9 @@ macro_rules! waypoint_class {
                 /// Whether a guard turns to face the way that this node does. It finishes the turn before it leaves.
                 #[export]
                 use_facing: bool = true => set_use_facing,
+                /// A clip that the guard's [StealthAnimator] plays while it waits here, such as `smoke`.
+                #[export]
+                animation: StringName => set_animation,
             }
             properties WaypointProperties;
             api {}
@@ -56,7 +67,7 @@ macro_rules! waypoint_class {
             }
 
             fn live(&mut self, event: NodeEvent) {
-                live(self.id(), event, self.properties().stop());
+                live(self.id(), event, self.properties());
             }
 
             fn warnings(&self) -> Vec<String> {

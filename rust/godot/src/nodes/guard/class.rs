@@ -31,6 +31,10 @@ macro_rules! guard_class {
                 /// is no team.
                 #[export]
                 team: StringName => set_team,
+                /// Targets in these disguises, and their footsteps, are innocent outside restricted areas that do not
+                /// allow them. Once this guard has found one out, that disguise no longer fools it on that target.
+                #[export]
+                accepted_disguises: PackedStringArray => set_accepted_disguises,
 
                 /// How far the main zone reaches. It is a true distance, not a depth, and ignores node scale.
                 #[export_group(name = "Sight")]
@@ -44,6 +48,10 @@ macro_rules! guard_class {
                 /// takedowns from behind.
                 #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
                 close_distance: f64 = metres::<$dim>(defaults::CLOSE_DISTANCE) => set_close_distance(DISTANCE),
+                /// A target this near to the eye, along the ground, is felt whatever the zones, light and cover say,
+                /// at `proximity_rate`. A little more than two bodies' radii is a bump. 0 feels nothing.
+                #[export(range = (0.0, $far, $step, or_greater, suffix = $unit))]
+                touch_distance: f64 = 0.0 => set_touch_distance(DISTANCE),
                 /// Up to 16 further zones, such as peripheral vision.
                 #[export]
                 #[var(get, set)]
@@ -61,9 +69,13 @@ macro_rules! guard_class {
                 #[export_group(name = "Layers")]
                 #[export($layers)]
                 target_mask: i64 = defaults::TARGET_MASK.into() => set_target_mask(MASK),
-                /// The layers that block sight and muffle sound.
+                /// The layers that block sight and, while `sound_mask` is empty, muffle sound.
                 #[export($layers)]
                 obstacle_mask: i64 = defaults::OBSTACLE_MASK.into() => set_obstacle_mask(MASK),
+                /// The layers that muffle sound; none is `obstacle_mask`. A collider's metadata `stealth_sound_loss`,
+                /// from 0 to 1, is the share of a noise's radius that it takes.
+                #[export($layers)]
+                sound_mask: i64 = 0 => set_sound_mask(MASK),
                 $($mask_fields)*
                 /// Whether areas on `obstacle_mask` block sight too, as smoke does. They never muffle sound.
                 #[export]
@@ -83,7 +95,7 @@ macro_rules! guard_class {
                 /// Multiplies the rate for a crouching target.
                 #[export(range = (0.0, 1.0, 0.01, or_greater))]
                 crouch_multiplier: f64 = defaults::CROUCH_MULTIPLIER => set_crouch_multiplier(FACTOR),
-                /// Multiplies the rate while the meter is `SEARCHING`.
+                /// Multiplies the rate while the meter is `SEARCHING`, the guard is wary, or its alarm is not calm.
                 #[export(range = (0.0, 4.0, 0.01, or_greater))]
                 searching_multiplier: f64 = defaults::SEARCHING_MULTIPLIER => set_searching_multiplier(FACTOR),
                 /// The least suspicion per second within `close_distance`, before crouching and cover.
@@ -126,11 +138,12 @@ macro_rules! guard_class {
                 /// Sound goes in a straight line, through anything. It costs no ray.
                 #[constant]
                 const HEARING_DISTANCE: i64 = 0;
-                /// An obstacle between halves the noise's radius.
+                /// Obstacles between halve the noise's radius. A door, or a collider with a sound loss, takes its own share.
                 #[constant]
                 const HEARING_MUFFLED: i64 = 1;
-                /// Where the straight line is blocked, sound goes the way round, over the navigation map. A collider
-                /// across that way, such as a closed door, stops it. With no navigation mesh it is muffled.
+                /// Where the straight line is blocked, the loudest way counts: round, over the navigation map, or
+                /// through doors and colliders with a sound loss. Any other collider stops it. With no navigation mesh
+                /// it is muffled.
                 #[constant]
                 const HEARING_PATH: i64 = 2;
 
@@ -152,7 +165,7 @@ macro_rules! guard_class {
                 #[signal]
                 fn enabled_changed();
 
-                /// Override it for disguises and restricted areas. It is called at each look, for each target in
+                /// Override it for rules of your own. It is called at each look, for each target in
                 /// sight, and returns the suspicion per second to use. 0 is seen but innocent.
                 #[func(virtual, gd_self)]
                 fn modify_rate(this: Gd<Self>, target: Option<Gd<$base>>, rate: f64) -> f64 {
@@ -196,6 +209,25 @@ macro_rules! guard_class {
                 #[func]
                 fn get_last_known_position(&self, target: NodeArgument) -> $vector {
                     methods::last_known_position::<$dim>(self.id(), target)
+                }
+
+                /// How much it suspects that target, 0 to 100. Unless its meter is `per_target`, that is the meter's
+                /// value for the focus target, and 0 for any other.
+                #[func]
+                fn get_suspicion_of(&self, target: NodeArgument) -> f64 {
+                    methods::suspicion_of::<$dim>(self.id(), target)
+                }
+
+                /// Whether it has found a body, and so detects as if searching.
+                #[func]
+                fn is_wary(&self) -> bool {
+                    queries::read::<$dim, _>(self.id(), |guard| Some(guard.is_wary())).unwrap_or(false)
+                }
+
+                /// Makes a guard that has entered the tree wary, or easy again.
+                #[func]
+                fn set_wary(&self, wary: bool) {
+                    methods::set_wary(self.id(), wary);
                 }
 
                 /// Whom it suspects, or null if it does not know.
@@ -315,7 +347,8 @@ macro_rules! guard_class {
             }
 
             fn warnings(&self) -> Vec<String> {
-                warnings::of_guard::<$dim>(&self.node(), &self.spec())
+                let names = warnings::of_names("accepted_disguises", &self.accepted_disguises);
+                warnings::of_guard::<$dim>(&self.node(), &self.spec()).into_iter().chain(names).collect()
             }
         }
     };

@@ -14,7 +14,7 @@ use crate::nodes::limits::Notes;
 use crate::nodes::meter::SuspicionMeter;
 use crate::nodes::zone::ZoneList;
 use crate::server::guards::{publish, queries};
-use crate::server::{ServerDim, behaviors};
+use crate::server::{self, ServerDim, behaviors, voices};
 
 pub fn track<D: ServerDim>(guard: Id, target: NodeArgument) -> Option<Track> {
     let target = queries::target_id(target.0);
@@ -24,6 +24,15 @@ pub fn track<D: ServerDim>(guard: Id, target: NodeArgument) -> Option<Track> {
 pub fn last_known_position<D: ServerDim>(guard: Id, target: NodeArgument) -> D::Vector {
     let target = queries::target_id(target.0);
     queries::read::<D, _>(guard, |guard| guard.last_known_position(target)).map_or(D::NOWHERE, D::from_core)
+}
+
+pub fn suspicion_of<D: ServerDim>(guard: Id, target: NodeArgument) -> f64 {
+    let target = queries::target_id(target.0).some();
+    queries::read::<D, _>(guard, |guard| Some(guard.suspicion_of(target?))).unwrap_or(0.0)
+}
+
+pub fn set_wary(guard: Id, is_wary: bool) {
+    server::post(move |server| server.guard_mut(guard).into_iter().for_each(|guard| guard.set_wary(is_wary)));
 }
 
 pub fn report<D: ServerDim>(position: D::Vector, suspicion: f64, target: NodeArgument) -> PendingReport {
@@ -39,6 +48,7 @@ pub fn reset<D: ServerDim>(guard: &Gd<Node>, is_registered: bool) {
         meters.into_iter().filter_map(object_of).for_each(SuspicionMeter::reset);
     }
     queries::reset::<D>(id);
+    server::post(move |server| voices::forget_guard(server, id));
     behaviors::reset(id);
     publish::announce_guard::<D>(id);
 }

@@ -6,7 +6,7 @@ use stealth_core::guard::GuardSettings;
 use stealth_core::hearing::HearingMode;
 use stealth_core::sight::{View, Zone};
 
-use crate::engine::convert::team_of;
+use crate::engine::convert::{names_of, team_of};
 use crate::nodes::zone::ZoneList;
 use crate::server::guards::{GuardSpec, Role};
 
@@ -14,6 +14,9 @@ use crate::server::guards::{GuardSpec, Role};
 pub struct GuardProperties {
     pub enabled: bool,
     pub team: StringName,
+    pub accepted_disguises: PackedStringArray,
+    pub touch_distance: f64,
+    pub sound_mask: i64,
     pub view_distance: f64,
     pub view_angle: f64,
     pub close_distance: f64,
@@ -47,6 +50,9 @@ impl GuardProperties {
         let main = Zone::new(self.view_distance as f32, self.view_angle as f32, self.vertical_angle as f32, 1.0);
         settings.view = View::new([main], self.close_distance as f32);
         settings.team = team_of(&self.team);
+        settings.accepted_disguises = names_of(&self.accepted_disguises, |name| name.into());
+        settings.touch_distance = self.touch_distance as f32;
+        settings.sound_mask = self.sound_mask as u32;
         settings.target_mask = self.target_mask as u32;
         settings.obstacle_mask = self.obstacle_mask as u32;
         settings.low_cover_mask = self.low_cover_mask as u32;

@@ -23,10 +23,11 @@ pub fn bar_catches<D: ServerDim>(server: &mut Server, space: SpaceId) {
         let body = link.body.as_ref().and_then(tree::in_tree);
         let pose = body.map_or(Affine3A::from_translation(guard.eye().origin), D::transform);
         let from = Vec3::from(pose.translation);
+        let is_civilian = common.behaviors.of_guard_mut(id_of(&link.node)).is_some_and(|it| it.is_civilian());
         guard.bar_targets(|target, to| {
             let (ahead, distance) = (to - from).with_y(0.0).normalize_and_length();
-            if distance == 0.0 || distance > 2.0 * reach {
-                return false;
+            if is_civilian || distance == 0.0 || distance > 2.0 * reach {
+                return is_civilian;
             }
             let mut is_blocked = |body: Rid, lift: f32| {
                 let lifted = Affine3A::from_translation(Vec3::Y * lift) * pose;

@@ -141,11 +141,16 @@ pub fn look_position<D: Mover>(node: Id) -> Option<D::Vector> {
         let (state, common) = D::split(server);
         let (entry, behavior) = common.behaviors.get(node)?;
         let eye = behavior.settings.space.inward(state.guard_and_link(entry.guard)?.1.pose()?.origin);
-        let far = LOOK_DISTANCE * D::METRE;
-        let corner = behavior.path().find(|corner| (*corner - position).with_y(0.0).length() > 0.25 * far);
-        let level = |direction: Vec3| eye + direction.with_y(0.0).normalize_or_zero() * far;
-        // A state that only looks in a direction names a point far along it.
-        let watched = behavior.look_target().map(|it| if it.distance(eye) > 20.0 * far { level(it - eye) } else { it });
-        Some(vector::<D>(behavior, watched.unwrap_or_else(|| level(corner.map_or(facing, |it| it - position)))))
+        Some(vector::<D>(behavior, looks_at(behavior, position, facing, eye, D::METRE)))
     })?
+}
+
+/// The same for a body and an eye that are given as the behaviour takes them.
+pub fn looks_at(behavior: &Behavior, position: Vec3, facing: Vec3, eye: Vec3, metre: f32) -> Vec3 {
+    let far = LOOK_DISTANCE * metre;
+    let corner = behavior.path().find(|corner| (*corner - position).with_y(0.0).length() > 0.25 * far);
+    let level = |direction: Vec3| eye + direction.with_y(0.0).normalize_or_zero() * far;
+    // A state that only looks in a direction names a point far along it.
+    let watched = behavior.look_target().map(|it| if it.distance(eye) > 20.0 * far { level(it - eye) } else { it });
+    watched.unwrap_or_else(|| level(corner.map_or(facing, |it| it - position)))
 }

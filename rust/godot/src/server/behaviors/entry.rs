@@ -6,7 +6,7 @@ use std::fmt::Display;
 use godot::prelude::*;
 use stealth_core::behavior::{Behavior, BehaviorKey, Event, Settings, StateName};
 use stealth_core::glam::Affine3A;
-use stealth_core::host::{Hint, WalkSettings};
+use stealth_core::host::{DoorKey, Hint, WalkSettings};
 use stealth_core::{Id, Vec3};
 
 use super::Behaviors;
@@ -45,6 +45,8 @@ pub struct Spec {
     /// 0 measures the body.
     pub body_radius: f32,
     pub step_height: f32,
+    pub is_civilian: bool,
+    pub keys: Box<[DoorKey]>,
 }
 
 /// A `StealthState` child.
@@ -173,6 +175,7 @@ impl Behaviors {
             (entry.measures, entry.front) = Default::default();
         }
         behavior.set_walk_settings(spec.walking);
+        behavior.set_role(spec.is_civilian, &spec.keys);
         behavior.settings = spec.settings.clone();
         (entry.is_flat, entry.spec) = (is_flat, spec);
     }

@@ -105,7 +105,7 @@ impl Agent {
     fn new<D: Navigator>(map: &Map, settings: AgentSettings) -> Agent {
         let (rid, life) = (D::new_agent(map, settings), Arc::new(()));
         let (position, velocity) = (Vec3::NAN, Vec3::ZERO);
-        Agent { rid, map: map.rid, free: D::free_agent, life, settings, position, velocity, max_speed: -1.0 }
+        Agent { rid, map: map.rid, free: D::free_rid, life, settings, position, velocity, max_speed: -1.0 }
     }
 
     fn submit<D: Navigator>(&mut self, position: Vec3, velocity: Vec3) {

@@ -2,11 +2,12 @@
 
 use std::hash::BuildHasher;
 
+use godot::prelude::Rid;
 use rustc_hash::FxBuildHasher;
-use stealth_core::Vec3;
 use stealth_core::behavior::{Corner, MovementPlane, Terrain};
 use stealth_core::host::{Contact, FloorHit, Hint, Level, Link, find_side_path, sweep_with_rays};
 use stealth_core::occluders::{Filter, Hit, Mirror, Occluders, Ray};
+use stealth_core::{Scale, Vec3};
 
 use super::Mover;
 use super::maps::MapCopy;
@@ -14,6 +15,7 @@ use super::measures::Measures;
 use super::stance::Stance;
 use super::sweep::is_character;
 use crate::engine::sweeps::Sweeper;
+use crate::server::concealment::Concealment;
 
 /// The most metres that a guard stands beside the mesh and still finds it.
 const OFF_MESH: f32 = 2.0;
@@ -24,6 +26,8 @@ pub(super) struct GuardLevel<'a, D: Mover> {
     pub layers: u32,
     pub rays: &'a mut dyn Occluders,
     pub sweeper: &'a mut Sweeper<D>,
+    /// With the guard's physics space and its measures.
+    pub concealment: (&'a mut Concealment<D>, Rid, Scale),
     /// What hides a crouching target.
     pub sight: Filter,
     pub stance: &'a Stance<D>,
@@ -164,12 +168,13 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
     }
 
     fn links_from(&mut self, point: Vec3, reach: f32, visit: &mut dyn FnMut(Link)) {
-        let on_mesh = |end: Vec3| Some(self.copy.mesh.nearest(end, D::METRE, self.layers)?.0);
-        let near = |link: &&Link| link.layers & self.layers != 0 && link.entry.distance(point) < reach + 2.0 * D::METRE;
-        for link in self.copy.links.iter().filter(near) {
-            let entry = on_mesh(link.entry).filter(|entry| entry.distance(point) < reach);
-            entry.zip(on_mesh(link.exit)).into_iter().for_each(|(entry, exit)| visit(Link { entry, exit, ..*link }));
-        }
+        Link::visit_near(&self.copy.links, &self.copy.mesh, self.layers, point, reach, D::METRE, visit);
+    }
+
+    fn sight_range_at(&mut self, point: Vec3) -> f32 {
+        let (concealment, space, scale) = &mut self.concealment;
+        let lift = if self.plane == MovementPlane::Side { Vec3::Y * 0.3 * D::METRE } else { Vec3::ZERO };
+        concealment.sight_range_at(*space, self.plane.outward(point + lift), scale, self.rays)
     }
 
     fn is_slow(&mut self) -> bool {

@@ -1,12 +1,13 @@
 //! Keeps a copy of each navigation map that guards walk on.
 
 use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
 
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use stealth_core::Id;
 use stealth_core::glam::Affine3A;
-use stealth_core::host::{Link, NavMesh, Surface};
+use stealth_core::host::{Ground, Link, NavMesh, Surface};
 
 use super::entry::Topic;
 use super::game_agents::GameAgents;
@@ -15,11 +16,14 @@ use crate::engine::convert::object_of;
 use crate::engine::navigation::Map;
 use crate::engine::tree;
 use crate::server::Server;
+use crate::server::hearing::MapCopies;
 
 /// A map that keeps changing, as one with moving ground does, is read at most once in this many ticks.
 const READ_EVERY: u64 = 12;
 /// One with no more regions than this is read on each change, unless its ground is moving.
 const FEW_REGIONS: usize = 64;
+/// Ticks for which a copy is kept that only sound needs.
+const KEPT_FOR_SOUND: u64 = 1800;
 
 /// By the map's RID, and whether it is 2D.
 pub(super) type Maps = FxHashMap<(Rid, bool), MapCopy>;
@@ -35,11 +39,11 @@ pub(super) struct Source {
     fingerprint: u64,
 }
 
-pub(super) struct MapCopy {
+pub struct MapCopy {
     pub map: Map,
     pub mesh: NavMesh,
     /// One for each surface.
-    pub sources: Vec<Source>,
+    pub(super) sources: Vec<Source>,
     pub links: Vec<Link>,
     /// The map's iteration when it was read, or 0.
     pub version: u32,
@@ -50,12 +54,14 @@ pub(super) struct MapCopy {
     pub is_moving: bool,
     /// Whether a guard has had a tick on it since it got regions.
     pub has_had_guard: bool,
-    pub game_agents: GameAgents,
+    pub(super) game_agents: GameAgents,
     regions: Array<Rid>,
     read_at: u64,
     /// The troops that walk on it in this tick, and whether any of them chose it.
     users: Vec<Option<Rid>>,
     is_chosen: bool,
+    /// It is kept until this tick with nobody walking on it, since sound has needed it.
+    heard_until: u64,
 }
 
 impl MapCopy {
@@ -75,6 +81,7 @@ impl MapCopy {
             read_at: 0,
             users: Vec::new(),
             is_chosen: false,
+            heard_until: 0,
         }
     }
 
@@ -127,6 +134,24 @@ impl MapCopy {
     }
 }
 
+struct Copies<'a, D>(&'a mut Maps, u64, PhantomData<D>);
+
+impl<D: Mover> MapCopies for Copies<'_, D> {
+    fn ground(&mut self, map: Rid) -> Option<Ground<'_>> {
+        let Copies(maps, tick, _) = self;
+        let copy = maps.entry((map, D::IS_FLAT)).or_insert_with(|| MapCopy::new::<D>(map));
+        copy.heard_until = *tick + KEPT_FOR_SOUND;
+        copy.keep_up::<D>(*tick);
+        Some(Ground { mesh: &mut copy.mesh, links: &copy.links, unit: D::METRE })
+    }
+}
+
+impl Behaviors {
+    pub fn map_copies<D: Mover>(&mut self, tick: u64) -> impl MapCopies {
+        Copies::<D>(&mut self.maps, tick, PhantomData)
+    }
+}
+
 struct Reading<'a> {
     before: FxHashMap<(Rid, u64), (&'a Source, &'a Surface)>,
     now: Vec<(Source, Surface)>,
@@ -174,7 +199,7 @@ pub(super) fn update<D: Mover>(server: &mut Server) {
         if is_flat != D::IS_FLAT {
             return true;
         }
-        if copy.users.is_empty() {
+        if copy.users.is_empty() && (common.ticks >= copy.heard_until || !D::map_exists(rid)) {
             return false;
         }
         if copy.is_chosen && !D::map_exists(rid) {

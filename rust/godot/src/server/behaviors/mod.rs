@@ -1,5 +1,6 @@
 //! Runs guards' behaviours.
 
+mod access;
 mod announce;
 mod catches;
 mod checks;
@@ -26,14 +27,16 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use slotmap::SecondaryMap;
 use stealth_core::Id;
-use stealth_core::behavior::{Behavior, BehaviorKey, Body, Crowd, SavedBehavior, is_in_bounds};
+use stealth_core::behavior::{Behavior, BehaviorKey, Body, Crowd, SavedBehavior, SquadCall, is_in_bounds};
 
 use crate::engine::{Dim2, Dim3};
 use crate::server::{Server, with};
+pub(super) use access::{tell_squad, with_guard};
 pub(super) use catches::bar_catches;
 use entry::BehaviorEntry;
 pub use entry::{Spec, TurnMode, exit, remove};
 pub(super) use ground::follow_ground;
+pub(super) use maps::MapCopy;
 pub use motion::Mover;
 use think::{act, attach_to_guard};
 
@@ -52,6 +55,10 @@ pub struct Behaviors {
     /// Whether no time passed in the last tick, and in this one.
     is_time_stopped: [bool; 2],
     pub waypoints: route::Stops,
+    /// The clip that a waypoint names, by its node.
+    pub waypoint_clips: FxHashMap<Id, StringName>,
+    /// This tick's calls of the guards that have an alarm, which is to hear them before their squads do.
+    pub(super) radio_calls: Vec<(Id, SquadCall)>,
     names: announce::Names,
     /// Those that take part in this tick, during which handlers may add and free behaviours, and whether each is 2D.
     active: Vec<(Id, bool)>,
@@ -84,8 +91,8 @@ impl Behaviors {
     }
 }
 
-/// Runs after the senses' signals, outside the lock.
-pub(super) fn tick(delta: f64) {
+/// Runs after the senses' signals, outside the lock. `lend` shows the crowds the rest of their level.
+pub(super) fn tick(delta: f64, lend: impl FnOnce(&mut Server)) {
     let active = with(|server| {
         let mut active = std::mem::take(&mut server.behaviors.active);
         active.clear();
@@ -101,6 +108,7 @@ pub(super) fn tick(delta: f64) {
         server.behaviors.groups.values_mut().for_each(|group| group.crowd.obstacles_mut().clear());
         maps::update::<Dim3>(server);
         maps::update::<Dim2>(server);
+        lend(server);
         server.behaviors.groups.values_mut().for_each(|group| group.crowd.begin_tick());
         active
     });

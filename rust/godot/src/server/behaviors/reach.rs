@@ -20,6 +20,8 @@ const DOORWAY_RANGE: f32 = 25.0;
 /// So many tiles that have both a wall and navigation are checked against the map, since a script may have removed
 /// that.
 const MOST_TILES: usize = 8;
+/// With more doors than this, it takes too long to rule them all out.
+const MOST_DOORS: usize = 40;
 
 /// A guard on its navigation map.
 pub struct Reach<'a, D: Mover> {
@@ -49,8 +51,11 @@ impl<'a, D: Mover> Reach<'a, D> {
         let (here, slack) = (D::position(&self.body), self.spec.settings.stop_distance + D::METRE);
         let [start, end] = self.path(here, place)?;
         let is_near = |a: Vec3, b: Vec3| a.xz().distance(b.xz()) <= slack && (a.y - b.y).abs() <= 2.0 * D::METRE;
-        let is_reached = is_near(end, place) || is_near(end, D::closest_point(&self.map, place)?);
-        (!is_reached && start.xz().distance(here.xz()) <= 2.0 * D::METRE).then_some(())?;
+        let nearest = D::closest_point(&self.map, place)?;
+        let is_there = |end: Vec3| is_near(end, place) || is_near(end, nearest);
+        (!is_there(end) && start.xz().distance(here.xz()) <= 2.0 * D::METRE).then_some(())?;
+        (!self.leads_through_doors(start, &|from| self.path(from, place).is_some_and(|[_, end]| is_there(end))))
+            .then_some(())?;
         let (stops, mut nodes) = (Default::default(), RouteNodes::<D>::default());
         let route = nodes.read(self.spec.route, true, &stops, self.spec.settings.space);
         let is_it =
@@ -61,7 +66,7 @@ impl<'a, D: Mover> Reach<'a, D> {
         match self.sealed_doorway(end) {
             Some(doorway) => Some(format!(
                 "{problem}: the bake sealed the doorway at {}, although its body fits through. Lower the navigation \
-                 mesh's agent_radius{}, widen the doorway, or add a NavigationLink{}.",
+                 mesh's agent_radius{}, widen the doorway, or add a StealthDoor or a NavigationLink{}.",
                 shown::<D>(doorway),
                 if D::IS_FLAT { "" } else { " and cell_size" },
                 D::NAME
@@ -70,6 +75,30 @@ impl<'a, D: Mover> Reach<'a, D> {
                 format!("{problem} and skips it. Move the waypoint, or join the two parts of the navigation mesh.")
             }),
         }
+    }
+
+    /// Whether doors lead from a place to one that `is_goal`. They link sealed doorways only while the game runs.
+    fn leads_through_doors(&self, start: Vec3, is_goal: &dyn Fn(Vec3) -> bool) -> bool {
+        let (node, class) =
+            (self.body.clone().upcast::<Node>(), if D::IS_FLAT { "StealthDoor2D" } else { "StealthDoor" });
+        let mut doors: Vec<[Vec3; 2]> = Vec::new();
+        let Some(root) = tree::edited_root(&node).or_else(|| node.get_viewport().map(Gd::upcast)) else { return false };
+        tree::walk(&root, &mut |node| {
+            let pose = node.is_class(class).then(|| D::pose_of(&node.clone().try_cast().ok()?, false)).flatten();
+            let side = |by: f32| D::closest_point(&self.map, pose?.origin + pose?.forward * by * D::METRE);
+            doors.extend(side(1.0).zip(side(-1.0)).map(<[Vec3; 2]>::from));
+        });
+        let leads =
+            |from: Vec3, to: Vec3| self.path(from, to).is_some_and(|[_, end]| end.distance(to) < 0.3 * D::METRE);
+        let mut open = vec![start];
+        while let Some(from) = open.pop().filter(|_| doors.len() <= MOST_DOORS) {
+            if is_goal(from) {
+                return true;
+            }
+            doors
+                .retain(|sides| (0..2).find(|at| leads(from, sides[*at])).map(|at| open.push(sides[1 - at])).is_none());
+        }
+        doors.len() > MOST_DOORS
     }
 
     /// A gap in the mesh between two walls, which the body fits through, and beyond which no path from `end` leads.

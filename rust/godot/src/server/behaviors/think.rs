@@ -1,8 +1,7 @@
 //! One behaviour's share of a tick: its script, then the core, then its body, then its signals.
 
 use godot::prelude::*;
-use smallvec::SmallVec;
-use stealth_core::behavior::{BehaviorKey, Body, MovementPlane, Senses, Situation, SquadCall};
+use stealth_core::behavior::{Body, MovementPlane, Senses, Situation};
 use stealth_core::guard::Status;
 use stealth_core::host::Obstacle;
 use stealth_core::{Id, Target, Vec3};
@@ -15,9 +14,9 @@ use super::level::GuardLevel;
 use super::measures::Measures;
 use super::motion::{Drive, Motion};
 use super::stance::Stance;
-use super::{Behaviors, Mover, announce};
+use super::{Behaviors, Mover, announce, tell_squad};
 use crate::engine::convert::{id_of, object_of};
-use crate::server::{DimensionState, Server, with};
+use crate::server::{Server, with};
 
 /// On ground that is still, waypoints and the body's motion mode are read once in this many ticks.
 const READ_TICKS: u64 = 6;
@@ -141,8 +140,10 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     };
     entry.is_avoided = entry.spec.walking.avoidance_layers != 0 && plane != MovementPlane::Side;
 
+    let space = world.rid;
     let thought = world.with_occluders(&state.owners, |world, rays| {
         let mirror = rays.mirror().filter(|_| is_far_from_all(position, world.targets(), D::METRE));
+        let scale = world.scale();
         let guard = world.guard_mut(place.guard)?;
         let mut build = measures.build(&stance.transform);
         (build.is_carried, build.is_grounded, build.makes_way) = (mode.is_carried, mode.is_grounded, drives);
@@ -153,6 +154,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
             layers: entry.spec.navigation_layers,
             rays: &mut *rays,
             sweeper: &mut state.sweeper,
+            concealment: (&mut state.concealment, space, scale),
             sight: guard.settings().filter(true),
             stance: &stance,
             measures: &measures,
@@ -186,7 +188,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         *has_news = behavior.has_events() || !entry.pending.is_empty();
         group.missing_navigation.check(entry, behavior, copy.has_regions());
         check_meter(entry, guard.meter().is_some());
-        Some((step?, moves, behavior.take_call(guard)))
+        Some((step?, moves, behavior.take_call(guard).map(|call| (call, behavior.has_radio()))))
     });
     entry.measures = Some(measures);
     let (step, moves, call) = thought?;
@@ -206,9 +208,11 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         let turn = turned.map(|node| (plane.outward(step.facing), node));
         Motion { stance, position, turn, plane, drive }
     });
-    if let Some(call) = call {
-        let caller = (entry.group, entry.key);
-        tell_squad(state, common.behaviors, caller, &call);
+    let caller = entry.guard;
+    match call {
+        Some((call, true)) => server.behaviors.radio_calls.push((caller, call)),
+        Some((call, false)) => _ = tell_squad(server, caller, &call),
+        None => {}
     }
     motion
 }
@@ -216,20 +220,4 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
 /// The mirror holds no targets, so near one physics must be asked. With many, that is cheaper than looking.
 fn is_far_from_all(position: Vec3, targets: &[Target], metre: f32) -> bool {
     targets.len() <= 32 && targets.iter().all(|target| target.origin.distance_squared(position) > 16.0 * metre * metre)
-}
-
-fn tell_squad<D: Mover>(
-    state: &mut DimensionState<D>,
-    behaviors: &mut Behaviors,
-    (group, caller): (Option<Rid>, BehaviorKey),
-    call: &SquadCall,
-) -> Option<()> {
-    let group = behaviors.groups.get_mut(&group)?;
-    for key in group.crowd.listeners(caller).collect::<SmallVec<[_; 32]>>() {
-        let guard = behaviors.entries.get(&group.nodes[key]).and_then(|entry| state.guard_mut(entry.guard));
-        if let Some(guard) = guard.filter(|guard| guard.is_active()) {
-            group.crowd.get_mut(key)?.hear_call(call, guard);
-        }
-    }
-    Some(())
 }

@@ -1,57 +1,24 @@
-//! Reads the covers' shapes, and applies them to targets.
+//! Applies covers and hiding spots to targets.
 
 use std::collections::BTreeMap;
 
-use godot::prelude::*;
-use smallvec::SmallVec;
 use stealth_core::cover::Cover;
 use stealth_core::host::CoverPoints;
-use stealth_core::{Id, Target, Vec3};
+use stealth_core::{Id, Target};
 
-use crate::engine::convert::object_of;
-use crate::engine::shapes::Extent;
-use crate::engine::tree;
+use super::region::Region;
 use crate::server::{DimensionState, ServerDim, SpaceId};
 
-struct CoverLink<D: ServerDim> {
-    node: Gd<D::Node>,
-    space: Option<Rid>,
-    cover: Cover,
-    /// `None` until its children are read again.
-    shapes: Option<SmallVec<[D::Shape; 1]>>,
-}
-
-impl<D: ServerDim> CoverLink<D> {
-    /// Its box as it is now, and a test of whether a point is inside it. `None` if it has no enabled shape.
-    fn region(&mut self) -> Option<(Extent, impl FnMut(Vec3) -> bool)> {
-        let children = || tree::children(&self.node.clone().upcast()).filter_map(D::as_shape).collect();
-        let shapes = self.shapes.get_or_insert_with(children);
-        let to_world = D::transform(&self.node);
-        let bounds = D::extent_of_all(shapes)?.moved(to_world);
-        let holds = move |point| {
-            bounds.holds(point) && {
-                let local = to_world.inverse().transform_point3(point);
-                shapes.iter_mut().any(|shape| D::holds(shape, local))
-            }
-        };
-        Some((bounds, holds))
-    }
-}
-
 pub(super) struct Covers<D: ServerDim> {
-    links: BTreeMap<Id, CoverLink<D>>,
+    pub links: BTreeMap<Id, (Region<D>, Cover)>,
     points: CoverPoints,
+    /// The occupant of each hiding spot that has one.
+    hidden: BTreeMap<Id, Id>,
 }
 
 impl<D: ServerDim> Default for Covers<D> {
     fn default() -> Self {
-        Covers { links: BTreeMap::new(), points: CoverPoints::default() }
-    }
-}
-
-impl<D: ServerDim> Covers<D> {
-    pub fn note_child_change(&mut self, parent: Id) {
-        self.links.get_mut(&parent).into_iter().for_each(|link| link.shapes = None);
+        Covers { links: BTreeMap::new(), points: CoverPoints::default(), hidden: BTreeMap::new() }
     }
 }
 
@@ -61,35 +28,47 @@ pub fn set_cover<D: ServerDim>(state: &mut DimensionState<D>, id: Id, cover: Opt
     let covers = &mut state.concealment.covers.links;
     match (cover, covers.get_mut(&id)) {
         (None, _) => _ = covers.remove(&id),
-        (Some(cover), Some(link)) => link.cover = cover,
-        (Some(cover), None) => covers.extend(
-            object_of::<D::Node>(id)
-                .map(|node| (id, CoverLink { space: D::space_of(&node.clone().upcast()), node, cover, shapes: None })),
-        ),
+        (Some(cover), Some(link)) => link.1 = cover,
+        (Some(cover), None) => covers.extend(Region::of(id).map(|region| (id, (region, cover)))),
     }
 }
 
+/// Conceals a spot's occupant, or nobody.
+pub fn set_hidden<D: ServerDim>(state: &mut DimensionState<D>, spot: Id, occupant: Option<Id>) {
+    let hidden = &mut state.concealment.covers.hidden;
+    hidden.remove(&spot);
+    hidden.extend(occupant.map(|occupant| (spot, occupant)));
+}
+
+fn hide(target: &mut Target) {
+    (target.cover, target.is_hiding) = (0.0, true);
+}
+
 pub fn apply_cover<D: ServerDim>(state: &mut DimensionState<D>) {
-    let Covers { links, points } = &mut state.concealment.covers;
+    let Covers { links, points, hidden } = &mut state.concealment.covers;
     let count = links.len();
     for space in state.spaces.values_mut().filter(|space| count > 0 && !space.world.targets().is_empty()) {
         points.rebuild(&space.world, count);
-        for link in links.values_mut().filter(|link| link.space == Some(space.rid)) {
-            let cover = link.cover;
-            if let Some((bounds, holds)) = link.region() {
-                points.apply(&mut space.world, cover, bounds.min, bounds.max, holds);
+        for (region, cover) in links.values_mut().filter(|(region, _)| region.space == Some(space.rid)) {
+            if let Some((bounds, holds)) = region.read() {
+                points.apply(&mut space.world, *cover, bounds.min, bounds.max, holds);
             }
         }
+    }
+    for (id, link) in hidden.values().filter_map(|id| Some((id, state.targets.links.get(id)?))) {
+        state.spaces[link.space].world.target_mut(*id).into_iter().for_each(hide);
     }
 }
 
 /// For a copy of a target of that space.
 pub fn apply_cover_to<D: ServerDim>(state: &mut DimensionState<D>, space: SpaceId, target: &mut Target) {
-    let (space, is_present) = (&state.spaces[space], target.present);
-    for link in state.concealment.covers.links.values_mut().filter(|link| is_present && link.space == Some(space.rid)) {
-        let cover = link.cover;
-        if let Some((_, holds)) = link.region() {
+    let (space, is_present, covers) = (&state.spaces[space], target.present, &mut state.concealment.covers);
+    for (region, cover) in covers.links.values_mut().filter(|(it, _)| is_present && it.space == Some(space.rid)) {
+        if let Some((_, holds)) = region.read() {
             cover.apply(target, &space.world.scale(), holds);
         }
+    }
+    if covers.hidden.values().any(|id| *id == target.id()) {
+        hide(target);
     }
 }

@@ -3,12 +3,13 @@
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use stealth_core::Id;
 use stealth_core::host::{LightSamples, LightUsage};
 use stealth_core::light::Lighting;
+use stealth_core::{Id, Target, Vec3};
 
-use crate::engine::convert::object_of;
+use crate::engine::convert::{id_of, object_of};
 use crate::engine::lights::{Parts, SceneLights};
+use crate::engine::tree;
 use crate::server::targets::TargetLink;
 use crate::server::{DimensionState, ServerDim, SpaceId};
 
@@ -19,7 +20,8 @@ pub(super) struct LightState<D: ServerDim> {
     lights: SceneLights<D>,
     /// How each target that follows the lights is drawn.
     parts: FxHashMap<Id, Parts>,
-    lighting: Lighting,
+    /// For each physics space whose targets follow the lights, with whether any of them is more than evidence.
+    lightings: FxHashMap<Rid, (Lighting, bool)>,
     /// The targets that follow the lights in this tick.
     followers: Vec<(Group, Id)>,
     samples: LightSamples,
@@ -27,8 +29,41 @@ pub(super) struct LightState<D: ServerDim> {
 
 impl<D: ServerDim> Default for LightState<D> {
     fn default() -> Self {
-        let (lights, parts, lighting, followers, samples) = Default::default();
-        LightState { lights, parts, lighting, followers, samples }
+        let (lights, parts, lightings, followers, samples) = Default::default();
+        LightState { lights, parts, lightings, followers, samples }
+    }
+}
+
+impl<D: ServerDim> LightState<D> {
+    pub fn of_targets(&self, space: Rid) -> Option<&Lighting> {
+        self.lightings.get(&space).filter(|(_, hides_targets)| *hides_targets).map(|(lighting, _)| lighting)
+    }
+}
+
+/// The light on a point of a node's world, now. Until the server `is_watching` the tree, it looks for the lights.
+pub fn light_at<D: ServerDim>(
+    state: &mut DimensionState<D>,
+    space: SpaceId,
+    node: &Gd<Node>,
+    point: Vec3,
+    is_watching: bool,
+) -> f32 {
+    let (mut found, mut lighting) = (SceneLights::<D>::default(), Lighting::default());
+    let lights = if is_watching { &mut state.concealment.light.lights } else { &mut found };
+    follow_nodes(lights, state.discovery.pending());
+    if let Some(root) = tree::lineage(node).last().filter(|_| !is_watching) {
+        tree::walk(&root, &mut |node| lights.update_node(id_of(node), Some(node)));
+    }
+    lighting.mask = state.discovery.obstacle_layers().unwrap_or(1);
+    lights.read(node, &mut lighting);
+    state.spaces[space].with_occluders(&state.owners, |world, occluders| {
+        lighting.level(&Target::new(Id::NONE, point), &world.scale(), occluders)
+    })
+}
+
+fn follow_nodes<D: ServerDim>(lights: &mut SceneLights<D>, changes: &[Id]) {
+    for &id in changes {
+        lights.update_node(id, object_of::<Node>(id).filter(|node| node.is_inside_tree()).as_ref());
     }
 }
 
@@ -50,10 +85,8 @@ fn drawn_root<D: ServerDim>(link: &TargetLink<D>) -> Gd<Node> {
 
 /// Returns the number of rays. What is slow to read is read again once in `turns` ticks, of which this is `turn`.
 pub fn apply_light<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, turns: usize) -> usize {
-    let LightState { lights, parts, lighting, followers, samples } = &mut state.concealment.light;
-    for &id in &state.discovery.changes {
-        lights.update_node(id, object_of::<Node>(id).filter(|node| node.is_inside_tree()).as_ref());
-    }
+    let LightState { lights, parts, lightings, followers, samples } = &mut state.concealment.light;
+    follow_nodes(lights, &state.discovery.changes);
     if turn == 0 {
         lights.expire();
         parts.retain(|id, _| state.targets.links.get(id).is_some_and(|link| link.is_current));
@@ -64,7 +97,8 @@ pub fn apply_light<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, tur
             lit_spaces.push(link.space);
         }
     }
-    lighting.mask = state.discovery.obstacle_layers().unwrap_or(1);
+    lightings.retain(|rid, _| lit_spaces.iter().any(|space| state.spaces[*space].rid == *rid));
+    lightings.values_mut().for_each(|(_, hides_targets)| *hides_targets = false);
     followers.clear();
     for (id, link) in state.targets.links.iter().filter(|(_, link)| lit_spaces.contains(&link.space)) {
         let world = &state.spaces[link.space].world;
@@ -78,6 +112,9 @@ pub fn apply_light<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, tur
     for group in followers.chunk_by(|a, b| a.0 == b.0) {
         let ((space, _), first) = group[0];
         let (space, node) = (&mut state.spaces[space], state.targets.links[&first].node.clone().upcast());
+        let (lighting, hides_targets) = lightings.entry(space.rid).or_default();
+        *hides_targets |= group.iter().any(|(_, id)| !light_usage(&state.targets.links[id]).is_evidence);
+        lighting.mask = state.discovery.obstacle_layers().unwrap_or(1);
         lights.read(&node, lighting);
         space.ready_caster(&node);
         samples.clear();

@@ -41,6 +41,8 @@ pub struct GuardLink<D: ServerDim> {
     /// These two may be freed at any time.
     pub eye: Option<Gd<D::Node>>,
     pub body: Option<Gd<D::Node>>,
+    /// What an animator turns with the head.
+    pub head: Id,
     pub meter: Option<Gd<Node>>,
     pub zones: Option<Box<zones::Watch>>,
     pub identity: Identity,
@@ -70,6 +72,7 @@ impl<D: ServerDim> GuardLink<D> {
             node,
             eye: None,
             body: None,
+            head: Id::NONE,
             meter: None,
             zones: None,
             identity: Identity::new(role),

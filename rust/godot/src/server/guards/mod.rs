@@ -5,6 +5,7 @@ pub mod identity;
 pub mod leaving;
 mod link;
 pub mod meters;
+pub mod places;
 pub mod publish;
 pub mod queries;
 pub mod scripts;
@@ -29,6 +30,7 @@ pub fn enter<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: GuardSpe
         insert_guard(state, space, Guard::default(), GuardLink::new(node, spec.role));
     }
     move_guard(state, id, space);
+    state.guard_changes += 1;
     let place = state.places[&id];
     let link = &mut state.spaces[space].links[place.guard];
     // One that was only reparented has not missed a tick, and need not wait for the level's collision.
@@ -47,7 +49,7 @@ pub fn configure<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: Guar
     let Some((guard, link)) = state.guard_and_link(id) else { return };
     let before = guard.settings().clone();
     let named = |node: Id| object_of::<D::Node>(node);
-    (link.eye, link.model_front, link.enabled) = (named(spec.eye), spec.model_front, spec.enabled);
+    (link.eye, link.model_front, link.enabled) = (named(spec.eye).or(named(link.head)), spec.model_front, spec.enabled);
     if link.in_tree {
         link.body = named(spec.body).or_else(|| tree::body_above::<D>(&link.node.clone().upcast()));
     }
@@ -77,6 +79,17 @@ pub fn configure<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: Guar
 /// The guard has left the tree. Unless it is back by the next tick, it loses sight of everything.
 pub fn exit<D: ServerDim>(state: &mut DimensionState<D>, id: Id) {
     state.guard_and_link(id).into_iter().for_each(|(_, link)| link.in_tree = false);
+    state.guard_changes += 1;
+}
+
+/// Gives it a node to look from while it has no `eye`, or takes that away.
+pub fn set_head<D: ServerDim>(state: &mut DimensionState<D>, id: Id, head: Id) {
+    if let Some((_, link)) = state.guard_and_link(id) {
+        if link.eye.as_ref().is_none_or(|eye| id_of(eye) == link.head) {
+            link.eye = object_of(head);
+        }
+        link.head = head;
+    }
 }
 
 /// Its `process_mode`, or the tree's pause, has changed.

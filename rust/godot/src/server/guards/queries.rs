@@ -92,6 +92,7 @@ fn explain_now<D: ServerDim>(state: &mut DimensionState<D>, place: Place, target
         return Some(Explanation::bare(Reason::NotATarget));
     };
     concealment::apply_cover_to(state, place.space, &mut target);
+    concealment::apply_disguise_to(state, place.space, &mut target);
     let space = &mut state.spaces[place.space];
     let link = &mut space.links[place.guard];
     link.follow_zones(space.world.guard_mut(place.guard)?);
@@ -111,8 +112,9 @@ pub fn watchers<D: ServerDim>(state: &DimensionState<D>, target: Id, mut observe
             observer(&space.links[id].node);
         }
         let suspects = guard.focus().is_some_and(|focus| focus.target == Some(target));
-        if (sees || suspects) && space.links[id].enabled && space.links[id].in_tree {
-            highest = highest.max(guard.meter().map_or(0.0, |meter| meter.suspicion()));
+        if let Some(meter) = guard.meter().filter(|_| space.links[id].enabled && space.links[id].in_tree) {
+            let shared = if sees || suspects { meter.suspicion() } else { 0.0 };
+            highest = highest.max(if meter.settings().per_target { guard.suspicion_of(target) } else { shared });
         }
     }
     highest

@@ -1,22 +1,29 @@
 //! Noises on their way into the core, and the paths that sound takes.
 
 pub mod footsteps;
+mod level;
 
 use std::marker::PhantomData;
 
 use godot::prelude::*;
-use stealth_core::behavior::Corner;
-use stealth_core::hearing::{Noise, Paths};
-use stealth_core::{Id, Team, Vec3};
+use stealth_core::hearing::Noise;
+use stealth_core::{Id, Team};
 
 use crate::engine::convert::id_of;
-use crate::engine::navigation::{Map, Navigator};
 use crate::engine::{Owners, report, tree};
 use crate::server::targets::discovery;
 use crate::server::{DimensionState, ServerDim, Space};
+use level::SoundLevel;
+pub use level::{MapCopies, SoundLosses};
 
-/// Queues a noise in the world of `source`, which must be in the tree.
-pub fn emit<D: ServerDim>(state: &mut DimensionState<D>, source: &Gd<Node>, mut noise: Noise, tag: &StringName) {
+/// Queues a noise in the world of `source`, which must be in the tree. A disguise excuses a footstep, and no other noise.
+pub fn emit<D: ServerDim>(
+    state: &mut DimensionState<D>,
+    source: &Gd<Node>,
+    mut noise: Noise,
+    tag: &StringName,
+    is_footstep: bool,
+) {
     let Some(space) = state.find_space(source).filter(|space| has_listeners(&state.spaces[*space])) else { return };
     let ownership = discovery::ownership_of(state, source);
     (noise.source, noise.target, noise.carriers) = (id_of(source), ownership.target, ownership.bodies);
@@ -25,6 +32,8 @@ pub fn emit<D: ServerDim>(state: &mut DimensionState<D>, source: &Gd<Node>, mut 
     let mut lineage = tree::lineage(source);
     let collider = lineage.find(|node| node.clone().try_cast::<D::Collider>().is_ok());
     noise.collider = collider.map_or(Id::NONE, |collider| id_of(&collider));
+    let maker = state.spaces[space].world.target(noise.target).filter(|_| is_footstep);
+    noise.disguise = maker.and_then(|target| target.valid_disguise().cloned());
     let Space { tags, world, .. } = &mut state.spaces[space];
     noise.tag = tags.iter().position(|known| known == tag).unwrap_or_else(|| {
         tags.push(tag.clone());
@@ -51,14 +60,20 @@ fn is_paused<D: ServerDim>(space: &Space<D>) -> bool {
 
 /// Finds what each guard hears this tick. Noises made just before a pause wait for its end. Returns the number of rays
 /// and of paths.
-pub fn listen<D: ServerDim>(space: &mut Space<D>, owners: &Owners) -> (usize, usize) {
+pub fn listen<D: ServerDim>(
+    space: &mut Space<D>,
+    owners: &Owners,
+    losses: &mut SoundLosses,
+    copies: &mut dyn MapCopies,
+) -> (usize, usize) {
     let mut heard = std::mem::take(&mut space.heard);
     heard.clear();
     let mut counts = (0, 0);
     if !space.world.has_noise() {
         space.tags.clear();
     } else if !is_paused(space) {
-        let mut paths = NavigationPaths::<D> { member: space.any_member(), query: None, count: 0, dim: PhantomData };
+        let mut paths =
+            SoundLevel::<D> { member: space.any_member(), losses, copies, query: None, count: 0, dim: PhantomData };
         counts.0 = space.with_occluders(owners, |world, occluders| {
             world.listen(occluders, &mut paths, &mut heard);
             occluders.rays
@@ -73,23 +88,4 @@ pub fn listen<D: ServerDim>(space: &mut Space<D>, owners: &Owners) -> (usize, us
     }
     space.heard = heard;
     counts
-}
-
-struct NavigationPaths<D> {
-    member: Option<Gd<Node>>,
-    /// Made for the first path, with its buffer.
-    query: Option<(Map, Vec<Corner>)>,
-    count: usize,
-    dim: PhantomData<D>,
-}
-
-impl<D: Navigator> Paths for NavigationPaths<D> {
-    fn find(&mut self, from: Vec3, to: Vec3, corners: &mut Vec<Vec3>) {
-        self.count += 1;
-        self.query = self.query.take().or_else(|| Some((D::map_of(self.member.as_ref()?)?, Vec::new())));
-        if let Some((map, path)) = self.query.as_mut().filter(|(map, _)| D::map_version(map) > 0) {
-            D::find_path(map, u32::MAX, from, to, path);
-            corners.extend(path.drain(..).map(|corner| corner.position));
-        }
-    }
 }

@@ -1,5 +1,7 @@
 //! `save_state` and `load_state`. Nodes are named by their paths from the root that the game gives.
 
+mod parts;
+
 use std::collections::BTreeSet;
 
 use godot::global::Error;
@@ -12,7 +14,7 @@ use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, report, tree};
 use crate::server::guards::{Role, publish};
 use crate::server::hearing::footsteps;
-use crate::server::{DimensionState, NodeCalls, Server, ServerDim, behaviors, cones, while_loading, with};
+use crate::server::{DimensionState, NodeCalls, Server, ServerDim, behaviors, cones, voices, while_loading, with};
 
 /// A message names this many missing nodes, and counts the rest.
 const MOST_NAMED: usize = 10;
@@ -49,12 +51,15 @@ pub fn save(root: Option<Gd<Node>>) -> String {
     let top = tree::lineage(&root).last();
     let path = |node: &Gd<Node>| (tree::lineage(node).last() == top).then(|| root.get_path_to(node).to_string());
     let (mut save, mut maps) = (Save::default(), SearchMapTable::default());
+    let (name, mut scripts) = (|other: Id| path(&object_of(other)?), Vec::new());
     tree::walk(&root, &mut |node| {
         let id = id_of(node);
+        parts::save(id, &name, nodes, &mut save);
+        scripts.extend(parts::has_script_state(node).then(|| Some((id, path(node)?))).flatten());
         save.evidence.extend((nodes.is_evidence_active)(id).and_then(|active| Some((path(node)?, active))));
         let guard = with(|server| {
             let enabled = parts_of(server, id)?.enabled;
-            let mut saved = SavedGuard::of(server.guard_mut(id)?, |other| path(&object_of(other)?));
+            let mut saved = SavedGuard::of(server.guard_mut(id)?, name);
             saved.enabled = enabled;
             Some(saved)
         });
@@ -64,8 +69,12 @@ pub fn save(root: Option<Gd<Node>>) -> String {
             save.guards.extend(path(node).map(|path| (path, saved)));
         }
     });
+    // A script may free any node.
+    let name = report::name_of(&root);
+    for (id, path) in scripts {
+        parts::save_script(id).into_iter().for_each(|part| save.add_part(path.clone(), part));
+    }
     save.try_to_json().unwrap_or_else(|error| {
-        let name = report::name_of(&root);
         report::error(format_args!("{name}: save_state saved nothing, because {error}. Save the level in parts."));
         String::new()
     })
@@ -112,7 +121,17 @@ fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
     for (path, active) in &save.evidence {
         find(path, &|node| is_under_root(node) && (nodes.is_evidence_active)(id_of(node)).is_some())
             .into_iter()
-            .for_each(|node| (nodes.set_evidence_active)(id_of(&node), *active));
+            .for_each(|node| {
+                (nodes.set_evidence_active)(id_of(&node), *active);
+                parts::forget_finding(id_of(&node));
+            });
+    }
+    let mut loaded_parts = Vec::new();
+    for (path, part) in save.parts() {
+        if let Some(node) = find(path, &|node| is_under_root(node) && parts::fits(node, part, nodes)) {
+            parts::load(id_of(&node), part, nodes, &mut |path| find(path, &|_| true).map(|node| id_of(&node)));
+            loaded_parts.push((id_of(&node), part));
+        }
     }
     let parts = |node: &Gd<Node>| with(|server| parts_of(server, id_of(node))).flatten();
     let mut loaded = Vec::new();
@@ -126,6 +145,7 @@ fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
         with(|server| {
             server.three.reset_guard(id);
             server.two.reset_guard(id);
+            voices::forget_guard(server, id);
             let guard = server.guard_mut(id)?;
             saved.restore(guard, |path| find(path, &|_| true).map(|node| id_of(&node)));
             Some(())
@@ -141,6 +161,7 @@ fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
     for (id, saved) in &loaded {
         behaviors::load(*id, saved.behavior.as_ref());
     }
+    loaded_parts.into_iter().for_each(|(id, part)| parts::announce(id, part, nodes));
     for (id, _) in loaded {
         publish::announce_guard::<Dim3>(id);
         publish::announce_guard::<Dim2>(id);

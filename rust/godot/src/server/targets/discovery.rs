@@ -69,6 +69,11 @@ impl<D: ServerDim> Discovery<D> {
         self.doubtful.push(id);
     }
 
+    /// The nodes that have entered or left the tree since the last tick.
+    pub fn pending(&self) -> &[Id] {
+        &self.noted
+    }
+
     pub fn reconsider_all(&mut self) {
         self.masks_changed = true;
     }

@@ -76,6 +76,7 @@ impl<D: ServerDim> TargetLink<D> {
         // Evidence on level geometry, such as a stain on the floor, is not as large as that.
         let is_evidence = self.mark.is_some_and(|mark| mark.evidence.is_some());
         let body = if is_evidence { node.get_parent() } else { Some(node.clone()) };
+        let body = body.filter(|_| self.mark.is_none_or(|mark| mark.height.is_none()));
         let kind = body.as_ref().and_then(D::collider_kind);
         let has_shapes = kind.is_some_and(|kind| !(is_evidence && kind == ColliderKind::Static));
         self.shapes = body.iter().filter(|_| has_shapes).flat_map(tree::children).filter_map(D::as_shape).collect();
@@ -90,6 +91,7 @@ impl<D: ServerDim> TargetLink<D> {
         (target.team, target.crouching, target.invisible) = (mark.team, mark.crouching, mark.invisible);
         (target.visibility, target.evidence) = (mark.visibility, mark.evidence);
         (target.light, target.cover) = (mark.light_override.unwrap_or(1.0), 1.0);
+        (target.is_body, target.is_hiding) = (mark.is_body, false);
         if self.mark.is_none() && self.has_left_physics() {
             return false;
         }
@@ -109,7 +111,8 @@ impl<D: ServerDim> TargetLink<D> {
         }
         if target.points.is_empty() {
             let Some(extent) = D::extent_of_all(&mut self.shapes) else {
-                target.points.extend(self.holder.as_ref().and_then(tree::in_tree).map(D::position));
+                let lift = Vec3::Y * mark.height.filter(|_| !D::IS_FLAT).unwrap_or(0.0);
+                target.points.extend(self.holder.as_ref().and_then(tree::in_tree).map(|it| D::position(it) + lift));
                 return self.mark.is_some() && mark.active;
             };
             let half_axes = [0, 1, 2].map(|axis| Vec3::from(transform.matrix3.col(axis)) * extent.half()[axis]);

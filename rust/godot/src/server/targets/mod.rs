@@ -27,6 +27,10 @@ pub struct Mark {
     pub light_override: Option<f32>,
     /// The suspicion that it is worth as evidence.
     pub evidence: Option<f64>,
+    pub is_body: bool,
+    pub calls_squad: bool,
+    /// Makes its one sight point lie this many metres above its origin, with no body.
+    pub height: Option<f32>,
     pub active: bool,
     /// What `light_level_changed` last gave. `None` if the settings for light have changed since.
     pub announced_light: Option<f32>,
@@ -43,6 +47,9 @@ impl Mark {
             use_light: false,
             light_override: None,
             evidence: None,
+            is_body: false,
+            calls_squad: true,
+            height: None,
             active: true,
             announced_light: None,
         }
