@@ -40,7 +40,7 @@ func test_a_noise_and_a_body() -> void:
 	await enters(sentry, &"patrol", 10.0)
 	await seconds(2.0)
 	add_evidence(0, -9, {"is_body": true})
-	await seconds(8.0)
+	await until(func(): return "call" in said, 8.0)
 	check_eq(said.filter(func(kind): return kind != "investigate"), ["hear", "give_up", "body", "call"])
 	check_eq(said[1], "investigate")
 

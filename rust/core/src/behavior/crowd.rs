@@ -170,6 +170,13 @@ impl Crowd {
         guards.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).map(|(key, _)| key)
     }
 
+    /// A guard that has walked up to a place of its world.
+    #[doc(hidden)]
+    pub fn guard_at(&self, place: Vec3) -> Option<BehaviorKey> {
+        let is_there = |member: &Behavior| member.is_on_duty() && !member.is_civilian && member.has_come_to(place);
+        self.members.iter().find(|(_, member)| is_there(member)).map(|(key, _)| key)
+    }
+
     /// The members that hear a call from this one.
     pub fn listeners(&self, caller: BehaviorKey) -> impl Iterator<Item = BehaviorKey> {
         let from = self.members.get(caller).filter(|from| from.is_civilian || !from.settings.squad.is_empty());

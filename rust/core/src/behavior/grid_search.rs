@@ -21,6 +21,9 @@ pub(super) enum Sweeps<'a> {
     Near(&'a [Vec3], f32),
 }
 
+/// The metres by which a walker may cut a corner of the mesh.
+pub(super) const CORNER_CUT: f32 = 0.04;
+
 /// What a way must keep to.
 #[derive(Clone, Copy)]
 pub(super) struct Rules<'a> {
@@ -33,6 +36,8 @@ pub(super) struct Rules<'a> {
     pub inset: f32,
     pub sweeps: Sweeps<'a>,
     pub uses_links: bool,
+    /// By how many metres a move may cut a corner of the mesh.
+    pub corner_cut: f32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -234,7 +239,9 @@ pub(super) fn reaches(terrain: &mut dyn Level, leg: Leg, unit: f32) -> bool {
 /// The point of the mesh beside a corner that a leg only just cuts.
 fn round_corner(leg: Leg, rules: &Rules, terrain: &mut dyn Level) -> Option<Vec3> {
     let (out, back) = (terrain.walk(leg.from, leg.to), terrain.walk(leg.to, leg.from));
-    terrain.nearest(out.midpoint(back), 0.04 * rules.unit).filter(|_| (out.y - back.y).abs() < 0.3 * rules.unit)
+    terrain
+        .nearest(out.midpoint(back), rules.corner_cut * rules.unit)
+        .filter(|_| (out.y - back.y).abs() < 0.3 * rules.unit)
 }
 
 /// Moves a point `inset` away from the mesh's borders, or to the middle between two that are nearer together.

@@ -13,6 +13,8 @@ use crate::navmesh::{Hint, NavMesh};
 const WORK_PER_TICK: usize = 3000;
 /// Metres between the points of its grid.
 const STEP: f32 = 0.7;
+/// Enough to enter the narrowest doorway from the nearest row of that grid, and too little to cross a wall.
+const CORNER_CUT: f32 = 0.15;
 /// Rays are cast within this many metres of an obstacle that was met.
 const NEAR: f32 = 2.0;
 
@@ -47,7 +49,16 @@ impl OpenWaySearch {
     ) {
         let unit = ground.unit;
         let (step, sweeps) = (STEP * unit, Sweeps::Near(obstacles, NEAR * unit));
-        let rules = Rules { unit, step, range: longest, most_nodes: 2500, inset: 0.0, sweeps, uses_links: true };
+        let rules = Rules {
+            unit,
+            step,
+            range: longest,
+            most_nodes: 2500,
+            inset: 0.0,
+            sweeps,
+            uses_links: true,
+            corner_cut: CORNER_CUT,
+        };
         let level = &mut SoundLevel { ground, hint: Hint::default(), is_stopped };
         let estimate = |place: Vec3| match place.distance(end) {
             left if start.distance(place) + left < longest + step => left,

@@ -81,7 +81,12 @@ impl Guard {
             let is_found_out = self.suspects.as_ref().is_none_or(|suspects| suspects.is_found_out(track.target));
             if meter.state() != State::Chase || !is_found_out || !target(track.target).is_some_and(is_near) {
                 track.caught = false;
-            } else if track.rate > 0.0 && !track.caught && !track.barred && !meter.catch_due {
+            } else if track.rate > 0.0
+                && (track.suspected || self.suspects.is_none())
+                && !track.caught
+                && !track.barred
+                && !meter.catch_due
+            {
                 (track.caught, meter.catch_due, self.caught) = (true, true, track.target);
             }
         }

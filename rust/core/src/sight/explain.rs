@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::rule::{self, Factors};
 use super::touch;
-use crate::guard::{Status, Track};
+use crate::guard::Status;
 use crate::occluders::Occluders;
 use crate::{Guard, Id, Target};
 
@@ -60,15 +60,24 @@ impl Explanation {
     }
 
     /// Without `occluders`, obstacles are as the last look found them.
-    pub(crate) fn of(guard: &Guard, target: &Target, metre: f32, occluders: Option<&mut dyn Occluders>) -> Explanation {
+    pub(crate) fn of(
+        guard: &Guard,
+        target: &Target,
+        metre: f32,
+        mut occluders: Option<&mut dyn Occluders>,
+    ) -> Explanation {
         let verdict = |reason, visible| Explanation {
             reason,
             factors: rule::factors(guard, target, visible),
             blocker: None,
             end: Some(target.point(0, guard.eye.origin)),
         };
-        let felt = guard.track(target.id()).filter(|it| it.in_sight() && touch::is_in_reach(guard, target, metre));
-        if let Some(&Track { rate, exposure, .. }) = felt {
+        let track = guard.track(target.id()).filter(|track| track.in_sight());
+        let is_felt = guard.status != Status::Off
+            && touch::is_in_reach(guard, target, metre)
+            && occluders.as_mut().map_or(track.is_some(), |it| touch::is_unobstructed(guard, target, metre, *it));
+        if is_felt {
+            let (exposure, rate) = track.map_or(touch::sighting(guard, target), |it| (it.exposure, it.rate));
             let factors = Factors { rate, exposure, close: true, ..rule::factors(guard, target, 0) };
             return Explanation { factors, ..verdict(Reason::Visible, 0) };
         }
@@ -80,7 +89,6 @@ impl Explanation {
         if in_view == 0 {
             return verdict(why_out_of_view(guard, target), 0);
         }
-        let track = guard.track(target.id()).filter(|track| track.in_sight());
         let mut explanation = match occluders {
             Some(occluders) => {
                 let (mut visible, mut first_hit) = (in_view, None);

@@ -68,8 +68,8 @@ macro_rules! evidence_class {
                 /// A guard has seen it. Of several in one tick, the nearest finds it.
                 #[signal]
                 fn found(guard: Gd<$base>);
-                /// Its finder has walked up to it: wake the sleeper, or relight the lamp. While this is connected, a
-                /// finder that is drawn away comes back once.
+                /// Its finder has walked up to it, or a guard who was sent there by a call or an alarm: wake the
+                /// sleeper, or relight the lamp. While this is connected, a finder that is drawn away comes back once.
                 #[signal]
                 fn reached(guard: Gd<$base>);
             }

@@ -63,7 +63,10 @@ fn check_in<T: Spot>(spot: Id, guard: Id) -> Option<()> {
     signals::emit(spot, |names| &names.checked, || smallvec![variant_of(guard)]);
     let (occupant, place) = exit(object_of::<T>(spot)?)?;
     signals::emit(spot, |names| &names.occupant_found, || smallvec![variant_of(guard), variant_of(occupant)]);
-    queries::report::<T::Dim>(guard, T::Dim::from_core(place), FULL, occupant);
+    // What is no target, such as a body, has only been brought to light.
+    if server::with(|server| hiding::is_target::<T::Dim>(server, occupant)) == Some(true) {
+        queries::report::<T::Dim>(guard, T::Dim::from_core(place), FULL, occupant);
+    }
     Some(())
 }
 
@@ -95,7 +98,7 @@ macro_rules! spot_class {
                 /// A guard has looked inside.
                 #[signal]
                 fn checked(guard: Option<Gd<$base>>);
-                /// That guard has found the occupant and pulled it out, and gives chase.
+                /// That guard has found the occupant and pulled it out. If that is a target, it gives chase.
                 #[signal]
                 fn occupant_found(guard: Option<Gd<$base>>, occupant: Option<Gd<$base>>);
 

@@ -13,11 +13,14 @@ const TELLING_DISTANCE: f32 = 2.0;
 /// How many metres it runs with no guard to run to, and how near the target may come before it runs again.
 const RUN_DISTANCE: f32 = 12.0;
 const TOO_NEAR: f32 = 5.0;
+/// Seconds for which it stands before it runs.
+const STARTLED_TIME: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Phase {
     #[default]
+    Startled,
     ToGuard,
     Away,
     Cower,
@@ -32,7 +35,7 @@ pub(in crate::behavior) struct Flee {
 
 impl Flee {
     pub fn seeks_guard(&self) -> bool {
-        self.phase == Phase::ToGuard
+        matches!(self.phase, Phase::Startled | Phase::ToGuard)
     }
 
     pub(super) fn tick(&mut self, context: &mut Context) -> Outcome {
@@ -41,6 +44,13 @@ impl Flee {
         let helper = context.helper;
         context.nav.set_pace(context.settings.run_speed);
         match self.phase {
+            Phase::Startled => {
+                context.nav.stop();
+                context.face(threat);
+                if time >= STARTLED_TIME {
+                    self.phase = Phase::ToGuard;
+                }
+            }
             Phase::ToGuard => match helper {
                 Some(guard) if Self::can_tell(guard, context) => {
                     *context.tells_helper = true;

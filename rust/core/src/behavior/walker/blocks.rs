@@ -7,7 +7,7 @@ use super::{Tick, Walker};
 use crate::Id;
 use crate::behavior::Corner;
 use crate::behavior::agents::Activity;
-use crate::behavior::grid_search::{Rules, Sweeps};
+use crate::behavior::grid_search::{CORNER_CUT, Rules, Sweeps};
 use crate::behavior::navigation::Progress;
 use crate::behavior::polyline::{Leg, legs};
 use crate::behavior::values::{Timer, is_near, level};
@@ -153,6 +153,7 @@ impl Walker {
             inset: tick.inset(start),
             sweeps: Sweeps::Near(&places, KNOWN * unit),
             uses_links: true,
+            corner_cut: CORNER_CUT,
         };
         tick.resources.grid.circles.clear();
         places.iter().for_each(|place| super::detour::add_circles(*place, KNOWN * unit, tick, Activity::stands));

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::{Tick, Walker};
 use crate::behavior::Corner;
 use crate::behavior::agents::Activity;
-use crate::behavior::grid_search::{Rules, Sweeps, reaches};
+use crate::behavior::grid_search::{CORNER_CUT, Rules, Sweeps, reaches};
 use crate::behavior::level::Level;
 use crate::behavior::polyline::{Leg, legs};
 use crate::behavior::values::level;
@@ -73,7 +73,16 @@ impl Walker {
         let unit = tick.settings.unit;
         let step = (0.8 * tick.build.width).clamp(0.2 * unit, 0.4 * unit);
         let inset = tick.inset(self.ground());
-        Rules { unit, step, range: range * unit, most_nodes: 2500, inset, sweeps, uses_links: false }
+        Rules {
+            unit,
+            step,
+            range: range * unit,
+            most_nodes: 2500,
+            inset,
+            sweeps,
+            uses_links: false,
+            corner_cut: CORNER_CUT,
+        }
     }
 
     /// Goes round those who stand on the way ahead.

@@ -7,7 +7,7 @@ use super::blocks::find_way_round;
 use super::{Tick, Walker};
 use crate::Id;
 use crate::behavior::Corner;
-use crate::behavior::grid_search::{Rules, Sweeps};
+use crate::behavior::grid_search::{CORNER_CUT, Rules, Sweeps};
 use crate::behavior::navigation::Progress;
 use crate::behavior::polyline::{Leg, legs};
 use crate::behavior::values::{Timer, is_near};
@@ -147,7 +147,16 @@ impl Walker {
         }
         let (step, inset) = (0.5 * unit, tick.inset(start));
         let sweeps = Sweeps::Nowhere;
-        let rules = Rules { unit, step, range: f32::MAX, most_nodes: 8000, inset, sweeps, uses_links: true };
+        let rules = Rules {
+            unit,
+            step,
+            range: f32::MAX,
+            most_nodes: 8000,
+            inset,
+            sweeps,
+            uses_links: true,
+            corner_cut: CORNER_CUT,
+        };
         tick.resources.grid.circles.clear();
         if !find_way_round(path, &rules, tick) {
             self.live.door.failure = Some((end, self.live.version, Timer::default()));

@@ -81,7 +81,7 @@ node_class! {
         /// The same for the run, and `run_speed`.
         #[export(range = (0.0, 10.0, 0.01, or_greater))]
         run_clip_speed: f64 = 0.0 => set_run_clip_speed(RATE),
-        /// Seconds over which an [AnimationPlayer] fades from one clip to the next.
+        /// Seconds over which an [AnimationPlayer] fades from one clip to the next. Getting up takes four times that.
         #[export(range = (0.0, 1.0, 0.01, or_greater, suffix = "s"))]
         blend_time: f64 = 0.2 => set_blend_time(SECONDS),
 

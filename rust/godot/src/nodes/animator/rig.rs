@@ -15,6 +15,8 @@ use crate::server::{self, guards};
 
 /// A body that has moved more metres than this in one tick was put there.
 const JUMP: f32 = 3.0;
+/// The fade from lying down takes this many times as long as any other.
+const GETTING_UP: f32 = 4.0;
 
 /// The nodes round an animator.
 pub(super) struct Character {
@@ -157,7 +159,9 @@ impl Rig {
             _ => self.clips[clip as usize].clone(),
         };
         let name = name.or_else(|| self.clips[Clip::Idle as usize].clone());
-        let (is_new, blend_time) = (before.as_ref() != Some(&name), self.properties.blend_time as f32);
+        let gets_up = matches!(self.shown, Some((Clip::Down, _)));
+        let blend_time = self.properties.blend_time as f32 * if gets_up { GETTING_UP } else { 1.0 };
+        let is_new = before.as_ref() != Some(&name);
         let repeats = clip != Clip::Down;
         self.shown = Some((clip, name.clone()));
         player.show(&Showing { clip: name, repeats, is_new, playback, speed, blend_time, facing }, &mut self.direction);

@@ -14,12 +14,21 @@ use crate::engine::{direct, tree};
 
 /// Evidence that has been moved this many metres is no longer where its finder is going.
 const MOVED: f32 = 1.5;
+/// Guards other than the finder are looked for once in so many ticks.
+const OTHERS_PERIOD: u8 = 8;
 
 #[derive(Clone, Copy)]
 pub struct Finding {
     pub finder: Id,
     pub place: Vec3,
     pub has_gone_back: bool,
+    ticks: u8,
+}
+
+impl Finding {
+    pub fn new(finder: Id, place: Vec3, has_gone_back: bool) -> Finding {
+        Finding { finder, place, has_gone_back, ticks: 0 }
+    }
 }
 
 /// The evidence that has been found and not yet reached, by its node.
@@ -32,12 +41,10 @@ pub fn note_findings<D: ServerDim>(server: &mut Server, space: super::SpaceId) {
         let (found, space) = (state.spaces[space].world.findings()[at], &state.spaces[space]);
         let (finder, place) =
             (id_of(&space.links[found.guard].node), space.world.target(found.evidence).map(|it| it.origin));
-        if let Some((behavior, place)) = common.behaviors.of_guard_mut(finder).zip(place) {
-            if state.targets.mark_on(found.evidence).is_some_and(|mark| !mark.calls_squad) {
-                behavior.keep_quiet();
-            }
-            state.findings.insert(found.evidence, Finding { finder, place, has_gone_back: false });
+        if state.targets.mark_on(found.evidence).is_some_and(|mark| !mark.calls_squad) {
+            common.behaviors.of_guard_mut(finder).into_iter().for_each(|behavior| behavior.keep_quiet());
         }
+        state.findings.extend(place.map(|place| (found.evidence, Finding::new(finder, place, false))));
         doors::notice(state, found.evidence, false);
     }
 }
@@ -66,18 +73,29 @@ fn next_reached<D: ServerDim>(server: &mut Server, after: &mut Id) -> Option<Emi
     }
 }
 
-/// `None` if it never will.
+/// Whether the finder stands at it, or a guard who was sent there, who then counts as the finder. `None` if nobody will.
 fn has_reached<D: ServerDim>(server: &mut Server, id: Id, finding: &mut Finding) -> Option<bool> {
     let (state, common) = D::split(server);
     let evidence = object_of::<D::Node>(id)?;
-    let is_there = D::position(tree::in_tree(&evidence)?).distance(finding.place) < MOVED * D::METRE;
-    let status = state.guard(finding.finder).filter(|_| is_there)?.status();
-    if status != Status::Active {
-        return (status == Status::Paused).then_some(false);
-    }
+    (D::position(tree::in_tree(&evidence)?).distance(finding.place) < MOVED * D::METRE).then_some(())?;
     // A guard goes back only for evidence that something depends on.
     let matters = doors::openness(state, id).is_some_and(|it| it > 0.0)
         || direct::has_listeners(&evidence, &common.names.reached);
     finding.has_gone_back |= !matters;
-    common.behaviors.of_guard_mut(finding.finder)?.reach_evidence(finding.place, &mut finding.has_gone_back)
+    let by_finder = match state.guard(finding.finder).map(|guard| guard.status()) {
+        Some(Status::Active) => (common.behaviors.of_guard_mut(finding.finder))
+            .and_then(|behavior| behavior.reach_evidence(finding.place, &mut finding.has_gone_back)),
+        status => (status == Some(Status::Paused)).then_some(false),
+    };
+    if by_finder == Some(true) || !matters {
+        return by_finder;
+    }
+    finding.ticks = (finding.ticks + 1) % OTHERS_PERIOD;
+    let space = (finding.ticks == 0).then(|| D::space_of(&evidence.upcast())).flatten();
+    let other = space.and_then(|space| {
+        let key = common.behaviors.crowd_mut(space)?.guard_at(finding.place)?;
+        common.behaviors.guard_of(space, key)
+    });
+    finding.finder = other.unwrap_or(finding.finder);
+    Some(other.is_some())
 }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use stealth_core::behavior::Corner;
 use stealth_core::hearing::Paths;
 use stealth_core::host::Ground;
@@ -24,14 +24,15 @@ pub struct SoundLosses {
     pub doors: FxHashMap<Id, (Id, f32)>,
     /// Whether a collider with the metadata has been met.
     has_marked: bool,
-    has_warned: bool,
+    /// The colliders whose metadata has been reported as wrong.
+    warned: FxHashSet<Id>,
     metadata: StringName,
 }
 
 impl Default for SoundLosses {
     fn default() -> Self {
         let metadata = "stealth_sound_loss".into();
-        SoundLosses { doors: FxHashMap::default(), has_marked: false, has_warned: false, metadata }
+        SoundLosses { doors: FxHashMap::default(), has_marked: false, warned: FxHashSet::default(), metadata }
     }
 }
 
@@ -48,7 +49,7 @@ impl SoundLosses {
         let is_number = matches!(value.get_type(), VariantType::INT | VariantType::FLOAT);
         let loss = is_number.then(|| value.try_to_relaxed::<f64>().ok()).flatten().filter(|loss| !loss.is_nan());
         self.has_marked = true;
-        if !loss.is_some_and(|loss| (0.0..=1.0).contains(&loss)) && !std::mem::replace(&mut self.has_warned, true) {
+        if !loss.is_some_and(|loss| (0.0..=1.0).contains(&loss)) && self.warned.insert(collider) {
             let (given, used) = loss.map_or(("no number".into(), "Ignoring it".into()), |loss| {
                 (loss.to_string(), format!("Using {}", loss.clamp(0.0, 1.0)))
             });

@@ -46,6 +46,10 @@ pub fn set_spot<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spot: Optio
     }
 }
 
+pub fn is_target<D: ServerDim>(server: &mut Server, node: Id) -> bool {
+    D::state(server).targets.links.contains_key(&node)
+}
+
 /// A target has gone into a spot, in front of whoever sees it.
 pub fn show_entry<D: ServerDim>(server: &mut Server, spot: &HidingSpot, target: Id) {
     let (state, common) = D::split(server);

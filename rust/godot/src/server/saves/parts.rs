@@ -24,7 +24,7 @@ pub(super) fn save(node: Id, name: &dyn Fn(Id) -> Option<String>, nodes: NodeCal
         let door = doors::save(&server.three, node).or_else(|| doors::save(&server.two, node)).map(SavedPart::Door);
         let alarm = server.alarms.get(node).map(|entry| (SavedAlarm::of(&entry.alarm, name), entry.is_flat));
         let found = server.three.findings.get(&node).or_else(|| server.two.findings.get(&node));
-        let found = found.and_then(|&Finding { finder, place, has_gone_back }| {
+        let found = found.and_then(|&Finding { finder, place, has_gone_back, .. }| {
             Some(SavedPart::Found(SavedFinding { finder: name(finder)?, place, has_gone_back }))
         });
         [door, alarm.map(|(alarm, is_flat)| SavedPart::Alarm { alarm, is_flat }), found]
@@ -93,7 +93,7 @@ pub(super) fn load(node: Id, part: &SavedPart, nodes: NodeCalls, find: &mut Find
         }
         SavedPart::Found(SavedFinding { finder, place, has_gone_back }) => {
             let Some(finder) = find(finder) else { return };
-            let finding = Finding { finder, place: *place, has_gone_back: *has_gone_back };
+            let finding = Finding::new(finder, *place, *has_gone_back);
             with(|server| match server.two.places.contains_key(&finder) {
                 true => server.two.findings.insert(node, finding),
                 false => server.three.findings.insert(node, finding),
