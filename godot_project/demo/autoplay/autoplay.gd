@@ -20,7 +20,7 @@ func _play(thief: Puppeteer, expected: Mission.Outcome) -> bool:
 	add_child(_mission)
 	for guard: StealthGuard in _mission.find_children("*", "StealthGuard"):
 		_listen_to(guard)
-	_mission.alarm_changed.connect(_log.bind("Manor", "the jewel is gone: alarm").unbind(1))
+	_mission.alarm.phase_changed.connect(func(_from: int, to: int) -> void: _log("Alarm", "phase %d" % to))
 	_mission.add_child(thief)
 	while _mission.outcome == Mission.Outcome.UNDECIDED and _mission.seconds < TIME_LIMIT:
 		await get_tree().process_frame
@@ -37,7 +37,7 @@ func _listen_to(guard: StealthGuard) -> void:
 	var who := guard.owner.name
 	guard.target_spotted.connect(func(target: Node3D) -> void: _log(who, "target_spotted(%s)" % target.name))
 	guard.target_lost.connect(func(_target: Node3D, last: Vector3) -> void: _log(who, "target_lost at %.1v" % last))
-	guard.evidence_found.connect(func(clue: StealthEvidence) -> void: _log(who, "evidence_found(%s)" % clue.tag))
+	guard.evidence_found.connect(func(clue: Node3D) -> void: _log(who, "evidence_found(%s)" % clue.name))
 	guard.noise_heard.connect(_on_noise_heard.bind(who))
 	var meter: SuspicionMeter = guard.get_node(^"SuspicionMeter")
 	meter.state_changed.connect(_on_meter_state_changed.bind(who))

@@ -4,7 +4,9 @@ extends Node
 
 signal ticked
 
-const HELD: Array[StringName] = [&"move_left", &"move_right", &"move_up", &"move_down", &"crouch", &"run"]
+const HELD: Array[StringName] = [
+	&"move_left", &"move_right", &"move_up", &"move_down", &"look_left", &"look_right", &"crouch", &"run"
+]
 
 var _is_over := false
 

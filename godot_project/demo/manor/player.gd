@@ -36,8 +36,8 @@ func _physics_process(delta: float) -> void:
 
 
 func _unhandled_input(event: InputEvent) -> void:
-	if event.is_action_pressed(&"use") and _usable_in_reach() != null:
-		_usable_in_reach().use()
+	if event.is_action_pressed(&"use"):
+		_use(_usable_in_reach())
 	elif event.is_action_pressed(&"throw") and _reload.is_stopped():
 		_reload.start()
 		var stone: Stone = STONE.instantiate()
@@ -81,20 +81,34 @@ func _aim(event: InputEvent) -> Vector3:
 	return -global_basis.z * THROW_DISTANCE
 
 
+func _use(thing: Node) -> void:
+	if thing is StealthLamp:
+		thing.is_lit = not thing.is_lit
+	elif thing is StealthDoor and thing.is_open:
+		thing.close(self)
+	elif thing is StealthDoor:
+		thing.open(self)
+
+
 func _update_prompt() -> void:
-	var usable := _usable_in_reach()
-	var prompt := "" if usable == null else usable.get_prompt()
+	var thing := _usable_in_reach()
+	var prompt := ""
+	if thing is StealthLamp:
+		prompt = "Put out the lamp" if thing.is_lit else "Light the lamp"
+	elif thing is StealthDoor:
+		prompt = "Close the door" if thing.is_open else "Open the door"
 	if prompt != _prompt:
 		_prompt = prompt
 		prompt_changed.emit(prompt)
 
 
-func _usable_in_reach() -> Usable:
-	var nearest: Usable = null
+## The door or lamp whose area is nearest.
+func _usable_in_reach() -> Node:
+	var nearest: Node = null
 	var least := INF
 	for area: Area3D in _reach.get_overlapping_areas():
 		var distance := global_position.distance_to(area.global_position)
-		if area is Usable and distance < least:
-			nearest = area
+		if distance < least:
+			nearest = area.get_parent()
 			least = distance
 	return nearest

@@ -1,16 +1,17 @@
 class_name Mission
 extends Node
-## The rules of both demos: take the prize, which raises the alarm, and reach the exit without being caught.
+## The rules of the demos: take the prize, and reach the exit without being caught.
 
-signal alarm_changed(is_raised: bool)
 signal ended(outcome: Outcome)
 
 enum Outcome { UNDECIDED, ESCAPED, CAUGHT }
 
-## During the alarm no guard's suspicion falls below this, so much less of a glimpse starts a chase.
-@export_range(0.0, 100.0) var alarm_floor := 35.0
+@export var alarm: StealthAlarm
+@export var prize_raises_alarm := true
 @export var first_goal := "Steal the jewel"
 @export var second_goal := "Get out"
+## For a player who is caught.
+@export var advice := "Keep low, keep to the dark, and throw stones"
 
 var has_prize := false:
 	set = _set_has_prize
@@ -31,11 +32,14 @@ func _ready() -> void:
 	for meter: SuspicionMeter in _meters:
 		meter.target_detected.connect(_on_target_detected)
 		meter.target_caught.connect(_on_target_caught)
+	for voice: StealthVoice in find_children("*", "StealthVoice"):
+		voice.barked.connect(_hud.show_bark.bind(voice))
 	_hud.show_goal(first_goal, false)
 
 
 func _physics_process(delta: float) -> void:
 	seconds += delta
+	_hud.show_alarm(alarm.phase, alarm.get_time_left())
 	_is_chased = _meters.any(func(meter: SuspicionMeter) -> bool: return meter.state == SuspicionMeter.CHASE)
 
 
@@ -43,11 +47,8 @@ func _set_has_prize(value: bool) -> void:
 	if value == has_prize:
 		return
 	has_prize = value
-	for meter: SuspicionMeter in _meters:
-		meter.suspicion_floor = alarm_floor if has_prize else 0.0
 	_prize.set(&"visible", not has_prize)
 	_hud.show_goal(second_goal if has_prize else first_goal, has_prize)
-	alarm_changed.emit(has_prize)
 
 
 func _set_outcome(value: Outcome) -> void:
@@ -62,7 +63,7 @@ func _set_outcome(value: Outcome) -> void:
 			var record := "never found out" if detections == 0 else "chases: %d" % detections
 			_hud.show_ending("Escaped", "%d seconds, %s" % [seconds, record], true)
 		Outcome.CAUGHT:
-			_hud.show_ending("Caught", "Keep low, keep to the dark, and throw stones", false)
+			_hud.show_ending("Caught", advice, false)
 	ended.emit(outcome)
 
 
@@ -79,6 +80,8 @@ func _on_target_caught(_target: Node) -> void:
 
 
 func _on_prize_body_entered(_body: Node) -> void:
+	if prize_raises_alarm and not has_prize:
+		alarm.raise(_prize.get(&"global_position"))
 	has_prize = true
 
 

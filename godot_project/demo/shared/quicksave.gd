@@ -1,6 +1,6 @@
 class_name Quicksave
 extends Node
-## Saves and loads its parent level. Stealth Kit saves what guards know and intend; the game saves the rest.
+## Saves and loads its parent level. Stealth Kit saves the guards, doors, lamps and alarm; the game saves the rest.
 ##
 ## The rest is every node of the group "saved", with the properties listed in its metadata entry "saved". A node
 ## that has something to drop, such as a stone in flight, does so in a method named before_load.
@@ -44,7 +44,6 @@ func load_game() -> Error:
 		if values.has(String(property)):
 			_mission.get_node(property).set(property.get_subname(0), values[String(property)])
 	_mission.propagate_notification(NOTIFICATION_RESET_PHYSICS_INTERPOLATION)
-	# Last, since doors, lamps and the alarm change evidence and meters as they are set.
 	return StealthServer.load_state(_mission, saved["guards"]) as Error
 
 

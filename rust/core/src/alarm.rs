@@ -126,6 +126,13 @@ impl Alarm {
         }
     }
 
+    /// A camera has found evidence there.
+    pub fn take_finding(&mut self, place: Vec3) {
+        if self.phase != AlarmPhase::Alert {
+            self.raise(place, Vec3::ZERO, None);
+        }
+    }
+
     /// Where reinforcements are wanted, once for each time that it is raised from calm or caution.
     pub fn take_request(&mut self) -> Option<Vec3> {
         std::mem::take(&mut self.wants_reinforcements).then_some(self.place?)

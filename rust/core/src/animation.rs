@@ -72,9 +72,9 @@ pub fn ground_speed(samples: &[Vec<Vec3>], seconds: f32) -> Option<f32> {
         Some((from.y + to.y, (*to - *from).with_y(0.0).length() / seconds))
     });
     let mut steps: Vec<(f32, f32)> = steps.collect();
-    // In a run, both feet are in the air for much of the time.
+    // In a run, both feet are in the air or rolling for most of the time.
     steps.sort_by(|a, b| a.0.total_cmp(&b.0));
-    steps.truncate(steps.len().div_ceil(2));
+    steps.truncate(steps.len().div_ceil(3));
     steps.sort_by(|a, b| a.1.total_cmp(&b.1));
     steps.get(steps.len() / 2).map(|(_, speed)| *speed).filter(|speed| *speed > 0.05 && speed.is_finite())
 }

@@ -4,13 +4,12 @@ extends "res://tests/engine/demo/level_case.gd"
 func test_a_careful_route_wins() -> void:
 	await start(CarefulThief.new())
 	var heard := record(part("Sentry", "StealthGuard").noise_heard)
-	var alarms := record(level.alarm_changed)
+	var alarms := record(level.alarm.phase_changed)
 	await until(has_ended, 240.0)
 	check_eq(level.outcome, Mission.Outcome.ESCAPED, "the outcome, at %s" % player.position)
 	check_eq(level.detections, 0, "chases")
 	check(heard.any(func(noise): return noise[2] == &"stone"), "the sentry heard the stone")
-	check_eq(alarms, [[true]], "alarms")
-	check(part("Gardener", "SuspicionMeter").suspicion >= level.alarm_floor, "the alarm reached the far guards")
+	check_eq(alarms[0], [StealthAlarm.PHASE_CALM, StealthAlarm.PHASE_ALERT], "the jewel raised the alarm")
 
 
 func test_a_careless_route_is_caught() -> void:
@@ -67,7 +66,7 @@ func test_grass_hides_only_a_crouching_player() -> void:
 func test_a_lamp_put_out_dims_the_gem_and_a_guard_lights_it_again() -> void:
 	await start()
 	var gem: StealthLightGem = level.get_node("Hud/%LightGem")
-	var lamp: Lamp = level.get_node("Lamps/Garden")
+	var lamp: StealthLamp = level.get_node("Lamps/Garden")
 	var found := record(part("Gardener", "StealthGuard").evidence_found)
 	put(Vector2(-4.7, 8.1))
 	await seconds(0.5)

@@ -10,7 +10,7 @@ func before_each() -> void:
 
 
 func test_each_level_opens_and_escape_returns() -> void:
-	for choice in [["Manor", MANOR], ["Cloister", CLOISTER]]:
+	for choice in [["Manor", MANOR], ["Cloister", CLOISTER], ["House", HOUSE]]:
 		check(_main.screen is Menu, "the menu shows")
 		_main.screen.get_node("%" + choice[0]).grab_focus()
 		tap(&"ui_accept")

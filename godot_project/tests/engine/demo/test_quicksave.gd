@@ -51,11 +51,11 @@ func test_loading_puts_back_the_prize_and_ends_the_alarm() -> void:
 	var prize := level.get_node("Prize")
 	put(Puppeteer.place_of(prize) + Vector2(0.6, 0))
 	check(await until(func(): return level.has_prize, 0.2), "the prize is taken")
-	check_eq(part(_guard, "SuspicionMeter").suspicion_floor, level.alarm_floor)
+	check_eq(level.alarm.phase, StealthAlarm.PHASE_ALERT)
 	tap(&"quickload")
 	await ticks(5)
 	check(prize.visible and not level.has_prize, "the prize is back")
-	check_eq(part(_guard, "SuspicionMeter").suspicion, 0.0)
+	check_eq([level.alarm.phase, part(_guard, "SuspicionMeter").suspicion], [StealthAlarm.PHASE_CALM, 0.0])
 
 
 func test_loading_removes_a_stone_in_flight() -> void:

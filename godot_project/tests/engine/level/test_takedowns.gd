@@ -56,14 +56,15 @@ func test_a_colleague_wakes_it_and_it_returns_to_its_own_post() -> void:
 
 func test_the_dead_stay_down() -> void:
 	takedown.can_wake = false
-	var found := record(add_walker(Vector2(-5, 3)).guard.evidence_found)
 	await carry_to(-5, -4)
+	var found := record(add_walker(Vector2(-5, 3)).guard.evidence_found)
 	await seconds(40.0)
 	check_eq([takedown.is_down, found.size()], [true, 1])
 
 
 func test_a_guard_whom_a_civilian_or_a_camera_sends_wakes_it() -> void:
 	for is_camera in [false, true]:
+		await carry_to(-5, -4)
 		var colleague := add_walker(Vector2(-15, -10))
 		var finder: Node
 		if is_camera:
@@ -73,7 +74,6 @@ func test_a_guard_whom_a_civilian_or_a_camera_sends_wakes_it() -> void:
 		else:
 			finder = add_walker(Vector2(-5, 3), [], {"role": StealthBehavior.ROLE_CIVILIAN}).body
 		var reached := record(takedown.evidence.reached)
-		await carry_to(-5, -4)
 		check(await until(func(): return not takedown.is_down, 20.0), "woken, with %s" % [colleague.states])
 		check_eq(reached, [[colleague.guard]])
 		finder.free()
@@ -98,10 +98,11 @@ func test_a_save_keeps_it_carried_hidden_or_waking() -> void:
 	var locker := add_scene("locker", 15, 15)
 	var thief: Node = place(make("Node", {"name": "Thief"}), Vector3(10, 0, 11))
 	var picture := func() -> Array:
-		var own := [takedown.is_down, takedown.carrier, takedown.hiding_spot, takedown.evidence.active]
+		var own := [takedown.is_down, takedown.carrier == thief, takedown.hiding_spot == locker, takedown.evidence.active]
 		return own + [locker.get_occupant(), victim.guard.enabled, victim.body.visible, victim.body.collision_layer]
 	var saves := []
-	for step in [func(): pass, takedown.set.bind(&"is_down", true), takedown.pick_up.bind(thief), takedown.hide_in.bind(locker)]:
+	var steps := [takedown.drop, takedown.set.bind(&"is_down", true), takedown.pick_up.bind(thief)]
+	for step in steps + [takedown.hide_in.bind(locker)]:
 		step.call()
 		await ticks(2)
 		saves.append([StealthServer.save_state(level), picture.call()])

@@ -40,8 +40,8 @@ impl AlarmProperties {
 node_class! {
     /// An alarm for the guards and cameras under its parent: alert, evasion, caution, and calm again.
     ///
-    /// A guard with no behaviour, such as a camera, raises it on finding a target out. One with a behaviour raises it
-    /// when its call gets through, for a target or for evidence. In alert and evasion some guards go to the place, and
+    /// A guard with no behaviour, such as a camera, raises it at once for a target or for evidence. One with a
+    /// behaviour does so when its call gets through. In alert and evasion some guards go to the place, and
     /// the others watch the `exits` or hold where they are. Until it is calm all walk faster, and detect as if searching.
     ///
     /// ```gdscript

@@ -54,7 +54,9 @@ pub(super) fn ground_speed(mixer: &Gd<AnimationMixer>, clip: &Gd<Animation>) -> 
         let own = lineage(&skeleton, foot).fold(Vector3::ZERO, |point, bone| {
             let (rest, [moves, turns]) = (skeleton.get_bone_rest(bone), tracks[bone as usize]);
             let origin = moves.map(|track| clip.position_track_interpolate(track, time) * skeleton.get_motion_scale());
-            let turn = turns.map(|track| clip.rotation_track_interpolate(track, time)).filter(|it| it.is_normalized());
+            let turn = turns.map(|track| clip.rotation_track_interpolate(track, time));
+            // Keys that were rounded or compressed are only nearly of unit length.
+            let turn = turn.filter(|it| it.is_finite() && it.length() > 0.5).map(|it| it.normalized());
             let basis = turn.map(|turn| Basis::from_quaternion(turn) * Basis::from_scale(rest.basis.get_scale()));
             basis.unwrap_or(rest.basis) * point + origin.unwrap_or(rest.origin)
         });

@@ -130,6 +130,16 @@ pub fn take_calls() {
     }
 }
 
+/// A guard with no behaviour has found evidence at that place. The signals follow with the alarm's tick.
+pub fn take_finding(server: &mut Server, camera: Id, place: Vec3) {
+    (!server.alarms.entries.is_empty()).then(|| find_members(server));
+    let is_flat = server.two.places.contains_key(&camera);
+    for entry in server.alarms.entries.values_mut().filter(|entry| entry.members.binary_search(&camera).is_ok()) {
+        entry.alarm.take_finding(place);
+        entry.is_flat = is_flat;
+    }
+}
+
 fn run(server: &mut Server, id: Id, delta: f32) -> Option<()> {
     let mut entry = std::mem::take(server.alarms.entries.get_mut(&id)?);
     entry.alarm.tick(delta);

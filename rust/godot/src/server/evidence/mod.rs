@@ -8,7 +8,7 @@ use stealth_core::guard::Status;
 use stealth_core::{Id, Vec3};
 
 use super::signals::{Emission, drain};
-use super::{Server, ServerDim, doors, with};
+use super::{Server, ServerDim, alarms, doors, with};
 use crate::engine::convert::{id_of, object_of, variant_of};
 use crate::engine::{direct, tree};
 
@@ -36,16 +36,21 @@ pub type Findings = BTreeMap<Id, Finding>;
 
 /// Takes in this tick's findings. It comes before any handler hears of them.
 pub fn note_findings<D: ServerDim>(server: &mut Server, space: super::SpaceId) {
-    let (state, common) = D::split(server);
-    for at in 0..state.spaces[space].world.findings().len() {
+    for at in 0..D::state(server).spaces[space].world.findings().len() {
+        let (state, common) = D::split(server);
         let (found, space) = (state.spaces[space].world.findings()[at], &state.spaces[space]);
         let (finder, place) =
             (id_of(&space.links[found.guard].node), space.world.target(found.evidence).map(|it| it.origin));
-        if state.targets.mark_on(found.evidence).is_some_and(|mark| !mark.calls_squad) {
-            common.behaviors.of_guard_mut(finder).into_iter().for_each(|behavior| behavior.keep_quiet());
-        }
+        let mark = state.targets.mark_on(found.evidence);
+        let is_quiet = mark.is_some_and(|mark| !mark.calls_squad);
+        let is_alarming = mark.is_some_and(|mark| mark.calls_squad && mark.evidence > Some(0.0));
         state.findings.extend(place.map(|place| (found.evidence, Finding::new(finder, place, false))));
         doors::notice(state, found.evidence, false);
+        match (common.behaviors.of_guard_mut(finder), place) {
+            (Some(behavior), _) if is_quiet => behavior.keep_quiet(),
+            (None, Some(place)) if is_alarming => alarms::take_finding(server, finder, place),
+            _ => {}
+        }
     }
 }
 
