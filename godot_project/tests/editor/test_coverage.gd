@@ -44,6 +44,22 @@ func test_a_wall_moved_in_the_editor_hides_only_a_crouching_player() -> void:
 	check_eq(await _watched(0.2, -3.2), -1)
 
 
+func test_darkness_hides_a_player_that_uses_light() -> void:
+	var lamp: OmniLight3D = Props.add(scene, OmniLight3D.new(), "Lamp")
+	lamp.position = Vector3(3, 2, -6)
+	lamp.omni_range = 3.5
+	lamp.light_energy = 4
+	var night: WorldEnvironment = Props.add(scene, WorldEnvironment.new(), "Night")
+	night.environment = Environment.new()
+	night.environment.ambient_light_source = Environment.AMBIENT_SOURCE_DISABLED
+	var target: StealthTarget = Props.add(Props.add(scene, Node3D.new(), "Player"), StealthTarget.new())
+	for case: Array in [[false, 0, 100], [true, 0, 0], [true, 2, 100], [false, 1, 0]]:
+		target.use_light = case[0]
+		control("Darkness").select(case[1])
+		await _paint()
+		check_eq([await _watched(3.2, -5.7), await _watched(-3.2, -5.7)], [100, case[2]], str(case))
+
+
 func test_a_camera_is_followed_through_its_autoplay_animation() -> void:
 	var player: AnimationPlayer = Props.add(scene, AnimationPlayer.new())
 	player.add_animation_library("", AnimationLibrary.new())

@@ -44,6 +44,18 @@ func before_each() -> void:
 	_add(player, "NoiseEmitter", "Noise")
 	_add(level, "StealthEvidence", "Evidence", 2)
 	_add_shape(_add(level, "StealthCover", "Cover", -5))
+	var door := _add(level, "StealthDoor", "Door", 6)
+	door.leaf = _add(door, "Node", "Leaf")
+	door.leaf.position = Vector2(0, -19) if variant == "2d" else Vector3(-0.6, 0, 0)
+	_add(level, "StealthHidingSpot", "Locker", -2)
+	_add_shape(_add(level, "StealthRestrictedArea", "Vault", -7))
+	_add(level, "StealthAlarm", "Alarm")
+	_add(guard, "StealthVoice", "Voice")
+	_add(guard, "StealthAnimator", "Animator")
+	var clips: AnimationPlayer = _add(enemy, "AnimationPlayer", "Clips")
+	clips.add_animation_library("", AnimationLibrary.new())
+	for clip in ["idle", "walk"]:
+		clips.get_animation_library("").add_animation(clip, Animation.new())
 	if variant == "3d":
 		Props.region(level, [Rect2(-9, -9, 18, 18)])
 	else:
@@ -102,6 +114,16 @@ func test_nothing_simulates_and_saving_adds_nothing() -> void:
 	check_eq(ids.sub(save(), "", true), ids.sub(written, "", true), "after a reload")
 
 
+func test_doors_and_hiding_spots_have_a_gizmo_and_stay_as_they_are() -> void:
+	var door := scene.get_node("Door")
+	var shut: Variant = door.leaf.transform
+	door.is_open = true
+	await seconds(1.0)
+	check_eq(door.leaf.transform, shut, "a scene is saved with its leaves shut")
+	if variant == "3d":
+		check_eq([door.get_gizmos().size(), scene.get_node("Locker").get_gizmos().size()], [1, 1])
+
+
 func test_a_bad_value_warns_until_it_is_mended() -> void:
 	allow_message("alert_revert_threshold")
 	check_eq(StealthLevelTools.audit(scene).map(func(finding): return finding.message), [])
@@ -110,6 +132,13 @@ func test_a_bad_value_warns_until_it_is_mended() -> void:
 		["Enemy/Guard", "Enemy/Guard", "target_mask", 0, "target_mask is empty"],
 		["Enemy/Guard/Meter", "Enemy/Guard/Meter", "alert_revert_threshold", 40, "alert_revert_threshold"],
 		["Enemy/Guard/Behavior", "Region", "navigation_layers", 2, "no navigation mesh"],
+		["Door", "Door", "width", 0.1, "may miss the door"],
+		["Door", "Door/Leaf", "position", Vector2.ZERO if variant == "2d" else Vector3.ZERO, "revolving door"],
+		["Locker", "Locker", "position", Vector2(330, 0) if variant == "2d" else Vector3(0, 0, -10.5), "can check it"],
+		["Vault", "Vault", "allowed_disguises", PackedStringArray(["cook "]), "a space at one end"],
+		["Alarm", "Alarm", "exits", scene.get_node("Evidence"), "no exit is watched"],
+		["Enemy/Guard/Voice", "Enemy/Guard/Voice", "lines", {"shout": []}, "never said"],
+		["Enemy/Guard/Animator", "Enemy/Guard/Animator", "walk_clip", &"stroll", "no such clip"],
 	]
 	if variant == "3d":
 		faults.append(["Enemy/Guard", "Enemy/Guard", "position", Vector3.DOWN, "floor height"])
@@ -134,6 +163,8 @@ func test_a_node_in_the_wrong_place_warns_until_it_is_back() -> void:
 		["Route/Stop", "Enemy/Guard/Behavior", "route is empty"],
 		["Enemy/Guard/Meter", "Meter", "parent is not a guard"],
 		["Enemy/Guard/Behavior", "Behavior", "parent is not a StealthGuard"],
+		["Enemy/Guard/Voice", "Voice", "parent is not a guard"],
+		["Enemy/Guard/Animator", "Animator", "parent is not a guard"],
 	]:
 		var node := scene.get_node(fault[0])
 		var parent := node.get_parent()

@@ -1,56 +1,13 @@
-extends "res://tests/support/stage.gd"
-## A server and its clients on loopback, each in a viewport with its own world.
+extends "res://tests/support/network.gd"
 ## Needs: ENetMultiplayerPeer
 
-var _peers := []
 
-
-func variants():
-	return ["3d", "2d"]
-
-
-func after_each():
-	for side in get_children():
-		var api = side.multiplayer
-		var path = side.get_path()
-		side.free()
-		api.multiplayer_peer = null
-		get_tree().set_multiplayer(null, path)
-	_peers.map(func(peer): peer.close())
-	super()
-
-
-func _add_side(peer: ENetMultiplayerPeer) -> Node:
-	_peers.append(peer)
-	var side = SubViewport.new()
-	side.own_world_3d = true
-	add_child(side)
-	var api = SceneMultiplayer.new()
-	get_tree().set_multiplayer(api, side.get_path())
-	api.multiplayer_peer = peer
+func fill(side: Node) -> void:
 	var guard = add_guard({"name": "Guard", "detection_rate": 30}, EYE, side)
 	var meter = add_meter(guard, {"name": "Meter"})
 	guard.add_child(make("FovMesh", {"name": "Cone"}))
-	var config = SceneReplicationConfig.new()
-	for property in [^".:suspicion", ^".:state"]:
-		config.add_property(property)
-		config.property_set_replication_mode(property, SceneReplicationConfig.REPLICATION_MODE_ON_CHANGE)
-	meter.add_child(make("MultiplayerSynchronizer", {"name": "Sync", "replication_config": config}))
+	synchronise(meter, [^".:suspicion", ^".:state"])
 	add_character(Vector3(0, 0, -5), 2, side).name = "Player"
-	return side
-
-
-func _join(port: int) -> Node:
-	var peer = ENetMultiplayerPeer.new()
-	peer.create_client("127.0.0.1", port)
-	return _add_side(peer)
-
-
-func _soon(condition: Callable) -> bool:
-	var slowed = func():
-		OS.delay_msec(1)
-		return condition.call()
-	return await until(slowed, 60)
 
 
 func _material(side: Node) -> Material:
@@ -58,25 +15,22 @@ func _material(side: Node) -> Material:
 
 
 func test_clients_show_what_the_server_simulates():
-	var host = ENetMultiplayerPeer.new()
-	host.set_bind_ip("127.0.0.1")
-	check_eq(host.create_server(0), OK)
-	var server = _add_side(host)
+	var server = host()
 	server.get_node("Player").position = at(Vector3(0, 0, 30))
-	var client = _join(host.host.get_local_port())
+	var client = join()
 	var meter = client.get_node("Guard/Meter")
 	var states = record(meter.state_changed)
 	var values = record(meter.suspicion_changed)
 	var spotted = record(client.get_node("Guard").target_spotted)
 	var alarmed = ShaderMaterial.new()
 	client.get_node("Guard/Cone").detected_material = alarmed
-	check(await _soon(func(): return server.multiplayer.get_peers().size() == 1), "connected")
+	check(await soon(func(): return server.multiplayer.get_peers().size() == 1), "connected")
 	await seconds(0.5)
 	check_eq([meter.suspicion, spotted], [0.0, []], "the client's guard does not simulate")
 	check(_material(client) != alarmed)
 
 	server.get_node("Player").position = at(Vector3(0, 0, -5))
-	check(await _soon(func(): return meter.suspicion == 100))
+	check(await soon(func(): return meter.suspicion == 100))
 	await ticks(2)
 	check_eq(states, [[0, 1], [1, 2], [2, 3]])
 	check(values.size() > 10)
@@ -85,9 +39,9 @@ func test_clients_show_what_the_server_simulates():
 	# Between the two thresholds, suspicion alone does not tell the state.
 	server.get_node("Guard").enabled = false
 	server.get_node("Guard/Meter").suspicion = 80
-	var late = _join(host.host.get_local_port()).get_node("Guard/Meter")
+	var late = join().get_node("Guard/Meter")
 	var late_states = record(late.state_changed)
-	check(await _soon(func(): return late.suspicion == 80 and not late_states.is_empty()), "a late joiner")
+	check(await soon(func(): return late.suspicion == 80 and not late_states.is_empty()), "a late joiner")
 	check_eq(late_states, [[0, 3]])
 
 

@@ -4,7 +4,8 @@ extends RefCounted
 const CallingZone := preload("res://tests/support/calling_zone.gd")
 const ABSURD_NUMBERS := [NAN, INF, -INF, -1.0, 0.0, 1e-30, 1e30, -1e30, 360.0, 1e6]
 const ABSURD_INTEGERS := [-1, 0, 1 << 31, 1 << 62, -(1 << 62), 100_000]
-const NAMES := ["", "red", "blue", "patrol", "alert", "search", "chase", "return", "idle", "nonsense", "\n{["]
+const NAMES := ["", "red", "blue", "patrol", "alert", "search", "chase", "return", "idle", "flee", "nonsense", "\n{["]
+const BARKS := ["spot", "hear", "give_up", "nonsense"]
 
 var random := RandomNumberGenerator.new()
 var metre := 1.0
@@ -41,7 +42,15 @@ func of(info: Dictionary) -> Variant:
 		TYPE_FLOAT:
 			value = number(pick([0.2, 2.0, 20.0 * metre, 100.0]))
 		TYPE_STRING, TYPE_STRING_NAME:
-			value = pick(NAMES)
+			value = pick(BARKS if info.name in ["kind", "saying"] else NAMES)
+		TYPE_PACKED_STRING_ARRAY:
+			value = PackedStringArray([pick(NAMES), pick(NAMES)])
+		TYPE_NODE_PATH:
+			value = NodePath(pick(["", ".", "..", "../..", "nonsense"]))
+		TYPE_DICTIONARY:
+			value = {pick(BARKS + [7]): pick([AudioStreamWAV.new(), [AudioStreamWAV.new(), null], [], 3])}
+		TYPE_NIL:
+			value = of({"type": pick([TYPE_VECTOR2, TYPE_VECTOR3, TYPE_OBJECT, TYPE_OBJECT]), "class_name": "Node"})
 		TYPE_VECTOR2:
 			value = Vector2(coordinate(), coordinate())
 		TYPE_VECTOR3:

@@ -9,8 +9,14 @@ const Values := preload("storm_values.gd")
 const TICKS := 150
 const MOST_NODES := 90
 const PAIRS := {"target_spotted": 1, "target_lost": -1, "target_entered": 1, "target_exited": -1}
-const LONE_PARTS := ["StealthEvidence", "NoiseEmitter", "FovMesh", "StealthWaypoint", "StealthTarget"]
-const GUARD_PARTS := ["SuspicionMeter", "StealthBehavior", "FovMesh", "NoiseEmitter", "StealthState"]
+const LONE_PARTS := [
+	"StealthEvidence", "NoiseEmitter", "FovMesh", "StealthWaypoint", "StealthTarget", "StealthHidingSpot"
+]
+const GUARD_PARTS := [
+	"SuspicionMeter", "StealthBehavior", "FovMesh", "NoiseEmitter", "StealthState", "StealthVoice", "StealthAnimator"
+]
+const WALLS := ["StaticBody", "StealthCover", "StealthRestrictedArea"]
+const CHARACTER := preload("res://addons/stealth_kit/scenes/character.tscn")
 const EXPECTED_MESSAGES := [
 	", but must be from ",
 	", but must be finite",
@@ -93,9 +99,10 @@ func _is_going(node: Node) -> bool:
 
 
 func _spawn() -> void:
-	match _values.random.randi() % 6:
+	match _values.random.randi() % 8:
 		0, 1:
 			var body = _adopt(add_character(_spot(), 1))
+			_add_model(body)
 			var guard = _adopt(add_guard({"view_angle": 200, "hearing_mode": _values.random.randi() % 3}, EYE, body))
 			for part in GUARD_PARTS:
 				var parent = guard.get_children().filter(func(child): return child.has_method("change_state"))
@@ -105,9 +112,24 @@ func _spawn() -> void:
 		3:
 			_adopt(mark(_adopt(add_character(_spot(), 3))))
 		4:
-			_adopt(add_wall(_spot(), Vector3(3, 4, 0.4), 1, _values.pick(["StaticBody", "StealthCover"])))
+			_adopt(add_wall(_spot(), Vector3(3, 4, 0.4), 1, _values.pick(WALLS)))
 		5:
 			_adopt(place(make(_values.pick(LONE_PARTS)), _spot() + EYE))
+		6:
+			var door = _adopt(place(make("StealthDoor"), _spot()))
+			door.leaf = _adopt(place(make("StaticBody"), Vector3(-0.6, 0, 0), door))
+			place(box_shape(Vector3(1.2, 2.4, 0.1)), Vector3(0.6, 1.2, 0), door.leaf)
+		7:
+			add_child(_adopt(make("StealthAlarm")))
+
+
+func _add_model(body: Node) -> void:
+	var model = _adopt(AnimatedSprite2D.new() if is_2d else CHARACTER.instantiate())
+	if is_2d:
+		model.sprite_frames = SpriteFrames.new()
+		["idle", "walk_down", "walk_left"].map(model.sprite_frames.add_animation)
+	model.get_children().map(_adopt)
+	body.add_child(model)
 
 
 func _is_free_to_go(node: Node) -> bool:
