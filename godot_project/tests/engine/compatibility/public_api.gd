@@ -60,11 +60,15 @@ static func _scene_lines() -> Array:
 			var state = load(SCENES + file).get_state()
 			for i in state.get_node_count():
 				facts.append("scene %s has %s" % [file, state.get_node_path(i)])
-		elif file.ends_with(".gd"):
+		elif file.ends_with(".gd") and load(SCENES + file).get_global_name():
 			var script = load(SCENES + file)
 			var fresh = script.new()
 			for info in script.get_script_property_list().filter(func(info): return info.type and info.name[0] != "_"):
 				facts.append(_property_line(script.get_global_name(), info, fresh))
+			for info in script.get_script_method_list().filter(func(info): return info.name[0] not in "_@"):
+				facts.append("%s func %s -> %s" % [script.get_global_name(), _signature(info), _type(info["return"])])
+			for info in script.get_script_signal_list():
+				facts.append("%s signal %s" % [script.get_global_name(), _signature(info)])
 			fresh.free()
 	return facts
 

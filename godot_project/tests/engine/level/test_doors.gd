@@ -150,6 +150,22 @@ func test_a_door_is_not_shut_on_a_target() -> void:
 	check(await until(func(): return not door.is_open, 1.0))
 
 
+func test_a_leaf_does_not_push_whoever_shuts_it_and_then_stops_them() -> void:
+	var door: Node = (await lay_out_rooms([0.0], is_sealed))[0]
+	var intruder := add_intruder(0, 2)
+	await ticks(2)
+	door.open(intruder)
+	await seconds(1.0)
+	move(intruder, 0.1, -0.7)
+	await ticks(2)
+	door.close(intruder)
+	for tick in 60:
+		intruder.move_and_slide()
+		await ticks(1)
+	check_near(on_plan(intruder.position), Vector2(0.1, -0.7), 0.02)
+	check(intruder.move_and_collide(spot(0, 2) - spot(0, 0)) != null, "the shut leaf is solid")
+
+
 func test_a_sliding_door_and_one_with_no_leaf() -> void:
 	var doors: Array = await lay_out_rooms([-4.0, 4.0], is_sealed)
 	doors[0].slide = spot(-1.2, 0)

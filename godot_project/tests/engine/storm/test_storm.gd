@@ -17,6 +17,7 @@ const GUARD_PARTS := [
 ]
 const WALLS := ["StaticBody", "StealthCover", "StealthRestrictedArea"]
 const CHARACTER := preload("res://addons/stealth_kit/scenes/character.tscn")
+const TRACK_WARNINGS := "animation/warnings/check_invalid_track_paths"
 const EXPECTED_MESSAGES := [
 	", but must be from ",
 	", but must be finite",
@@ -39,6 +40,11 @@ const EXPECTED_MESSAGES := [
 	"load_state changed nothing",
 	"load_state skipped nodes",
 	"root must be a node in the tree",
+	"where it needs a node",
+	"needs a node in the tree, and a finite",
+	"there is no kind of bark",
+	". Leaving it as it was.",
+	"but needs a Vector3 or Vector2",
 ]
 
 var _values: Values
@@ -128,7 +134,8 @@ func _add_model(body: Node) -> void:
 	if is_2d:
 		model.sprite_frames = SpriteFrames.new()
 		["idle", "walk_down", "walk_left"].map(model.sprite_frames.add_animation)
-	model.get_children().map(_adopt)
+	for part in model.get_children():
+		_adopt(part).propagate_call(&"set_owner", [null])
 	body.add_child(model)
 
 
@@ -236,6 +243,8 @@ func test_the_api_survives_a_storm():
 	_values.metre = metre
 	_values.nodes = _alive
 	_values.interrupt = _interrupt
+	# The logger would free an AnimationPlayer in the middle of its own warning, which Godot does not survive.
+	ProjectSettings.set_setting(TRACK_WARNINGS, false)
 	_add_ground()
 	var logger = load("res://tests/support/calling_logger.gd").new() if ClassDB.class_exists("Logger") else null
 	if logger:
@@ -245,5 +254,6 @@ func test_the_api_survives_a_storm():
 		await _storm(seed_value)
 	if logger:
 		OS.call("remove_logger", logger)
+	ProjectSettings.set_setting(TRACK_WARNINGS, true)
 	check(_signals > 100 * seeds, "only %d signals" % _signals)
 	check_eq(StealthServer.get_stats().guards, 0)

@@ -7,7 +7,7 @@ use stealth_core::{Id, Vec3};
 
 use crate::engine::convert::{id_of, names_of, object_of, variant_of};
 use crate::engine::scripted::native_property;
-use crate::engine::{Dim, tree};
+use crate::engine::{ColliderKind, Dim, tree};
 use crate::nodes::guard::is_guard;
 use crate::server::doors::{self, DoorSpec};
 use crate::server::{self, ServerDim, signals};
@@ -100,6 +100,10 @@ pub fn work<T: DoorNode>(door: Id, opens: bool, by: Option<Gd<Node>>) -> Option<
     }
     this.bind_mut().assign(DoorState { is_open: opens, is_reversed, locked });
     push(&mut *this.bind_mut(), door, user.is_guard);
+    let body = by.as_ref().filter(|_| !user.is_guard).and_then(|by| {
+        tree::lineage(by).find(|node| T::Dim::collider_kind(node).is_some_and(|kind| kind != ColliderKind::Area)).map(|body| id_of(&body))
+    });
+    server::post(move |server| doors::set_user(T::Dim::state(server), door, body));
     announce::<T>(door, by.as_ref().map_or(Id::NONE, id_of));
     Some(true)
 }

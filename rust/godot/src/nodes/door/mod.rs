@@ -171,10 +171,11 @@ macro_rules! door_class {
 
                 #[func]
                 fn set_slide(&mut self, value: $vector) {
-                    if value.is_finite() {
+                    if f64::from(value.length()) <= DISTANCE.1 {
                         self.slide = value;
                     } else {
-                        self.notes.add("slide", format!("slide is {value}, but must be finite. Leaving it as it was."));
+                        let rule = format!("must be finite, and at most {} long", DISTANCE.1);
+                        self.notes.add("slide", format!("slide is {value}, but {rule}. Leaving it as it was."));
                     }
                     self.after_set();
                 }

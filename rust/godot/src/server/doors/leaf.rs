@@ -1,4 +1,4 @@
-//! A door's leaf: its pose, its colliders, and the guards that pass through it.
+//! A door's leaf: its pose, its colliders, and the bodies that pass through it.
 
 use godot::prelude::*;
 use smallvec::SmallVec;
@@ -73,16 +73,23 @@ impl<D: ServerDim> Leaf<D> {
         })
     }
 
-    /// Lets the guards through that it would push or shut in, and stops the others again.
-    pub fn let_through(&mut self, door: &Door, visits: &[Visit]) {
-        if visits.is_empty() && self.passing.is_empty() {
+    /// Lets through the guards that it would push or shut in, and `user`. It stops the others again.
+    pub fn let_through(&mut self, door: &Door, visits: &[Visit], user: Option<Id>) {
+        if visits.is_empty() && self.passing.is_empty() && user.is_none() {
             return;
         }
         let passes = |visit: &&Visit| door.lets_through(visit, self.passing.contains(&visit.body), D::METRE);
-        let now: SmallVec<[Id; 2]> = visits.iter().filter(passes).map(|visit| visit.body).collect();
+        let now: SmallVec<[Id; 2]> = visits.iter().filter(passes).map(|visit| visit.body).chain(user).collect();
         self.passing.iter().filter(|body| !now.contains(body)).for_each(|body| self.set_passing(*body, false));
         now.iter().filter(|body| !self.passing.contains(body)).for_each(|body| self.set_passing(*body, true));
         self.passing = now;
+    }
+
+    /// Adds a body to those that it lets through, or takes it away.
+    pub fn let_pass(&mut self, body: Id, passes: bool) {
+        self.passing.retain(|other| *other != body);
+        self.passing.extend(passes.then_some(body));
+        self.set_passing(body, passes);
     }
 
     fn set_passing(&self, body: Id, passes: bool) {

@@ -63,11 +63,23 @@ struct DoorLink<D: ServerDim> {
     /// Until its first tick it takes its state at once.
     has_started: bool,
     leaf: Option<Leaf<D>>,
+    /// The body, not a guard's, that has set the leaf moving. The leaf does not push it.
+    user: Option<Id>,
     link: NavigationLink<D>,
     /// Somebody other than a guard has left it open, and no guard has noticed.
     is_evidence: bool,
     /// The suspicion that it is marked with.
     marked: Option<f64>,
+}
+
+impl<D: ServerDim> DoorLink<D> {
+    fn set_user(&mut self, body: Option<Id>) {
+        let last = std::mem::replace(&mut self.user, body);
+        if let Some(leaf) = &mut self.leaf {
+            last.into_iter().for_each(|last| leaf.let_pass(last, false));
+            body.into_iter().for_each(|body| leaf.let_pass(body, true));
+        }
+    }
 }
 
 /// The doors of one dimension, by their nodes. One stays from its first entry into the tree until it is freed.
@@ -97,6 +109,7 @@ pub fn configure<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: Door
         is_placed: false,
         has_started: false,
         leaf: None,
+        user: None,
         link: NavigationLink::default(),
         is_evidence: false,
         marked: None,
@@ -108,6 +121,13 @@ pub fn configure<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: Door
         link.leaf.iter_mut().for_each(Leaf::outdate);
     }
     (link.spec, link.door.settings) = (spec, spec.settings);
+}
+
+/// That body has opened or shut the door.
+pub fn set_user<D: ServerDim>(state: &mut DimensionState<D>, id: Id, body: Option<Id>) {
+    if let Some(link) = state.doors.links.get_mut(&id) {
+        link.set_user(body);
+    }
 }
 
 /// The door has entered the tree, or left it.
@@ -174,6 +194,9 @@ pub fn advance<D: ServerDim>(delta: f32) {
 fn advance_all<D: ServerDim>(state: &mut DimensionState<D>, delta: f32) {
     let mut marks = SmallVec::<[_; 4]>::new();
     for (id, link) in state.doors.links.iter_mut().filter(|(_, link)| link.world.is_some()) {
+        if !link.door.is_moving() {
+            link.set_user(None);
+        }
         let DoorLink { door, spec, leaf, .. } = link;
         door.is_frozen = !Direct::of(&link.node).can_process();
         if !std::mem::replace(&mut link.has_started, true) {
@@ -247,7 +270,7 @@ fn decide<D: ServerDim>(server: &mut Server) {
             let visits;
             (visits, rest) = rest.split_at(rest.partition_point(|visit| visit.door == at));
             let Some(link) = links.get_mut(&lent.id).filter(|link| !link.door.is_frozen) else { continue };
-            link.leaf.iter_mut().for_each(|leaf| leaf.let_through(&link.door, visits));
+            link.leaf.iter_mut().for_each(|leaf| leaf.let_through(&link.door, visits, link.user));
             let targets = space.world.targets().iter().filter(|it| it.present && it.evidence.is_none());
             let is_occupied = |door: &Door| {
                 targets.into_iter().any(|it| door.would_hit(it.origin, TARGET_RADIUS * D::METRE, D::METRE))
