@@ -119,6 +119,20 @@ func test_a_door_left_open_is_found_and_shut() -> void:
 	check_eq([found.size(), door.is_open], [1, true], "a door that may stand open")
 
 
+func test_a_door_is_no_evidence_until_its_disguised_user_has_left_it() -> void:
+	var door: Node = (await lay_out_rooms([0.0], is_sealed))[0]
+	var sentry := add_walker(Vector2(0, 6))
+	sentry.guard.accepted_disguises = ["cook"]
+	var cook := add_intruder(0.5, 1, {"disguise": &"cook"})
+	var found := record(sentry.guard.evidence_found)
+	await seconds(0.5)
+	door.open(cook)
+	await seconds(3.0)
+	check_eq(found, [])
+	move(cook, 5, -5)
+	check(await until(func(): return found == [[door]], 3.0), "found once it is left open")
+
+
 func test_a_leaf_that_swings_onto_a_guard_does_not_trap_it() -> void:
 	add_ground(Rect2(-10, -10, 20, 20))
 	add_block(Rect2(-10, -0.1, 9.4, 0.2))

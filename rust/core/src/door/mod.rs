@@ -6,6 +6,7 @@ use std::hash::BuildHasher;
 
 use glam::Vec3;
 
+use crate::target::Target;
 use crate::Id;
 use crate::behavior::BehaviorKey;
 use crate::behavior::polyline::Leg;
@@ -15,6 +16,8 @@ pub use doorways::Doorways;
 const MARGIN: f32 = 0.4;
 /// Metres that a leaf leaves to a body before it shuts.
 const GAP: f32 = 0.15;
+/// Somebody within this many metres of a door is using it.
+const PASSING: f32 = 2.5;
 /// A guard in a hurry goes through once a door is this far open.
 const OPEN_ENOUGH: f32 = 0.7;
 
@@ -179,6 +182,12 @@ impl Door {
                 && (point.y - self.frame.position.y).abs() < 1.5 * unit
         };
         self.is_in_doorway(point, radius, unit) || self.frame.swing.is_some_and(is_swept)
+    }
+
+    /// Whether somebody in a disguise is passing, so that it has a reason to stand open.
+    pub fn is_excused(&self, targets: &[Target], unit: f32) -> bool {
+        let is_near = |offset: Vec3| offset.with_y(0.0).length() < PASSING * unit && offset.y.abs() < 1.5 * unit;
+        targets.iter().any(|it| it.present && it.valid_disguise().is_some() && is_near(it.origin - self.frame.position))
     }
 
     /// Whether a guard walks through the leaf, which would otherwise push it or shut it in. `did` is the last answer.

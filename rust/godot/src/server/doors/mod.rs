@@ -215,7 +215,11 @@ fn advance_all<D: ServerDim>(state: &mut DimensionState<D>, delta: f32) {
         let frame = frame_of::<D>(D::transform(&link.node), hinged, spec.angle);
         (door.frame, link.is_placed) = (frame.unwrap_or_default(), frame.is_some());
         link.is_evidence &= !door.is_due_to_shut;
-        let suspicion = (link.is_evidence && spec.settings.keep_closed).then_some(spec.suspicion);
+        let is_excused = || {
+            let mut own = state.spaces.values().filter(|space| link.world.is_some_and(|(rid, _)| rid == space.rid));
+            own.any(|space| door.is_excused(space.world.targets(), D::METRE))
+        };
+        let suspicion = (link.is_evidence && spec.settings.keep_closed && !is_excused()).then_some(spec.suspicion);
         marks.extend((std::mem::replace(&mut link.marked, suspicion) != suspicion).then_some((*id, suspicion)));
     }
     for (id, evidence) in marks {
