@@ -105,6 +105,9 @@ impl Voice {
                 || rank == Some(State::Alert) && behavior.is_some_and(|it| it.destination().is_some()),
             is_calling: behavior.is_some_and(Behavior::is_calling),
         };
+        // An alarm sends a guard out again when its search has ended, so it has not given up yet.
+        let goes_on = level == State::Unaware && behavior.is_some_and(|it| it.alarm.is_hunt);
+        let now = self.mood.filter(|mood| goes_on && mood.level == State::Searching).unwrap_or(now);
         let Some(before) = self.mood.replace(now).filter(|before| *before != now) else { return };
         let cause = guard.focus().map(|focus| focus.cause);
         let news = cause.filter(|_| now.stimuli != before.stimuli);
