@@ -1,6 +1,6 @@
 class_name RoughBurglar
 extends Burglar
-## Knocks the servant out, leaves the body in the hall, and waits in a dark corner of the garden.
+## Knocks the servant out, leaves the body in the hall, and waits behind the hedge by the gate.
 
 
 func play() -> void:
@@ -22,5 +22,7 @@ func play() -> void:
 	await pass_door("Laundry", Vector2(-4.3, -3.5))
 	await go(WALK, [Vector2(-7.8, -3.0)])
 	await pass_door("Back", Vector2(-10.3, -3.0))
-	await go(WALK, [Vector2(-13.6, -6.6)])
-	set_gait(Gait.Kind.CROUCH)
+	# Again and again, since a loaded game may put it back.
+	while not _is_over:
+		await go(WALK, [Vector2(-13.2, 10.4)])
+		await lie_low_until(func() -> bool: return place_of(_player).y < 9.0)

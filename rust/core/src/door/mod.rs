@@ -6,10 +6,10 @@ use std::hash::BuildHasher;
 
 use glam::Vec3;
 
-use crate::target::Target;
 use crate::Id;
 use crate::behavior::BehaviorKey;
 use crate::behavior::polyline::Leg;
+use crate::target::Target;
 pub use doorways::Doorways;
 
 /// A way counts as leading through a door up to this many metres beside its opening.

@@ -149,7 +149,9 @@ impl SearchMap {
     }
 
     pub(super) fn is_copy_of(&self, other: &SearchMap) -> bool {
-        self.origin == other.origin && self.age == other.age && self.cells == other.cells
+        let SearchMap { origin, heading, age, visited, cells, has_moved, spots, shared: _ } = self;
+        (origin, heading, age, visited, has_moved, spots, cells)
+            == (&other.origin, &other.heading, &other.age, &other.visited, &other.has_moved, &other.spots, &other.cells)
     }
 
     /// A copy without what belongs to its crowd, which grows with the number of searchers.

@@ -101,7 +101,9 @@ pub fn work<T: DoorNode>(door: Id, opens: bool, by: Option<Gd<Node>>) -> Option<
     this.bind_mut().assign(DoorState { is_open: opens, is_reversed, locked });
     push(&mut *this.bind_mut(), door, user.is_guard);
     let body = by.as_ref().filter(|_| !user.is_guard).and_then(|by| {
-        tree::lineage(by).find(|node| T::Dim::collider_kind(node).is_some_and(|kind| kind != ColliderKind::Area)).map(|body| id_of(&body))
+        tree::lineage(by)
+            .find(|node| T::Dim::collider_kind(node).is_some_and(|kind| kind != ColliderKind::Area))
+            .map(|body| id_of(&body))
     });
     server::post(move |server| doors::set_user(T::Dim::state(server), door, body));
     announce::<T>(door, by.as_ref().map_or(Id::NONE, id_of));
