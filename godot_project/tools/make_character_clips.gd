@@ -33,6 +33,8 @@ func _init() -> void:
 	library.add_animation(&"run", _record(RUN.cycle, 32, _stride.bind(RUN)))
 	library.add_animation(&"look_around", _record(4.0, 16, _look_around))
 	library.add_animation(&"work", _record(1.6, 16, _work))
+	library.add_animation(&"use", _record(1.2, 8, _use))
+	library.add_animation(&"inspect", _record(1.0, 8, _inspect))
 	library.add_animation(&"down", _record(0.8, 12, _down))
 	library.get_animation(&"down").loop_mode = Animation.LOOP_NONE
 	quit(ResourceSaver.save(library, CLIPS))
@@ -109,6 +111,25 @@ func _work(time: float) -> void:
 	_pose["Head"] = Vector3.LEFT * 14.0
 	_set_arm("Left", 28.0, 55.0)
 	_set_arm("Right", 42.0 + 12.0 * sin(time * TAU), 48.0 - 20.0 * sin(time * TAU), 8.0 + 8.0 * cos(time * TAU))
+
+
+func _use(time: float) -> void:
+	var push := sin(time * PI)
+	_stand(0.02, Vector3(-9.0 - 5.0 * push, 14.0, 0.0))
+	_set_leg("Left", Vector2(0.14, -HEEL.y), 0.0)
+	_set_leg("Right", Vector2(-0.1, -HEEL.y), 0.0)
+	_set_arm("Right", 62.0 + 16.0 * push, 30.0 - 22.0 * push, 0.0)
+
+
+## It squats, and shakes what lies before it.
+func _inspect(time: float) -> void:
+	var shake := sin(2.0 * time * TAU)
+	_stand(0.48, Vector3(-42.0 + 2.0 * shake, 8.0, 0.0))
+	_pose["Head"] = Vector3.RIGHT * 12.0
+	_set_leg("Left", Vector2(0.26, -HEEL.y), 0.0)
+	_set_leg("Right", Vector2(-0.12, 0.15), -45.0)
+	_set_arm("Left", 40.0, 70.0, 12.0)
+	_set_arm("Right", 82.0 + 5.0 * shake, 14.0 - 8.0 * shake, 0.0)
 
 
 func _stride(time: float, gait: Dictionary[String, float]) -> void:

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use crate::behavior::Behavior;
+use crate::behavior::{Behavior, Subject};
 use crate::suspicion::State;
 
 /// Metres a second from which a guard walks, and below which it stands again.
@@ -23,13 +23,20 @@ pub enum Clip {
     LookAround,
     /// It is not enabled.
     Down,
+    /// It opens a door or a hiding spot, or sees to evidence.
+    Use,
+    /// It stands over a body.
+    Inspect,
     /// That of the waypoint at which it waits.
     Waypoint,
 }
 
 /// What a guard is doing when it does not move.
 pub fn resting_clip(behavior: Option<&Behavior>, sees_focus: bool, has_waypoint_clip: bool) -> Clip {
+    let subject = behavior.and_then(Behavior::subject);
     match behavior.and_then(Behavior::rank) {
+        _ if subject == Some(Subject::Body) => Clip::Inspect,
+        _ if subject.is_some() || behavior.is_some_and(Behavior::waits_for_door) => Clip::Use,
         Some(State::Alert | State::Searching) if !sees_focus => Clip::LookAround,
         _ if has_waypoint_clip => Clip::Waypoint,
         _ => Clip::Idle,

@@ -108,6 +108,12 @@ impl Behavior {
         Some(false)
     }
 
+    /// Has it stand for a moment at evidence that it has reached.
+    pub fn stop_at_evidence(&mut self, place: Vec3, is_body: bool) {
+        use crate::behavior::Subject;
+        self.stop_at(place, if is_body { Subject::Body } else { Subject::Evidence });
+    }
+
     /// The waypoint at which it is waiting.
     pub fn current_waypoint(&self) -> Option<usize> {
         self.waypoint()

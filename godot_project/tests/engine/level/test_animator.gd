@@ -3,6 +3,7 @@ extends "house.gd"
 const SCENES := "res://addons/stealth_kit/scenes/"
 
 var animator: StealthAnimator
+var head: BoneAttachment3D
 
 
 func variants() -> Array:
@@ -14,6 +15,9 @@ func add_actor(start: Vector2, stops := [], properties := {}, set_up := Callable
 	var sentry := add_walker(start, stops, properties)
 	var model: Node3D = load(SCENES + "character.tscn").instantiate()
 	sentry.body.add_child(model)
+	head = BoneAttachment3D.new()
+	head.bone_name = "Head"
+	model.get_node("Skeleton3D").add_child(head)
 	if set_up.is_valid():
 		set_up.call(model)
 	animator = StealthAnimator.new()
@@ -92,13 +96,41 @@ func test_it_looks_round_plays_waypoint_clips_and_goes_down() -> void:
 	sentry.guard.enabled = false
 	await seconds(3.0)
 	check_eq(animator.get_clip(), &"down")
-	check(sentry.body.find_child("Face", true, false).global_position.y < 0.4, "it stays down")
+	check(head.global_position.y < 0.4, "it stays down")
+
+
+func test_it_reaches_for_a_door() -> void:
+	var door: Node = (await lay_out_rooms())[0]
+	var sentry := add_actor(Vector2(0, 4), [Vector2(0, -4)])
+	check(await slowly_until(func(): return leaf_degrees(door) > 45.0, 6.0))
+	check_eq(animator.get_clip(), &"use")
+	check(await until(func(): return sentry.body.position.z < -1.0, 3.0))
+	check_eq(animator.get_clip(), &"walk")
+
+
+func test_it_stoops_over_a_body_and_not_over_other_evidence() -> void:
+	await lay_out_hall()
+	for is_body in [true, false]:
+		var x := 12.0 if is_body else -12.0
+		var sentry := add_actor(Vector2(x, 0))
+		var evidence := add_evidence(x, -6, {"is_body": is_body})
+		evidence.reached.connect(func(_finder): pass)
+		var times := {}
+		var lowest := INF
+		for tick in 480:
+			await ticks(1)
+			times[animator.get_clip()] = times.get(animator.get_clip(), 0.0) + 1.0 / 60
+			lowest = minf(lowest, head.global_position.y)
+			if animator.get_clip() in [&"inspect", &"use"] and sentry.body.position.distance_to(evidence.position) > 2.5:
+				return check(false, "only when it is there")
+		check(times.get(&"inspect" if is_body else &"use", 0.0) > (1.5 if is_body else 0.5), str(times))
+		check(not times.has(&"use" if is_body else &"inspect"), str(times))
+		check_eq(lowest < 1.1, is_body)
 
 
 func test_the_head_turns_first_and_sight_follows_it() -> void:
 	await lay_out_hall()
 	var sentry := add_actor(Vector2(0, 0), [], {"turn_speed": 10.0})
-	var head: Node3D = sentry.body.find_child("Face", true, false)
 	var intruder := add_intruder(-6, -1)
 	await seconds(0.5)
 	check(not sentry.guard.can_see(intruder))

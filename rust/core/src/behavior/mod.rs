@@ -37,6 +37,7 @@ pub(crate) use search::{SearchMap, SearchMapTable};
 use senses::Urgency;
 pub use senses::{Body, Lead, Senses};
 pub use settings::{MovementPlane, PostMode, RouteMode, Settings};
+pub(crate) use states::Subject;
 pub use terrain::{Corner, Terrain};
 pub(crate) use values::optional_whole;
 pub use values::{MAX_COORDINATE, is_in_bounds};

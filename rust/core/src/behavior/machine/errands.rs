@@ -1,12 +1,13 @@
-//! What a guard does for a while in place of its state: checking a hiding spot, and holding a place for an alarm.
+//! What a guard does for a while in place of its state: checking a hiding spot or evidence, and holding a place for an alarm.
 
 use glam::Vec3;
 
 use super::{Behavior, Lifecycle};
 use crate::behavior::navigation::Navigation;
 use crate::behavior::search::Searches;
-use crate::behavior::states::{Check, State, Watch};
+use crate::behavior::states::{Check, State, Subject, Watch};
 use crate::behavior::{Senses, StateName, Urgency};
+use crate::guard::Cause;
 use crate::hiding::{HidingSpot, HidingSpots};
 
 /// A searcher considers the spots within this many metres of it, or of where its search began.
@@ -74,7 +75,7 @@ impl Behavior {
 
     /// Lets a search for what it was only told of end.
     pub(crate) fn call_off_search(&mut self) {
-        let is_hearsay = self.memory.lead.is_some_and(|lead| lead.cause == crate::guard::Cause::Report);
+        let is_hearsay = self.memory.lead.is_some_and(|lead| lead.cause == Cause::Report);
         self.search_mut().filter(|_| is_hearsay).into_iter().for_each(|(search, _)| search.call_off());
     }
 
@@ -86,6 +87,25 @@ impl Behavior {
         // A lamp may hang well above its head.
         let level = place.with_y(walker.position().y);
         is_goal && walker.is_near(level, reach) && (-1.5..3.5).contains(&((place.y - level.y) / unit))
+    }
+
+    /// Stands for a moment at evidence that it has come to, unless it has somebody to pull out of hiding.
+    pub(crate) fn stop_at(&mut self, place: Vec3, subject: Subject) {
+        let is_hunting = self.rank().is_some_and(|rank| matches!(rank, Urgency::Alert | Urgency::Searching));
+        let is_free = !self.is_scripted() && !self.memory.orders.holding && !self.is_civilian;
+        if is_hunting && is_free && self.memory.check.is_none_or(|check| !check.is_sure) {
+            self.memory.walker.stop();
+            self.memory.check = Some(Check::at(self.settings.space.inward(place), subject));
+        }
+    }
+
+    /// What it has stopped for, and faces.
+    pub(crate) fn subject(&self) -> Option<Subject> {
+        self.memory.check.filter(Check::is_looking).map(|check| check.subject)
+    }
+
+    pub(crate) fn waits_for_door(&self) -> bool {
+        self.memory.walker.waits_for_door()
     }
 
     /// Whether it is about its usual business, from which it may be sent somewhere.

@@ -1,4 +1,4 @@
-//! Walks up to a hiding spot and looks inside. The state waits meanwhile.
+//! Walks up to a hiding spot and looks inside, or stops at evidence. The state waits meanwhile.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
@@ -12,16 +12,37 @@ use crate::hiding::HidingSpot;
 
 /// Metres in front of a spot that a guard walks to.
 const STAND: f32 = 1.3;
-/// Seconds for which it faces a spot before it knows.
-const LOOK_TIME: f32 = 0.7;
+
+/// What a guard stops for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Subject {
+    #[default]
+    HidingSpot,
+    Evidence,
+    Body,
+}
+
+impl Subject {
+    /// Seconds for which a guard faces it.
+    fn time(self) -> f32 {
+        match self {
+            Subject::HidingSpot => 0.7,
+            Subject::Evidence => 1.0,
+            Subject::Body => 2.0,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(in crate::behavior) struct Check {
     #[serde(with = "ranges::vector")]
     pub spot: Vec3,
+    #[serde(default)]
+    pub subject: Subject,
     #[serde(with = "ranges::direction")]
     front: Vec3,
-    /// Whether it saw somebody go in, so that no noise draws it away.
+    /// Whether no noise draws it away, as when it saw somebody go in.
     pub is_sure: bool,
     #[serde(default, with = "ranges::vector")]
     stand: Option<Vec3>,
@@ -33,7 +54,13 @@ pub(in crate::behavior) struct Check {
 impl Check {
     pub fn of(spot: &HidingSpot, plane: MovementPlane, is_sure: bool) -> Check {
         let (front, spot) = (plane.inward(spot.front), plane.inward(spot.position));
-        Check { spot, front, is_sure, stand: None, stood: None, looked: Timer::default() }
+        Check { spot, subject: Subject::HidingSpot, front, is_sure, stand: None, stood: None, looked: Timer::default() }
+    }
+
+    /// For a guard that is there already.
+    pub fn at(spot: Vec3, subject: Subject) -> Check {
+        let (stood, looked) = (Some(Timer::default()), Timer::default());
+        Check { spot, subject, front: Vec3::X, is_sure: true, stand: None, stood, looked }
     }
 
     pub fn carry(&mut self, motion: GroundMotion) {
@@ -41,11 +68,16 @@ impl Check {
         self.stand.iter_mut().for_each(|stand| motion.carry(stand));
     }
 
-    /// Once it is over, whether the guard has looked inside.
+    pub fn is_looking(&self) -> bool {
+        self.looked.seconds() > 0.0
+    }
+
+    /// Once it is over, whether the guard has looked into a hiding spot.
     pub(in crate::behavior) fn tick(&mut self, pace: f32, context: &mut Context) -> Option<bool> {
         if let Some(stood) = &mut self.stood {
             let is_facing = context.face(self.spot) || stood.run(context.delta) > TURN_PATIENCE;
-            return (is_facing && self.looked.run(context.delta) >= LOOK_TIME).then_some(true);
+            return (is_facing && self.looked.run(context.delta) >= self.subject.time())
+                .then_some(self.subject == Subject::HidingSpot);
         }
         let unit = context.settings.unit;
         let stand = *self.stand.get_or_insert_with(|| {

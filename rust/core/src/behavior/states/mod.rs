@@ -26,6 +26,7 @@ use crate::ground_motion::GroundMotion;
 use alert::Alert;
 use chase::Chase;
 pub(super) use check::Check;
+pub(crate) use check::Subject;
 use flee::Flee;
 use patrol::Patrol;
 pub(super) use search::Search;

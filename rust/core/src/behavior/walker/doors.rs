@@ -62,6 +62,10 @@ fn first_barred(path: &[Corner], tick: &Tick) -> Option<(Door, f32)> {
 }
 
 impl Walker {
+    pub(in crate::behavior) fn waits_for_door(&self) -> bool {
+        self.live.door.is_waiting
+    }
+
     /// Tells the doors near it what it wants, and decides whether to stand for one.
     pub(super) fn use_doors(&mut self, tick: &mut Tick) {
         let before = self.live.door;

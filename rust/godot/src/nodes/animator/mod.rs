@@ -24,6 +24,8 @@ struct AnimatorProperties {
     run_clip: StringName,
     look_clip: StringName,
     down_clip: StringName,
+    use_clip: StringName,
+    inspect_clip: StringName,
     walk_clip_speed: f64,
     run_clip_speed: f64,
     blend_time: f64,
@@ -74,6 +76,12 @@ node_class! {
         /// Played once when the guard is disabled: a knock-out.
         #[export]
         down_clip: StringName = "down".into() => set_down_clip,
+        /// Played while it opens a door or a hiding spot, or stands at evidence such as a lamp.
+        #[export]
+        use_clip: StringName = "use".into() => set_use_clip,
+        /// Played while it stands over a body that it has found.
+        #[export]
+        inspect_clip: StringName = "inspect".into() => set_inspect_clip,
         /// The speed over the ground that the walk shows. 0 measures a skeleton's feet, and takes the behaviour's
         /// `walk_speed` for anything else.
         #[export(range = (0.0, 10.0, 0.01, or_greater))]

@@ -64,7 +64,7 @@ pub(super) struct Rig {
     pub properties: AnimatorProperties,
     player: Option<ClipPlayer>,
     /// The player's own names for the clips, in the order of [`Clip`].
-    clips: [Option<StringName>; 5],
+    clips: [Option<StringName>; 7],
     clip_speeds: [f32; 2],
     head: Option<Head>,
     /// A child of the guard that turns with the head, and that the guard looks from.
@@ -80,11 +80,13 @@ pub(super) struct Rig {
 impl Rig {
     /// It may run scripts.
     pub fn new(character: &Character, properties: AnimatorProperties, cue: &Cue) -> Rig {
-        let AnimatorProperties { idle_clip, walk_clip, run_clip, look_clip, down_clip, .. } = &properties;
+        let AnimatorProperties { idle_clip, walk_clip, run_clip, look_clip, down_clip, use_clip, inspect_clip, .. } =
+            &properties;
         let (guard, bone) = (id_of(&character.guard), character.head_bone(&properties.head_bone));
         let has_own_eye = character.looks_from_head(properties.head);
         let player = character.player(properties.player).and_then(ClipPlayer::of).filter(ClipPlayer::is_alive);
-        let clips = [idle_clip, walk_clip, run_clip, look_clip, down_clip].map(|it| player.as_ref()?.resolve(it));
+        let clips = [idle_clip, walk_clip, run_clip, look_clip, down_clip, use_clip, inspect_clip]
+            .map(|it| player.as_ref()?.resolve(it));
         let given = [properties.walk_clip_speed, properties.run_clip_speed];
         let clip_speeds = [0, 1].map(|at| {
             let measured = || player.as_ref()?.ground_speed([walk_clip, run_clip][at]);

@@ -8,7 +8,7 @@ use stealth_core::guard::Status;
 use stealth_core::{Id, Vec3};
 
 use super::signals::{Emission, drain};
-use super::{Server, ServerDim, alarms, doors, with};
+use super::{DimensionState, Server, ServerDim, alarms, doors, with};
 use crate::engine::convert::{id_of, object_of, variant_of};
 use crate::engine::{direct, tree};
 
@@ -69,6 +69,11 @@ fn next_reached<D: ServerDim>(server: &mut Server, after: &mut Id) -> Option<Emi
         let (state, common) = D::split(server);
         _ = if is_reached == Some(false) { state.findings.insert(id, finding) } else { state.findings.remove(&id) };
         if let Some(evidence) = object_of::<Node>(id).filter(|_| is_reached == Some(true)) {
+            let is_body = state.targets.mark_on(id).is_some_and(|mark| mark.is_body);
+            if is_body || matters(state, &evidence, &common.names.reached) {
+                let behavior = common.behaviors.of_guard_mut(finding.finder);
+                behavior.into_iter().for_each(|behavior| behavior.stop_at_evidence(finding.place, is_body));
+            }
             doors::notice(state, id, true);
             let emission = Emission::new(&evidence, &common.names.reached, || smallvec![variant_of(finding.finder)]);
             if emission.is_some() {
@@ -78,14 +83,17 @@ fn next_reached<D: ServerDim>(server: &mut Server, after: &mut Id) -> Option<Emi
     }
 }
 
+/// Whether something depends on a guard's getting there. A guard goes back only for such evidence.
+fn matters<D: ServerDim>(state: &DimensionState<D>, evidence: &Gd<Node>, reached: &StringName) -> bool {
+    doors::openness(state, id_of(evidence)).is_some_and(|it| it > 0.0) || direct::has_listeners(evidence, reached)
+}
+
 /// Whether the finder stands at it, or a guard who was sent there, who then counts as the finder. `None` if nobody will.
 fn has_reached<D: ServerDim>(server: &mut Server, id: Id, finding: &mut Finding) -> Option<bool> {
     let (state, common) = D::split(server);
     let evidence = object_of::<D::Node>(id)?;
     (D::position(tree::in_tree(&evidence)?).distance(finding.place) < MOVED * D::METRE).then_some(())?;
-    // A guard goes back only for evidence that something depends on.
-    let matters = doors::openness(state, id).is_some_and(|it| it > 0.0)
-        || direct::has_listeners(&evidence, &common.names.reached);
+    let matters = matters(state, &evidence.clone().upcast(), &common.names.reached);
     finding.has_gone_back |= !matters;
     let by_finder = match state.guard(finding.finder).map(|guard| guard.status()) {
         Some(Status::Active) => (common.behaviors.of_guard_mut(finding.finder))

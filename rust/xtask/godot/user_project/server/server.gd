@@ -13,9 +13,9 @@ const SCENES := "res://addons/stealth_kit/scenes/"
 func _ready() -> void:
 	_check(_weather.environment.sky.sky_material is PlaceholderMaterial, "the export strips materials")
 	StealthServer.debug_draw = true
-	var watching: Array[Node] = []
+	var watching: Dictionary[Node, Node] = {}
 	for cone: Node in [$Cone, $Cone2D]:
-		cone.connect(&"target_entered", func(_spotted: Node) -> void: watching.append(cone))
+		cone.connect(&"target_entered", func(spotted: Node) -> void: watching[cone] = spotted)
 	for file: String in ResourceLoader.list_directory(SCENES):
 		if file.ends_with(".tscn"):
 			await _run_scene(file)
