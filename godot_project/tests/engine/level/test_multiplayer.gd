@@ -30,7 +30,7 @@ func fill(side: Node) -> void:
 	var takedown = StealthTakedown.new()
 	takedown.name = "Takedown"
 	guard.add_child(takedown)
-	synchronise(guard, [^".:enabled", ^"Voice:saying", ^"Animator:head_angle", ^"Takedown:is_down"])
+	synchronise(guard, [^".:enabled", ^"Voice:speaking", ^"Animator:head_angle", ^"Takedown:is_down"])
 
 
 func _connect() -> Array:

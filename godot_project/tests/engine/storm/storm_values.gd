@@ -42,7 +42,7 @@ func of(info: Dictionary) -> Variant:
 		TYPE_FLOAT:
 			value = number(pick([0.2, 2.0, 20.0 * metre, 100.0]))
 		TYPE_STRING, TYPE_STRING_NAME:
-			value = pick(BARKS if info.name in ["kind", "saying"] else NAMES)
+			value = pick(BARKS if info.name in ["kind", "speaking"] else NAMES)
 		TYPE_PACKED_STRING_ARRAY:
 			value = PackedStringArray([pick(NAMES), pick(NAMES)])
 		TYPE_NODE_PATH:
