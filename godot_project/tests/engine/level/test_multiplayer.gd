@@ -70,6 +70,7 @@ func test_a_client_hears_the_barks_and_follows_the_alarm():
 	await seconds(0.5)
 	guards[0].get_node("Takedown").is_down = true
 	check(await soon(func(): return sides[1].get_node("Alarm").phase == StealthAlarm.PHASE_CAUTION), "caution")
+	await ticks(2)
 	check_eq(phases[1], phases[0])
 	check_eq(phases[0].size(), 3)
 	check([&"spot"] in barks[0], str(barks[0]))

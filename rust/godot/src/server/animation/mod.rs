@@ -58,6 +58,9 @@ fn cue_of<D: Mover>(server: &mut Server, id: Id, delta: f32) -> Option<Cue> {
         let [position, facing, eye] = [position, facing, pose.origin].map(|it| behavior.settings.space.inward(it));
         behavior.settings.space.outward(commands::looks_at(behavior, position, facing, eye, D::METRE))
     });
+    // A guard that the game moves itself still watches what it sees.
+    let seen = || guard.focus().filter(|_| guard.sees_focus()).map_or(pose.origin + pose.forward, |it| it.position);
+    let look = look.or_else(|| (is_active && behavior.is_none()).then(seen));
     let resting =
         if link.enabled { resting_clip(running, guard.sees_focus(), waypoint_clip.is_some()) } else { Clip::Down };
     let speeds = behavior.map(|behavior| [behavior.settings.walk_speed, behavior.settings.run_speed]);
