@@ -1,7 +1,5 @@
 extends SceneTree
 ## Writes the mesh of the ready-made character. docs/contributing.md has the command.
-##
-## It is one skinned mesh, since a BoneAttachment3D can print an error when it is freed in a release build.
 
 const CHARACTER := "res://addons/stealth_kit/scenes/character.tscn"
 const MESH := "res://addons/stealth_kit/scenes/character_mesh.tres"
