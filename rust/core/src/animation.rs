@@ -36,7 +36,7 @@ pub fn resting_clip(behavior: Option<&Behavior>, sees_focus: bool, has_waypoint_
     let subject = behavior.and_then(Behavior::subject);
     match behavior.and_then(Behavior::rank) {
         _ if subject == Some(Subject::Body) => Clip::Inspect,
-        _ if subject.is_some() || behavior.is_some_and(Behavior::waits_for_door) => Clip::Use,
+        _ if subject.is_some() || behavior.is_some_and(|it| it.walker().waits_for_door()) => Clip::Use,
         Some(State::Alert | State::Searching) if !sees_focus => Clip::LookAround,
         _ if has_waypoint_clip => Clip::Waypoint,
         _ => Clip::Idle,

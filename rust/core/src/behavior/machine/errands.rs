@@ -1,4 +1,4 @@
-//! What a guard does for a while in place of its state: checking a hiding spot or evidence, and holding a place for an alarm.
+//! What a guard does for a while in place of its state: checking a spot or evidence, or holding a place for an alarm.
 
 use glam::Vec3;
 
@@ -32,7 +32,7 @@ impl Behavior {
 
     /// Drops the errands that are moot, and gives a searcher the next spot that it passes.
     pub(super) fn choose_errand(&mut self, senses: &Senses, spots: &HidingSpots, searches: &mut Searches) {
-        let rank = self.state().rank().filter(|_| !self.is_scripted() && !self.memory.orders.holding);
+        let rank = self.state().rank().filter(|_| self.runs_built_in_state());
         let memory = &mut self.memory;
         let is_hunting = rank.is_some_and(|rank| rank > Urgency::Unaware) && !senses.sees_focus;
         let is_news = memory.stage != Lifecycle::Running;
@@ -92,7 +92,7 @@ impl Behavior {
     /// Stands for a moment at evidence that it has come to, unless it has somebody to pull out of hiding.
     pub(crate) fn stop_at(&mut self, place: Vec3, subject: Subject) {
         let is_hunting = self.rank().is_some_and(|rank| matches!(rank, Urgency::Alert | Urgency::Searching));
-        let is_free = !self.is_scripted() && !self.memory.orders.holding && !self.is_civilian;
+        let is_free = self.runs_built_in_state() && !self.is_civilian;
         if is_hunting && is_free && self.memory.check.is_none_or(|check| !check.is_sure) {
             self.memory.walker.stop();
             self.memory.check = Some(Check::at(self.settings.space.inward(place), subject));
@@ -102,10 +102,6 @@ impl Behavior {
     /// What it has stopped for, and faces.
     pub(crate) fn subject(&self) -> Option<Subject> {
         self.memory.check.filter(Check::is_looking).map(|check| check.subject)
-    }
-
-    pub(crate) fn waits_for_door(&self) -> bool {
-        self.memory.walker.waits_for_door()
     }
 
     /// Whether it is about its usual business, from which it may be sent somewhere.

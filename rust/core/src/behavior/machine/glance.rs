@@ -26,9 +26,7 @@ impl Behavior {
     pub(super) fn notice(&mut self, senses: &Senses, heard: bool) {
         // With a meter, turning to a target before it has risen would speed up its rise.
         let seen = senses.focus.filter(|_| senses.sees_focus && senses.meter.is_none()).map(|lead| lead.position);
-        if let Some(toward) =
-            seen.or(senses.noise.filter(|_| heard)).filter(|_| !self.is_scripted() && !self.memory.orders.holding)
-        {
+        if let Some(toward) = seen.or(senses.noise.filter(|_| heard)).filter(|_| self.runs_built_in_state()) {
             let halted = self.memory.glance.map(|glance| glance.halted).unwrap_or_default();
             self.memory.glance = Some(Glance { toward, looked: Timer::default(), halted });
         }

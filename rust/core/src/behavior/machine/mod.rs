@@ -186,6 +186,11 @@ impl Behavior {
         self.stimuli = stimuli;
     }
 
+    /// Whether the kit's own state moves it, and not a script's state or an order.
+    fn runs_built_in_state(&self) -> bool {
+        !self.is_scripted() && !self.memory.orders.holding
+    }
+
     pub(crate) fn walker(&self) -> &Walker {
         &self.memory.walker
     }

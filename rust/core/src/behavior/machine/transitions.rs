@@ -149,7 +149,7 @@ impl Behavior {
 
     /// Enters a state for a new lead. One that is already running keeps its stride.
     pub(super) fn restart(&mut self, name: StateName) {
-        if name == *self.state() && !self.is_scripted() && !self.memory.orders.holding {
+        if name == *self.state() && self.runs_built_in_state() {
             self.memory.stage = Lifecycle::Entering;
         } else {
             self.switch(name);

@@ -62,7 +62,7 @@ fn first_barred(path: &[Corner], tick: &Tick) -> Option<(Door, f32)> {
 }
 
 impl Walker {
-    pub(in crate::behavior) fn waits_for_door(&self) -> bool {
+    pub(crate) fn waits_for_door(&self) -> bool {
         self.live.door.is_waiting
     }
 

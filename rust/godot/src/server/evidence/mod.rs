@@ -84,7 +84,11 @@ fn next_reached<D: ServerDim>(server: &mut Server, after: &mut Id) -> Option<Emi
 }
 
 /// Whether something depends on a guard's getting there. A guard goes back only for such evidence.
-fn matters<D: ServerDim>(state: &DimensionState<D>, evidence: &Gd<Node>, reached: &StringName) -> bool {
+fn matters<D: ServerDim>(
+    state: &DimensionState<D>,
+    evidence: &Gd<impl Inherits<Object>>,
+    reached: &StringName,
+) -> bool {
     doors::openness(state, id_of(evidence)).is_some_and(|it| it > 0.0) || direct::has_listeners(evidence, reached)
 }
 
@@ -93,7 +97,7 @@ fn has_reached<D: ServerDim>(server: &mut Server, id: Id, finding: &mut Finding)
     let (state, common) = D::split(server);
     let evidence = object_of::<D::Node>(id)?;
     (D::position(tree::in_tree(&evidence)?).distance(finding.place) < MOVED * D::METRE).then_some(())?;
-    let matters = matters(state, &evidence.clone().upcast(), &common.names.reached);
+    let matters = matters(state, &evidence, &common.names.reached);
     finding.has_gone_back |= !matters;
     let by_finder = match state.guard(finding.finder).map(|guard| guard.status()) {
         Some(Status::Active) => (common.behaviors.of_guard_mut(finding.finder))
