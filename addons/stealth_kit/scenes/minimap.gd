@@ -7,11 +7,10 @@ extends Control
 ## cone is the outline of a guard's [FovMesh3D] or [FovMesh2D], which may be hidden in the world.
 
 const Floor := preload("minimap_floor.gd")
-const _PIXELS_PER_METRE := 32.0
 
 ## The player's body or target node.
 @export var target: Node
-## Metres from the centre to the nearer edge. In 2D a metre is 32 pixels.
+## Metres from the centre to the nearer edge. In 2D a metre is [member StealthServer.pixels_per_meter].
 @export_range(1.0, 100.0, 0.5, "or_greater", "suffix:m") var distance := 12.0
 ## In 3D, whether up is where the camera looks. Otherwise it is -Z.
 @export var turns_with_camera := true
@@ -108,7 +107,7 @@ func _has_target() -> bool:
 
 ## Pixels of the map in a unit of the world.
 func _scale() -> float:
-	var reach := maxf(distance, 0.01) * (_PIXELS_PER_METRE if target is Node2D else 1.0)
+	var reach := maxf(distance, 0.01) * (StealthServer.pixels_per_meter if target is Node2D else 1.0)
 	return maxf(minf(size.x, size.y), 1.0) / 2.0 / reach
 
 

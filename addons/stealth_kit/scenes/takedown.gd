@@ -17,7 +17,6 @@ signal down_changed(is_down: bool)
 ## Metres from a carrier's origin to the body's: on the shoulder in 3D, and dragged behind in 2D.
 const _CARRIED := Vector3(0.3, 1.3, 0.1)
 const _DRAGGED := Vector2(-0.7, 0.0)
-const _PIXELS_PER_METRE := 32.0
 ## Seconds that it stands still as it gets up.
 const _RISE_TIME := 1.0
 
@@ -183,7 +182,7 @@ func _follow_carrier() -> void:
 		return
 	var offset: Variant = _CARRIED
 	if _body is Node2D:
-		offset = _DRAGGED * _PIXELS_PER_METRE
+		offset = _DRAGGED * StealthServer.pixels_per_meter
 	_body.set(&"global_position", carrier.call(&"to_global", offset))
 	_body.set(&"global_rotation", carrier.get(&"global_rotation"))
 

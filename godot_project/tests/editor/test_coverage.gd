@@ -153,4 +153,4 @@ func test_a_scene_without_floor_or_guard_gets_a_message() -> void:
 	check("no floor" in status(), status())
 	scene.get_node("Mount/Guard").enabled = false
 	await _paint()
-	check("no enabled 3D guard" in status(), status())
+	check("no enabled guard" in status(), status())

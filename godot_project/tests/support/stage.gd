@@ -2,7 +2,7 @@ extends "res://tests/support/test_case.gd"
 ## Builds one scenario in 3D or 2D, with live or mirrored obstacles, according to the variant.
 ##
 ## Scenarios are written in 3D metres, with the guard looking along -Z. In 2D, -Z becomes +X, +X becomes +Y, height is
-## dropped, and a metre is 32 pixels.
+## dropped, and a metre is `pixels_per_meter`.
 
 const EYE := Vector3(0, 1.6, 0)
 const SERVER_DEFAULTS := {
@@ -15,6 +15,9 @@ const SERVER_DEFAULTS := {
 	"sight_scale": 1.0,
 	"hearing_scale": 1.0,
 	"debug_draw": false,
+	"pixels_per_meter": 32.0,
+	"ground_scale_2d": Vector2.ONE,
+	"see_through_one_way": false,
 }
 
 var is_2d: bool:
@@ -26,7 +29,7 @@ var is_mirrored: bool:
 ## World units in a metre.
 var metre: float:
 	get:
-		return 32.0 if is_2d else 1.0
+		return StealthServer.pixels_per_meter if is_2d else 1.0
 
 
 func variants() -> Array:

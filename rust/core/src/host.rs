@@ -2,8 +2,11 @@
 
 pub use crate::alarm::{Alarm, AlarmPhase, AlarmSettings, Reserve};
 pub use crate::behavior::agents::Obstacle;
-pub use crate::behavior::level::{Contact, Level, Link, sweep_with_rays};
+pub use crate::behavior::level::{Contact, Crossing, Level, Link, sweep_with_rays};
 pub use crate::behavior::open_way::Ground;
+pub use crate::behavior::platforms::{
+    Agility, Flight, PlatformGraph, PlatformHit, PlatformSearch, PlatformWorld, Platformer, Unfinished,
+};
 pub use crate::behavior::search::SearchMapTable;
 pub use crate::behavior::side_path::{FloorHit, find_side_path};
 pub use crate::behavior::walker::{Build, WalkSettings};
@@ -27,6 +30,10 @@ pub mod animation {
     pub use crate::animation::*;
 }
 
+pub mod shadow_polygons {
+    pub use crate::light::shadow_polygons::*;
+}
+
 pub mod defaults {
     pub use crate::defaults::*;
 }
@@ -34,7 +41,7 @@ pub mod defaults {
 use glam::{Vec2, Vec3};
 
 use crate::behavior::{Behavior, BehaviorKey, Crowd, PatrolPreview, Situation, Step};
-use crate::light::{Light, Pattern};
+use crate::light::{Light, Lighting, Pattern};
 use crate::occluders::Occluders;
 use crate::save::Save;
 use crate::sight::Explanation;
@@ -175,6 +182,17 @@ impl Light {
     }
 }
 
+impl Lighting {
+    /// Whether its rays are for 2D light occluders, and not for colliders.
+    pub fn uses_occluders(&self) -> bool {
+        self.uses_occluders
+    }
+
+    pub fn set_uses_occluders(&mut self, uses_occluders: bool) {
+        self.uses_occluders = uses_occluders;
+    }
+}
+
 impl Pattern {
     /// Samples a picture's luminance and opacity over the unit square.
     pub fn with_opacity(mut texel: impl FnMut(Vec2) -> (f32, f32)) -> Pattern {
@@ -218,6 +236,18 @@ impl Guard {
 
     pub fn set_wary(&mut self, is_wary: bool) {
         self.is_wary = is_wary;
+    }
+
+    /// As [`Guard::look_now`], for a host that knows the world's collision to be there.
+    pub fn look_at_once(&mut self) {
+        self.schedule.warm_up = 0;
+        self.look_now();
+    }
+
+    /// Has the next integration lose what the last look did not reach.
+    pub fn skip_lose_delay(&mut self) {
+        let hidden = self.memory.current.iter_mut().filter(|track| !track.in_sight());
+        hidden.for_each(|track| track.broken_for = self.settings.lose_delay);
     }
 
     /// Loses sight of every target, and keeps its memory.

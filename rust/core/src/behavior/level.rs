@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::platforms::{Flight, Unfinished};
 use super::values::level;
 use super::{Corner, Terrain};
 use crate::Id;
@@ -48,6 +49,17 @@ impl Link {
     }
 }
 
+/// How a link of a path is crossed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Crossing {
+    Straight,
+    Flight(Flight),
+    /// Somebody is in the way of the jump.
+    Taken,
+    /// The level has changed since the path was found.
+    Closed,
+}
+
 /// A level as one guard meets it, with its own body and navigation layers. Points are at the height of the mesh.
 pub trait Level: Terrain {
     /// The nearest walkable point within `reach` along the ground, on the same storey.
@@ -83,6 +95,26 @@ pub trait Level: Terrain {
     /// The share of a guard's range at which it would notice somebody who crouches at a point, in its light and cover.
     fn sight_range_at(&mut self, _point: Vec3) -> f32 {
         1.0
+    }
+
+    /// How far the body's origin is above its paths, if those lead across platforms.
+    fn soles(&mut self) -> Option<f32> {
+        None
+    }
+
+    /// Whether the last path was left empty because it takes more ticks to find.
+    fn is_still_planning(&mut self) -> bool {
+        false
+    }
+
+    /// How the body gets from one corner to the next, which is the exit of a link.
+    fn crossing(&mut self, _entry: Vec3, _exit: Vec3) -> Crossing {
+        Crossing::Straight
+    }
+
+    /// Visits the places on platforms that are about `distance` from one. `None` if its paths are of another kind.
+    fn spread(&mut self, _from: Vec3, _distance: f32, _visit: &mut dyn FnMut(Vec3)) -> Option<Result<(), Unfinished>> {
+        None
     }
 
     /// Whether `nearest` and `walk` cost about as much as a path.

@@ -14,6 +14,7 @@ mod name;
 mod navigation;
 pub(crate) mod open_way;
 mod patrol_preview;
+pub(crate) mod platforms;
 pub(crate) mod polyline;
 pub(crate) mod ranges;
 mod resources;

@@ -51,7 +51,11 @@ impl Fan {
         mesh.extend(corners.as_flattened().iter().map(|&point| self.level_vertex(point, u8::MAX)));
     }
 
-    /// Fills an empty mesh. False if the floor takes too many triangles.
+    pub fn add_triangle(&self, corners: [Vec2; 3], mesh: &mut Mesh) {
+        mesh.push(corners.map(|corner| self.level_vertex(corner, u8::MAX).packed()));
+    }
+
+    /// Adds to the mesh. False if the floor takes too many triangles.
     pub fn add_facets(&self, facets: &[Facet], ground: &Ground, mesh: &mut Mesh) -> bool {
         if ground.is_level() {
             let vertices = |facet: &Facet| facet.corners.map(|corner| self.level_vertex(corner, alpha(facet)).packed());

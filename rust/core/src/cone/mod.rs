@@ -12,6 +12,7 @@ mod instant_look;
 mod kept;
 mod mesh;
 mod outline;
+mod penetration;
 mod polygon;
 pub(crate) mod probes;
 mod profile;

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::Tile;
 use crate::light::Lighting;
-use crate::occluders::{Layered, Mirror, Open};
+use crate::occluders::{Layered, Mirror, Occluders, Open, Ray};
 use crate::{Guard, Id, Scale, Target};
 
 /// Half the width of the figure that stands on each tile.
@@ -24,6 +24,7 @@ pub struct Coverage {
     /// For each tile and stance.
     tallies: Vec<[Tally; 2]>,
     moments: u32,
+    scale: Scale,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -49,23 +50,56 @@ impl Coverage {
             figure.fit_points(Vec3::Y * height / 2.0, [Vec3::X * RADIUS, Vec3::Y * height / 2.0, Vec3::Z * RADIUS]);
             figure
         });
+        Coverage::with_figures(tiles, obstacles, figures, Scale::default(), conceals)
+    }
+
+    /// The same for a world that lies in the plane `y = 0`, in which a metre is that long.
+    #[cfg(feature = "host")]
+    pub fn flat(tiles: Vec<Tile>, obstacles: Mirror, metre: f32, conceals: impl Fn(Vec3, Stance) -> bool) -> Self {
+        let mut figure = Target::new(Id::NONE, Vec3::ZERO);
+        figure.fit_points(Vec3::ZERO, [Vec3::X, Vec3::ZERO, Vec3::Z].map(|axis| axis * RADIUS * metre));
+        let scale = Scale { metre, is_flat: true, ..Scale::default() };
+        Coverage::with_figures(tiles, obstacles, [figure.clone(), figure], scale, conceals)
+    }
+
+    fn with_figures(
+        tiles: Vec<Tile>,
+        obstacles: Mirror,
+        figures: [Target; 2],
+        scale: Scale,
+        conceals: impl Fn(Vec3, Stance) -> bool,
+    ) -> Self {
         let tally = |tile: &Tile, stance: Stance| {
             let mut points = figures[stance as usize].points.iter().chain([&Vec3::ZERO]);
             Tally { concealed: points.any(|point| conceals(tile.centre + *point, stance)), ..Tally::default() }
         };
         let tallies =
             tiles.iter().map(|tile| [Stance::Standing, Stance::Crouching].map(|it| tally(tile, it))).collect();
-        Coverage { tiles, obstacles, figures, tallies, moments: 0 }
+        Coverage { tiles, obstacles, figures, tallies, moments: 0, scale }
     }
 
     /// Makes darkness shorten the guards' range, as it does for a target that uses light.
     pub fn set_lighting(&mut self, lighting: &Lighting) {
-        let mut occluders = Layered { mirror: Some(&self.obstacles), live: &mut Open };
+        self.shade(lighting, None);
+    }
+
+    /// The same, with shadows that those cast in place of the obstacles.
+    #[cfg(feature = "host")]
+    pub fn set_lighting_with(&mut self, lighting: &Lighting, occluders: &mut dyn Occluders) {
+        self.shade(lighting, Some(occluders));
+    }
+
+    fn shade(&mut self, lighting: &Lighting, casters: Option<&mut dyn Occluders>) {
+        let mut open = Open;
+        let mut occluders = match casters {
+            Some(live) => Layered { mirror: None, live },
+            None => Layered { mirror: Some(&self.obstacles), live: &mut open },
+        };
         for (tile, tallies) in self.tiles.iter().zip(&mut self.tallies) {
             for (figure, tally) in self.figures.iter().zip(tallies) {
                 let mut placed = Target::new(Id::NONE, tile.centre);
                 placed.points.extend(figure.points.iter().map(|point| tile.centre + *point));
-                tally.gloom = 1.0 - lighting.level(&placed, &Scale::default(), &mut occluders).sqrt();
+                tally.gloom = 1.0 - lighting.level(&placed, &self.scale, &mut occluders).sqrt();
             }
         }
     }
@@ -85,12 +119,15 @@ impl Coverage {
         let near =
             self.tiles.iter().zip(&mut self.tallies).filter(|(tile, _)| tile.centre.distance_squared(eye) < reach);
         for (tile, tallies) in near {
-            for (figure, tally) in self.figures.iter().zip(tallies) {
+            for (stance, (figure, tally)) in self.figures.iter().zip(tallies).enumerate() {
+                let is_low = self.scale.is_flat && stance == Stance::Crouching as usize;
                 let gloom = tally.gloom;
                 let sees = |index| {
                     let point = tile.centre + figure.point(index, eye - tile.centre);
                     (gloom == 0.0 || guard.view().contains_within(&guard.eye(), point, 1.0 - gloom))
-                        && guard.can_see_point(point, 1.0, &mut occluders)
+                        && guard.can_see_point(point, self.scale.metre, &mut occluders)
+                        && !(is_low
+                            && occluders.blocks(&Ray { from: eye, to: point, filter: guard.settings().filter(true) }))
                 };
                 if !tally.concealed && tally.latest != self.moments && (0..figure.point_count()).any(sees) {
                     (tally.seen, tally.latest) = (tally.seen + 1, self.moments);

@@ -21,12 +21,15 @@ pub struct LightFilter {
     pub layers: Option<u32>,
     /// Parts on none of these layers are lit even in its shadows.
     pub shadow_layers: Option<u32>,
+    /// The light masks of the 2D occluders that stop it.
+    pub occluder_layers: u32,
     pub z_min: i32,
     pub z_max: i32,
 }
 
 impl LightFilter {
-    pub const ALL: LightFilter = LightFilter { layers: None, shadow_layers: None, z_min: i32::MIN, z_max: i32::MAX };
+    pub const ALL: LightFilter =
+        LightFilter { layers: None, shadow_layers: None, occluder_layers: u32::MAX, z_min: i32::MIN, z_max: i32::MAX };
 
     /// One lit part is enough to give a target away.
     pub(super) fn lights_any(&self, parts: &[DrawnPart]) -> bool {

@@ -3,6 +3,7 @@
 pub(crate) mod filter;
 mod pattern;
 pub(crate) mod samples;
+pub(crate) mod shadow_polygons;
 pub(crate) mod units;
 pub(crate) mod usage;
 
@@ -59,6 +60,7 @@ struct Receiver<'a> {
     point: Vec3,
     /// The collider of evidence, which does not shade its own surface.
     own: Id,
+    target: Id,
     parts: &'a [DrawnPart],
 }
 
@@ -166,6 +168,8 @@ pub struct Lighting {
     pub ambient: f32,
     /// The layers that cast shadows.
     pub mask: u32,
+    /// Whether rays are cast at 2D light occluders, on each light's own mask, and name the target as their viewer.
+    pub(crate) uses_occluders: bool,
 }
 
 impl Lighting {
@@ -173,15 +177,21 @@ impl Lighting {
     /// a screen; a flat world's is in those terms already.
     pub fn level(&self, target: &Target, scale: &Scale, occluders: &mut dyn Occluders) -> f32 {
         let level_at = |point: Vec3| {
-            let receiver = Receiver { point, own: target.collider, parts: &[DrawnPart::default()] };
-            let add = |sum, light: &Light| light.added_to(sum, &receiver, self.filter(), scale.metre, occluders);
+            let receiver =
+                Receiver { point, own: target.collider, target: target.id(), parts: &[DrawnPart::default()] };
+            let add = |sum, light: &Light| {
+                light.added_to(sum, &receiver, self.filter(light, &receiver), scale.metre, occluders)
+            };
             brightness(self.lights.iter().fold(self.ambient, add), scale)
         };
         sample_points(target).map(level_at).sum::<f32>() / sample_points(target).len() as f32
     }
 
-    fn filter(&self) -> Filter {
-        Filter { mask: self.mask, ..Filter::default() }
+    fn filter(&self, light: &Light, receiver: &Receiver) -> Filter {
+        match self.uses_occluders {
+            true => Filter { mask: light.filter.occluder_layers, viewer: receiver.target, areas: false },
+            false => Filter { mask: self.mask, ..Filter::default() },
+        }
     }
 }
 

@@ -65,8 +65,13 @@ impl LightSamples {
             let shine = |at: usize| {
                 let Sample { subject, point, sum } = &mut samples[at];
                 let subject = &subjects[*subject];
-                let receiver = Receiver { point: *point, own: subject.collider, parts: &parts[subject.parts.clone()] };
-                *sum = light.added_to(*sum, &receiver, lighting.filter(), scale.metre, occluders);
+                let receiver = Receiver {
+                    point: *point,
+                    own: subject.collider,
+                    target: subject.target,
+                    parts: &parts[subject.parts.clone()],
+                };
+                *sum = light.added_to(*sum, &receiver, lighting.filter(light, &receiver), scale.metre, occluders);
             };
             match light.bounds() {
                 Some((min, max)) => grid.in_box(min, max, shine),

@@ -65,7 +65,13 @@ impl IEditorPlugin for StealthEditorPlugin {
     }
 
     fn forward_canvas_force_draw_over_viewport(&mut self, overlay: Option<Gd<Control>>) {
-        overlay.into_iter().for_each(|overlay| self.canvas.draw(overlay));
+        let Some(mut overlay) = overlay else { return };
+        // The 2D view forwards its input only while a node that the plugin handles is selected.
+        let handler = self.dock.as_ref().map(|dock| dock.callable("_canvas_input"));
+        if let Some(handler) = handler.filter(|handler| !overlay.is_connected("gui_input", handler)) {
+            overlay.connect("gui_input", &handler);
+        }
+        self.canvas.draw(overlay);
     }
 
     fn forward_canvas_gui_input(&mut self, event: Option<Gd<InputEvent>>) -> bool {

@@ -1,8 +1,11 @@
-//! Godot's types to the core's and back. A 2D point (x, y) is the core's (x, 0, y).
+//! Godot's types to the core's and back. A 2D point (x, y) is the core's (x, 0, y), on the ground: divided by the
+//! ground scale. That holds in a node's own frame too, so transforms compose as they do in Godot.
 
 use godot::prelude::*;
 use stealth_core::glam::Affine3A;
 use stealth_core::{Id, Team, Vec3};
+
+use super::units_2d::ground_scale;
 
 #[inline]
 pub fn from_vector3(vector: Vector3) -> Vec3 {
@@ -16,12 +19,18 @@ pub fn to_vector3(vector: Vec3) -> Vector3 {
 
 #[inline]
 pub fn from_vector2(vector: Vector2) -> Vec3 {
+    from_pixels(vector / ground_scale())
+}
+
+/// For what is not measured on the ground, such as a shape in its own frame.
+#[inline]
+pub fn from_pixels(vector: Vector2) -> Vec3 {
     Vec3::new(vector.x, 0.0, vector.y)
 }
 
 #[inline]
 pub fn to_vector2(vector: Vec3) -> Vector2 {
-    Vector2::new(vector.x, vector.z)
+    Vector2::new(vector.x, vector.z) * ground_scale()
 }
 
 #[inline]
@@ -32,7 +41,8 @@ pub fn from_transform3(transform: Transform3D) -> Affine3A {
 
 #[inline]
 pub fn from_transform2(transform: Transform2D) -> Affine3A {
-    let [x, z, origin] = [transform.a, transform.b, transform.origin].map(from_vector2);
+    let scale = ground_scale();
+    let [x, z, origin] = [transform.a * scale.x, transform.b * scale.y, transform.origin].map(from_vector2);
     Affine3A::from_cols(x.into(), Vec3::Y.into(), z.into(), origin.into())
 }
 

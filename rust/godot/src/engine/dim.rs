@@ -78,6 +78,7 @@ pub trait Dim: Geometry + Shapes + Lights + RayQueries {
     /// Casts from the ray's origin, and tells whether it hit.
     fn shoot(ray: &mut Gd<Self::Ray>, offset: Vec3) -> bool;
     fn hit_collider(ray: &Gd<Self::Ray>) -> Id;
+    fn hit_shape(ray: &Gd<Self::Ray>) -> i32;
     /// The position and normal of the hit.
     fn hit_surface(ray: &Gd<Self::Ray>) -> (Vec3, Vec3);
     /// Makes the ray pass what it last hit. Every cast allocates until `clear_exceptions`.
@@ -192,9 +193,13 @@ macro_rules! implement_dim {
                 Direct::of(ray).get_collider()
             }
 
+            fn hit_shape(ray: &Gd<$ray>) -> i32 {
+                ray.get_collider_shape()
+            }
+
             fn hit_surface(ray: &Gd<$ray>) -> (Vec3, Vec3) {
                 let ray = Direct::of(ray);
-                (Self::to_core(ray.get_collision_point()), Self::to_core(ray.get_collision_normal()))
+                (Self::to_core(ray.get_collision_point()), Self::normal_to_core(ray.get_collision_normal()))
             }
 
             fn except_hit(ray: &mut Gd<$ray>) {

@@ -105,7 +105,7 @@ impl<D: RayQueries> ExcludingRay<D> {
                 continue;
             }
             let vector = |key: &Variant| result.get_or_nil(key).try_to().map_or(Vec3::ZERO, D::to_core);
-            let normal = vector(&self.keys.normal);
+            let normal = D::normal_to_core(D::from_core(vector(&self.keys.normal)));
             let position = if normal == Vec3::ZERO { ray.from } else { vector(&self.keys.position) };
             return Some(Hit { position, normal, collider });
         }

@@ -5,15 +5,13 @@ use godot::prelude::*;
 use stealth_core::glam::Affine3A;
 use stealth_core::{Pose, Vec3};
 
-use super::convert;
+use super::{convert, units_2d};
 
 pub struct Dim3;
 pub struct Dim2;
 
 /// A dimension's measures and mathematical types.
 pub trait Geometry: Sized + 'static {
-    /// World units in a metre.
-    const METRE: f32;
     const IS_FLAT: bool;
     /// "3D" or "2D", as in the engine's class names.
     const NAME: &'static str;
@@ -24,6 +22,14 @@ pub trait Geometry: Sized + 'static {
     type Transform: Copy;
     type World: GodotClass;
 
+    /// World units in a metre.
+    fn metre() -> f32;
+    /// Takes a shape, in the units of its resource, into the frame that [`Geometry::affine`] places.
+    fn shape_frame() -> Affine3A;
+    /// The unit normal of a surface, or zero.
+    fn normal_to_core(normal: Self::Vector) -> Vec3;
+    /// A unit vector for a script.
+    fn direction_from_core(direction: Vec3) -> Self::Vector;
     fn to_core(vector: Self::Vector) -> Vec3;
     fn from_core(vector: Vec3) -> Self::Vector;
     fn affine(transform: Self::Transform) -> Affine3A;
@@ -34,7 +40,6 @@ pub trait Geometry: Sized + 'static {
 }
 
 impl Geometry for Dim3 {
-    const METRE: f32 = 1.0;
     const IS_FLAT: bool = false;
     const NAME: &'static str = "3D";
     const NOWHERE: Vector3 = Vector3::INF;
@@ -42,6 +47,23 @@ impl Geometry for Dim3 {
     type Vector = Vector3;
     type Transform = Transform3D;
     type World = World3D;
+
+    #[inline]
+    fn metre() -> f32 {
+        1.0
+    }
+
+    fn shape_frame() -> Affine3A {
+        Affine3A::IDENTITY
+    }
+
+    fn normal_to_core(normal: Vector3) -> Vec3 {
+        Self::to_core(normal)
+    }
+
+    fn direction_from_core(direction: Vec3) -> Vector3 {
+        Self::from_core(direction)
+    }
 
     fn to_core(vector: Vector3) -> Vec3 {
         convert::from_vector3(vector)
@@ -73,7 +95,6 @@ impl Geometry for Dim3 {
 }
 
 impl Geometry for Dim2 {
-    const METRE: f32 = 32.0;
     const IS_FLAT: bool = true;
     const NAME: &'static str = "2D";
     const NOWHERE: Vector2 = Vector2::INF;
@@ -81,6 +102,24 @@ impl Geometry for Dim2 {
     type Vector = Vector2;
     type Transform = Transform2D;
     type World = World2D;
+
+    #[inline]
+    fn metre() -> f32 {
+        units_2d::metre()
+    }
+
+    fn shape_frame() -> Affine3A {
+        Affine3A::from_scale(Self::to_core(Vector2::ONE).with_y(1.0))
+    }
+
+    fn normal_to_core(normal: Vector2) -> Vec3 {
+        let scaled = || convert::from_pixels(normal * units_2d::ground_scale()).normalize_or_zero();
+        if units_2d::is_isometric() { scaled() } else { convert::from_pixels(normal) }
+    }
+
+    fn direction_from_core(direction: Vec3) -> Vector2 {
+        Self::from_core(direction).normalized_or_zero()
+    }
 
     fn to_core(vector: Vector2) -> Vec3 {
         convert::from_vector2(vector)
@@ -95,8 +134,9 @@ impl Geometry for Dim2 {
     }
 
     fn from_affine(transform: Affine3A) -> Transform2D {
-        let [x, _, z, origin] = transform.to_cols_array_2d().map(|[x, _, z]| Vector2::new(x, z));
-        Transform2D::from_cols(x, z, origin)
+        let [x, _, z, origin] = transform.to_cols_array_2d().map(|column| Self::from_core(column.into()));
+        let scale = units_2d::ground_scale();
+        Transform2D::from_cols(x / scale.x, z / scale.y, origin)
     }
 
     #[inline]

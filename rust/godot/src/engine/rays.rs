@@ -10,7 +10,7 @@ use stealth_core::{Id, Vec3};
 
 use super::convert::{id_of, object_of};
 use super::excluding_ray::ExcludingRay;
-use super::{Dim, Owners, callable, report, tree};
+use super::{Dim, Owners, callable, one_way, report, tree};
 
 /// Past this many transparent surfaces on one ray, excluding them is the cheaper way.
 const MOST_STEPS: usize = 12;
@@ -112,7 +112,13 @@ impl<D: Dim> RayCaster<D> {
     pub fn rays<'a>(&'a mut self, owners: &'a Owners) -> LiveRays<'a, D> {
         self.covered = None;
         self.node.take_if(|node| !node.is_instance_valid());
-        LiveRays { caster: self, owners, is_recasting: false, space_state: None }
+        LiveRays {
+            caster: self,
+            owners,
+            is_recasting: false,
+            passes_one_way: one_way::is_transparent::<D>(),
+            space_state: None,
+        }
     }
 }
 
@@ -151,6 +157,7 @@ pub struct LiveRays<'a, D: Dim> {
     owners: &'a Owners,
     /// Whether the ray in hand is being cast again with targets excluded.
     is_recasting: bool,
+    passes_one_way: bool,
     /// Fetched for the first ray that excludes targets.
     space_state: Option<Gd<D::SpaceState>>,
 }
@@ -168,7 +175,7 @@ impl<D: Dim> Occluders for LiveRays<'_, D> {
     /// As `cast`, but it spares asking where a plain obstacle was hit.
     fn blocks(&mut self, ray: &Ray) -> bool {
         let is_covered = self.caster.covered.is_some_and(|(eye, filter, _)| eye == ray.from && filter == ray.filter);
-        if is_covered || self.excludes_targets() || !self.can_shoot(ray) {
+        if is_covered || self.passes_one_way || self.excludes_targets() || !self.can_shoot(ray) {
             return self.cast(ray).is_some();
         }
         self.earn_steps();
@@ -182,13 +189,28 @@ impl<D: Dim> Occluders for LiveRays<'_, D> {
     }
 }
 
+/// Rays that can also find what a body stands on.
+pub trait SolidRays: Occluders {
+    /// As `cast`, but one-way platforms stop it even if sight passes them.
+    fn cast_solid(&mut self, ray: &Ray) -> Option<Hit>;
+}
+
+impl<D: Dim> SolidRays for LiveRays<'_, D> {
+    fn cast_solid(&mut self, ray: &Ray) -> Option<Hit> {
+        let passes_one_way = std::mem::take(&mut self.passes_one_way);
+        let hit = self.cast(ray);
+        self.passes_one_way = passes_one_way;
+        hit
+    }
+}
+
 impl<D: Dim> LiveRays<'_, D> {
     fn can_shoot(&self, ray: &Ray) -> bool {
         self.caster.node.is_some() && ray.filter.mask != 0 && (ray.to - ray.from).is_finite()
     }
 
     fn excludes_targets(&self) -> bool {
-        self.is_recasting || self.caster.steps_left == Some(0)
+        (self.is_recasting || self.caster.steps_left == Some(0)) && !self.passes_one_way
     }
 
     fn earn_steps(&mut self) {
@@ -230,7 +252,7 @@ impl<D: Dim> LiveRays<'_, D> {
     }
 
     fn step_length(ray: &Ray) -> f32 {
-        (1e-3 * D::METRE).max(ray.from.abs().max(ray.to.abs()).max_element() * 1e-6)
+        (1e-3 * D::metre()).max(ray.from.abs().max(ray.to.abs()).max_element() * 1e-6)
     }
 
     /// A point just past the hit, unless the ray ends there.
@@ -316,7 +338,16 @@ impl<D: Dim> LiveRays<'_, D> {
     }
 
     fn node_hit(&mut self, from: Vec3, ray: &Ray, from_inside: bool) -> Option<Hit> {
-        Some(Self::read_hit(self.shoot(from, ray, from_inside)?, from))
+        let (mut from, mut from_inside, passes_one_way) = (from, from_inside, self.passes_one_way);
+        for _ in 0..MOST_EXCEPTIONS {
+            let node = self.shoot(from, ray, from_inside)?;
+            let hit = Self::read_hit(node, from);
+            if !(passes_one_way && one_way::is_hit(&hit, D::hit_shape(node))) {
+                return Some(hit);
+            }
+            (from, from_inside) = (self.step_past(&hit, ray)?, false);
+        }
+        None
     }
 
     fn read_hit(node: &Gd<D::Ray>, from: Vec3) -> Hit {

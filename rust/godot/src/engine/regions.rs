@@ -16,7 +16,7 @@ use super::{Dim2, Dim3};
 /// The convex polygons of one mesh resource.
 #[derive(Default)]
 pub struct Polygons {
-    polygons: Vec<Vec<Vec3>>,
+    pub polygons: Vec<Vec<Vec3>>,
     /// How far the bake kept from walls.
     margin: f32,
 }
@@ -129,16 +129,10 @@ impl Regions for Dim2 {
             }
         };
         let cell = layer.local_to_map(to_vector2(place().translation.into()));
-        let (tile, tiles) = (layer.get_cell_tile_data(cell)?, layer.get_tile_set()?);
-        let turns = layer.get_cell_alternative_tile(cell);
-        let has = |flag: i32| turns & flag != 0;
+        let tiles = layer.get_tile_set()?;
         let mut indices =
             (0..tiles.get_navigation_layers_count()).filter(|at| tiles.get_navigation_layer_layers(*at) == layers);
-        let mesh = indices.find_map(|index| {
-            let query = tile.get_navigation_polygon_ex(index).flip_h(has(TileSetAtlasSource::TRANSFORM_FLIP_H));
-            let query = query.flip_v(has(TileSetAtlasSource::TRANSFORM_FLIP_V));
-            query.transpose(has(TileSetAtlasSource::TRANSFORM_TRANSPOSE)).done().filter(|it| it.get_polygon_count() > 0)
-        })?;
+        let mesh = indices.find_map(|index| tile_mesh(&layer, cell, index))?;
         Some((mesh.upcast(), Affine3A::from_translation(from_vector2(layer.map_to_local(cell)))))
     }
 
@@ -147,4 +141,13 @@ impl Regions for Dim2 {
         let vertices: Vec<Vec3> = mesh.get_vertices().as_slice().iter().copied().map(from_vector2).collect();
         Polygons::new(&vertices, mesh.get_polygon_count(), |at| mesh.get_polygon(at), mesh.get_agent_radius())
     }
+}
+
+/// A cell's polygons on one of its tile set's navigation layers, turned as the tile is.
+pub fn tile_mesh(map: &Gd<TileMapLayer>, cell: Vector2i, index: i32) -> Option<Gd<NavigationPolygon>> {
+    let (tile, turns) = (map.get_cell_tile_data(cell)?, map.get_cell_alternative_tile(cell));
+    let has = |flag: i32| turns & flag != 0;
+    let query = tile.get_navigation_polygon_ex(index).flip_h(has(TileSetAtlasSource::TRANSFORM_FLIP_H));
+    let query = query.flip_v(has(TileSetAtlasSource::TRANSFORM_FLIP_V));
+    query.transpose(has(TileSetAtlasSource::TRANSFORM_TRANSPOSE)).done().filter(|it| it.get_polygon_count() > 0)
 }

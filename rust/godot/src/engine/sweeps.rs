@@ -36,14 +36,15 @@ type Query<D> = (Gd<<D as Sweeps>::Parameters>, Gd<<D as Sweeps>::Outcome>);
 
 /// The objects that all the sweeps of one dimension reuse, so that none allocates.
 pub struct Sweeper<D: Sweeps> {
-    /// One that meets everything, and one that passes the bodies of guards.
-    queries: [Option<Query<D>>; 2],
+    /// One that meets everything, one that passes the bodies of guards, and one that passes those of `named`.
+    queries: [Option<Query<D>>; 3],
     passed: Vec<Rid>,
+    named: Vec<Rid>,
 }
 
 impl<D: Sweeps> Default for Sweeper<D> {
     fn default() -> Self {
-        Sweeper { queries: [None, None], passed: Vec::new() }
+        Sweeper { queries: [None, None, None], passed: Vec::new(), named: Vec::new() }
     }
 }
 
@@ -59,7 +60,20 @@ impl<D: Sweeps> Sweeper<D> {
 
     /// The body must be in a physics space.
     pub fn test(&mut self, body: Rid, from: Affine3A, motion: Vec3, passes_guards: bool) -> Option<Collision> {
-        let query = self.queries[usize::from(passes_guards)].get_or_insert_with(D::new_query);
+        self.test_with(usize::from(passes_guards), body, from, motion)
+    }
+
+    /// As `test`, through those bodies. It allocates when they are others than the last time.
+    pub fn test_past(&mut self, body: Rid, from: Affine3A, motion: Vec3, others: &[Rid]) -> Option<Collision> {
+        if !others.is_empty() && others != self.named {
+            others.clone_into(&mut self.named);
+            D::exclude(&mut self.queries[2].get_or_insert_with(D::new_query).0, &others.iter().copied().collect());
+        }
+        self.test_with(if others.is_empty() { 0 } else { 2 }, body, from, motion)
+    }
+
+    fn test_with(&mut self, query: usize, body: Rid, from: Affine3A, motion: Vec3) -> Option<Collision> {
+        let query = self.queries[query].get_or_insert_with(D::new_query);
         let is_sound = from.is_finite() && motion.is_finite() && from.matrix3.determinant() != 0.0;
         is_sound.then(|| D::test_motion(query, body, from, motion)).flatten()
     }
@@ -89,7 +103,7 @@ macro_rules! implement_sweeps {
 
             fn new_query() -> Query<Self> {
                 let mut parameters = <$parameters>::new_gd();
-                parameters.set_margin(0.001 * Self::METRE);
+                parameters.set_margin(0.001 * Self::metre());
                 (parameters, <$outcome>::new_gd())
             }
 
@@ -105,7 +119,7 @@ macro_rules! implement_sweeps {
                     Collision {
                         travel: Self::to_core(outcome.get_travel()),
                         point: Self::to_core(outcome.get_collision_point()),
-                        normal: Self::to_core(outcome.get_collision_normal()),
+                        normal: Self::normal_to_core(outcome.get_collision_normal()),
                         collider: Id(outcome.get_collider_id()),
                         collider_velocity: Self::to_core(outcome.get_collider_velocity()),
                     }

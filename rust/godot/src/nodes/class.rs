@@ -187,7 +187,7 @@ pub(crate) use node_class;
 
 /// A length in the dimension's units.
 pub fn metres<D: Geometry>(length: f64) -> f64 {
-    length * f64::from(D::METRE)
+    length * f64::from(D::metre())
 }
 
 pub fn redraw_gizmos(node: Gd<Node>) {

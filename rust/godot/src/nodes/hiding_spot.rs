@@ -53,7 +53,7 @@ fn enter<T: Spot>(mut this: Gd<T>, target: NodeArgument) -> bool {
 fn exit<T: Spot>(mut this: Gd<T>) -> Option<(Id, Vec3)> {
     let (occupant, moves) = this.bind().occupancy();
     this.bind_mut().set_occupant(Id::NONE);
-    let (occupant, place) = (occupant?, placed::<T::Dim>(id_of(&this))?.exit(T::Dim::METRE));
+    let (occupant, place) = (occupant?, placed::<T::Dim>(id_of(&this))?.exit(T::Dim::metre()));
     moves.then(|| put::<T::Dim>(occupant, place));
     Some((occupant, place))
 }
@@ -124,7 +124,7 @@ macro_rules! spot_class {
                 /// Where somebody who leaves it stands: 0.7 metres in front. `INF` outside the tree.
                 #[func]
                 fn get_exit_position(&self) -> $vector {
-                    placed::<$dim>(self.id()).map_or($dim::NOWHERE, |spot| $dim::from_core(spot.exit($dim::METRE)))
+                    placed::<$dim>(self.id()).map_or($dim::NOWHERE, |spot| $dim::from_core(spot.exit($dim::metre())))
                 }
 
                 #[func]
@@ -175,7 +175,7 @@ macro_rules! spot_class {
             }
 
             fn warnings(&self) -> Vec<String> {
-                let exit = placed::<$dim>(self.id()).map(|spot| spot.exit($dim::METRE));
+                let exit = placed::<$dim>(self.id()).map(|spot| spot.exit($dim::metre()));
                 exit.and_then(|exit| super::warnings::of_exit::<$dim>(&self.node(), exit)).into_iter().collect()
             }
         }

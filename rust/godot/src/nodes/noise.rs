@@ -6,7 +6,7 @@ use stealth_core::Id;
 use stealth_core::hearing::Noise;
 
 use super::argument::NodeArgument;
-use super::class::{NodeEvent, node_class};
+use super::class::{NodeEvent, metres, node_class};
 use super::limits::{DISTANCE, FACTOR};
 use crate::engine::convert::object_of;
 use crate::engine::{Dim2, Dim3, report, tree};
@@ -72,6 +72,12 @@ fn sound<D: ServerDim>(
     }
 }
 
+/// It is first needed as the class is registered, before the server opens.
+fn default_radius<D: ServerDim>() -> f64 {
+    server::options::read_units();
+    metres::<D>(10.0)
+}
+
 fn emit_at<D: ServerDim>(source: NodeArgument, position: D::Vector, radius: f64, intensity: f64, tag: &StringName) {
     match source.0 {
         Some(source) => _ = emit::<D>(&source, position, radius, intensity, (tag, false)),
@@ -106,7 +112,7 @@ macro_rules! emitter_class {
     (
         $(#[$($attribute:tt)*])*
         $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident, $vector:ident,
-        unit $unit:tt, up to $far:tt, radius $radius:tt
+        unit $unit:tt, up to $far:tt
     ) => {
         node_class! {
             $(#[$($attribute)*])*
@@ -114,7 +120,7 @@ macro_rules! emitter_class {
             fields {
                 /// How far it carries. It fades evenly, to nothing at this distance.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $unit))]
-                radius: f64 = $radius => set_radius(DISTANCE),
+                radius: f64 = default_radius::<$dim>() => set_radius(DISTANCE),
                 /// How loud it is at the source. At 1, a guard right there gains its whole `noise_suspicion`.
                 #[export(range = (0.0, 2.0, 0.01, or_greater))]
                 intensity: f64 = INTENSITY => set_intensity(FACTOR),
@@ -145,7 +151,7 @@ macro_rules! emitter_class {
                 fn emit_at(
                     source: NodeArgument,
                     position: $vector,
-                    #[opt(default = $radius)] radius: f64,
+                    #[opt(default = default_radius::<$dim>())] radius: f64,
                     #[opt(default = INTENSITY)] intensity: f64,
                     #[opt(default = "")] tag: StringName,
                 ) {
@@ -188,7 +194,7 @@ emitter_class! {
     /// func _on_stone_landed(stone: RigidBody3D) -> void:
     ///     NoiseEmitter.emit_at(stone, stone.global_position, 8.0, 1.0, &"stone")
     /// ```
-    NoiseEmitter: Dim3, Node3D, INode3D, Node3DNotification, Vector3, unit "m", up to 100.0, radius 10.0
+    NoiseEmitter: Dim3, Node3D, INode3D, Node3DNotification, Vector3, unit "m", up to 100.0
 }
 
 emitter_class! {
@@ -200,7 +206,7 @@ emitter_class! {
     /// func _on_stone_landed(stone: RigidBody2D) -> void:
     ///     NoiseEmitter2D.emit_at(stone, stone.global_position, 256.0, 1.0, &"stone")
     /// ```
-    NoiseEmitter2D: Dim2, Node2D, INode2D, CanvasItemNotification, Vector2, unit "px", up to 3200.0, radius 320.0
+    NoiseEmitter2D: Dim2, Node2D, INode2D, CanvasItemNotification, Vector2, unit "px", up to 3200.0
 }
 
 pub(super) fn emit_noise(emitter: Id) {

@@ -8,13 +8,13 @@ use godot::prelude::*;
 use stealth_core::{Vec3, Workers};
 
 use super::argument::NodeArgument;
-use super::limits::{Limit, MASK, Notes};
+use super::limits::{Limit, MASK, Notes, SECONDS};
 use crate::engine::convert::point_of;
 use crate::engine::mutex::lock;
-use crate::engine::{Dim2, Dim3, report};
+use crate::engine::{Dim2, Dim3, one_way, report, units_2d};
 use crate::server::guards::places;
-use crate::server::options::{LARGEST_SCALE, MOST_THREADS, Options};
-use crate::server::{self, mirror, saves};
+use crate::server::options::{GROUND_SCALE_RULE, LARGEST_SCALE, METRE, MOST_THREADS, Options, is_ground_scale};
+use crate::server::{self, mirror, saves, units};
 
 const NAME: &str = "StealthServer";
 const SCALE: Limit<f64> = Limit(0.0, LARGEST_SCALE);
@@ -64,6 +64,17 @@ pub struct StealthServer {
     /// nothing when off.
     #[var(get, set)]
     debug_draw: PhantomVar<bool>,
+    /// How many pixels make a metre in 2D, from 1 to 4096. It scales the defaults of the 2D nodes and ready-made
+    /// scenes that are made afterwards, and every length that has no setting. The editor goes by the project setting.
+    #[var(get, set)]
+    pixels_per_meter: PhantomVar<f64>,
+    /// How the ground is drawn in 2D: (1, 0.5) is a 2:1 isometric floor. Distances, angles and speeds are then
+    /// measured on the ground, and positions stay those of the canvas. Each axis is from 0.1 to 10.
+    #[var(get, set)]
+    ground_scale_2d: PhantomVar<Vector2>,
+    /// Lets sight, light and sound pass 2D shapes and tiles that have one-way collision, from either side.
+    #[var(get, set)]
+    see_through_one_way: PhantomVar<bool>,
     /// Setters take `&self`, since several threads may call them at once.
     notes: Mutex<Notes>,
 }
@@ -100,7 +111,36 @@ singleton_api! {
     sight_scale: get_sight_scale, set_sight_scale, f64, SCALE;
     hearing_scale: get_hearing_scale, set_hearing_scale, f64, SCALE;
     debug_draw: get_debug_draw, set_debug_draw, bool, Limit(false, true);
+    see_through_one_way: get_see_through_one_way, set_see_through_one_way, bool, Limit(false, true);
     {
+        #[func]
+        fn get_pixels_per_meter(&self) -> f64 {
+            units_2d::metre().into()
+        }
+
+        #[func]
+        fn set_pixels_per_meter(&self, value: f64) {
+            let limit = Limit(*METRE.start(), *METRE.end());
+            let pixels = self.admit(limit, "pixels_per_meter", value, self.get_pixels_per_meter());
+            server::post(move |server| units::set_metre(server, pixels as f32));
+        }
+
+        #[func]
+        fn get_ground_scale_2d(&self) -> Vector2 {
+            units_2d::ground_scale()
+        }
+
+        #[func]
+        fn set_ground_scale_2d(&self, value: Vector2) {
+            if is_ground_scale(&value) {
+                return server::post(move |server| units::set_ground_scale(server, value));
+            }
+            let (mut notes, kept) = (lock(&self.notes), units_2d::ground_scale());
+            let message = format!("ground_scale_2d is {value}, but must be {GROUND_SCALE_RULE}. Using {kept}.");
+            notes.add("ground_scale_2d", message);
+            notes.flush(|| NAME.into());
+        }
+
         /// Counters of the latest tick: `guards`, `targets`, `rays` (of every kind), `sight_rays` (those that the
         /// budget limits), `physics_rays` (casts in the physics engine, of which a ray may take several), `paths`,
         /// `cone_meshes` (those built anew), `mirrored_cones` (those drawn with no ray in the physics engine),
@@ -124,6 +164,16 @@ singleton_api! {
         fn get_observers_at(_this: Gd<Self>, node: NodeArgument, position: Variant) -> Array<Gd<Node>> {
             let [in_3d, in_2d] = [places::observers_at::<Dim3>, places::observers_at::<Dim2>];
             ask_at("get_observers_at", node, &position, in_3d, in_2d).into_iter().flatten().collect()
+        }
+
+        /// Has every guard and cone look and listen now, even while the tree is paused, and emits their signals before
+        /// returning. It is for turn-based games: `lose_delay` does not apply, and meters fill or drain as if `seconds`
+        /// had passed. A guard takes part once it has been in the tree for two physics ticks.
+        #[func(gd_self)]
+        fn sense_now(this: Gd<Self>, #[opt(default = 0.0)] seconds: f64) {
+            let seconds = this.bind().admit(SECONDS, "sense_now's seconds", seconds, 0.0);
+            server::sense_now(seconds);
+            server::flush_messages();
         }
 
         /// The guards that are in the tree, in the 3D and 2D worlds of `node`.
@@ -161,10 +211,12 @@ singleton_api! {
         }
 
         /// Reads the mirrored layers again at once. Bodies that are added, removed or moved need no call; other
-        /// edits, such as a disabled shape, count within half a second without one.
+        /// edits, such as a disabled shape, count within half a second without one. Side-on guards try their
+        /// platforms anew too.
         #[func]
         fn refresh_mirror(&self) {
             server::post(mirror::refresh);
+            server::post(|server| server.behaviors.forget_platforms());
         }
     }
 }
@@ -183,10 +235,14 @@ type Query<R> = fn(&Gd<Node>, Vec3) -> Option<R>;
 
 fn change(change: impl FnOnce(&mut Options) + 'static) {
     server::post(|server| {
-        let threads = server.options.max_threads;
+        let before = server.options;
         change(&mut server.options);
-        if server.options.max_threads != threads {
+        if server.options.max_threads != before.max_threads {
             server.workers = Workers::new(server.options.max_threads);
+        }
+        if server.options.see_through_one_way != before.see_through_one_way {
+            one_way::set_transparent(server.options.see_through_one_way);
+            units::forget_copies(server);
         }
     });
 }

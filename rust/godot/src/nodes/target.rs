@@ -1,5 +1,6 @@
 //! `StealthTarget` and `StealthTarget2D`.
 
+use godot::classes::Light2D;
 use godot::prelude::*;
 use stealth_core::Id;
 
@@ -7,7 +8,8 @@ use super::class::{NodeEvent, node_class};
 use super::limits::{FACTOR, Limit, Notes};
 use super::warnings;
 use crate::engine::convert::{id_of, team_of};
-use crate::engine::{Dim2, Dim3, report};
+use crate::engine::lights::is_occluder;
+use crate::engine::{Dim2, Dim3, report, tree};
 use crate::server::guards::queries;
 use crate::server::targets::{self, Mark};
 use crate::server::{self, ServerDim, concealment};
@@ -56,6 +58,7 @@ struct TargetProperties {
     visibility: f64,
     team: StringName,
     use_light: bool,
+    use_occluders: bool,
     light_override: f64,
     disguise: StringName,
     #[expect(dead_code, reason = "a door reads it from the node")]
@@ -70,6 +73,7 @@ impl TargetProperties {
             invisible: self.invisible,
             visibility: self.visibility as f32,
             use_light: self.use_light,
+            use_occluders: self.use_light && self.use_occluders,
             light_override: (self.use_light && self.light_override >= 0.0).then_some(self.light_override as f32),
             ..Mark::new(node)
         }
@@ -96,8 +100,24 @@ fn subject_of<D: ServerDim>(node: &Gd<Node>, notes: &mut Notes) -> Option<Id> {
     None
 }
 
+/// The warning for a 2D target whose shadows are not those that the player sees.
+fn ignored_occluders<D: ServerDim>(node: &Gd<Node>, mark: Mark) -> Option<String> {
+    (D::IS_FLAT && mark.use_light && !mark.use_occluders && mark.light_override.is_none()).then_some(())?;
+    let (mut has_shadows, mut occluder) = (false, None);
+    tree::walk(&warnings::scene_root(node), &mut |other| {
+        has_shadows |= other.clone().try_cast::<Light2D>().is_ok_and(|light| light.is_shadow_enabled());
+        occluder = occluder.take().or_else(|| is_occluder(other).then(|| other.get_name()));
+    });
+    let occluder = occluder.filter(|_| has_shadows)?;
+    Some(format!(
+        "This scene has light occluders, such as \"{occluder}\", but its light level takes shadows from colliders. Turn \
+         on use_occluders to go by the shadows that are drawn."
+    ))
+}
+
 macro_rules! target_class {
-    ($(#[$($attribute:tt)*])* $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident) => {
+    ($(#[$($attribute:tt)*])* $class:ident: $dim:ident, $base:ident, $interface:ident, $notification:ident,
+        lacking [$($lacking:ident),*], light_fields { $($light_fields:tt)* }) => {
         node_class! {
             $(#[$($attribute)*])*
             class $class: $base, $interface, $notification;
@@ -127,13 +147,14 @@ macro_rules! target_class {
                 #[export_group(name = "Light")]
                 #[export]
                 use_light: bool = false => set_use_light,
+                $($light_fields)*
                 /// From 0 to 1, the light level to use in place of the computed one, as for baked lighting. Below 0,
                 /// the scene's lights count. It needs `use_light`.
                 #[export(range = (-1.0, 1.0, 0.01))]
                 light_override: f64 = -1.0 => set_light_override(LIGHT_OVERRIDE),
                 marking: Marking,
             }
-            properties TargetProperties;
+            properties TargetProperties |_this| { $($lacking: Default::default(),)* };
             api {
                 /// What `get_light_level` gives has changed. It comes at most once a tick, and also in the tick after
                 /// the node enters the tree or its settings for light change.
@@ -183,7 +204,8 @@ macro_rules! target_class {
 
             fn warnings(&self) -> Vec<String> {
                 let parent = warnings::needs_spatial_parent::<$dim>(&self.node());
-                parent.into_iter().chain(warnings::of_names("keys", &self.keys)).collect()
+                let shadows = ignored_occluders::<$dim>(&self.node(), self.properties().mark(self.id()));
+                parent.into_iter().chain(shadows).chain(warnings::of_names("keys", &self.keys)).collect()
             }
         }
     };
@@ -200,7 +222,7 @@ target_class! {
     ///     $StealthTarget.crouching = Input.is_action_pressed("crouch")
     ///     $Hud/Danger.value = $StealthTarget.get_highest_suspicion()
     /// ```
-    StealthTarget: Dim3, Node3D, INode3D, Node3DNotification
+    StealthTarget: Dim3, Node3D, INode3D, Node3DNotification, lacking [use_occluders], light_fields {}
 }
 
 target_class! {
@@ -214,5 +236,11 @@ target_class! {
     ///     $StealthTarget2D.crouching = Input.is_action_pressed("crouch")
     ///     $Hud/Danger.value = $StealthTarget2D.get_highest_suspicion()
     /// ```
-    StealthTarget2D: Dim2, Node2D, INode2D, CanvasItemNotification
+    StealthTarget2D: Dim2, Node2D, INode2D, CanvasItemNotification, lacking [],
+    light_fields {
+        /// With `use_light`, takes shadows from [LightOccluder2D] nodes and the occlusion of tiles, as they are drawn,
+        /// and not from colliders.
+        #[export]
+        use_occluders: bool = false => set_use_occluders,
+    }
 }

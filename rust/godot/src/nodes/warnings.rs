@@ -84,8 +84,10 @@ pub fn of_guard<D: Dim>(node: &Gd<Node>, spec: &GuardSpec) -> Vec<String> {
             warnings.push(format!("Only the first {MOST_ZONES} extra_zones count. Remove the others."));
         }
         if D::IS_FLAT && values_in(zones).any(|zone| zone.distance <= 10.0) {
-            warnings
-                .push("An extra zone reaches only 10 pixels or less. In 2D its distance is in pixels: try 320.".into());
+            let usual = 10.0 * D::metre();
+            warnings.push(format!(
+                "An extra zone reaches only 10 pixels or less. In 2D its distance is in pixels: try {usual}."
+            ));
         }
     }
     warnings
@@ -154,7 +156,7 @@ pub fn of_exit<D: Navigator>(node: &Gd<Node>, exit: Vec3) -> Option<String> {
     let map = D::map_of(node).filter(|map| D::map_version(map) > 0 && exit.is_finite())?;
     let gap = (D::closest_point(&map, exit)? - exit).with_y(0.0).length();
     let front = if D::IS_FLAT { "+X" } else { "-Z" };
-    (gap > 0.7 * D::METRE && !is_in_prefab::<D>(node)).then(|| {
+    (gap > 0.7 * D::metre() && !is_in_prefab::<D>(node)).then(|| {
         format!("No navigation mesh lies in front of it, so no guard can check it. Turn its {front} toward the room.")
     })
 }

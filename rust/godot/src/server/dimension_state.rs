@@ -47,6 +47,8 @@ pub struct DimensionState<D: ServerDim> {
     pub(super) findings: Findings,
     /// How often a guard has entered or left the tree.
     pub(super) guard_changes: u64,
+    /// The last tick that it has had.
+    pub(super) ticks: u64,
     has_threaded_physics: bool,
 }
 
@@ -70,6 +72,7 @@ impl<D: ServerDim> DimensionState<D> {
             spots: Spots::default(),
             findings: Findings::default(),
             guard_changes: 0,
+            ticks: 0,
             has_threaded_physics: project.has_setting(&setting)
                 && project.get_setting_with_override(&setting).booleanize(),
         }

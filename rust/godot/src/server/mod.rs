@@ -13,6 +13,7 @@ pub mod options;
 pub mod signals;
 mod space;
 mod tick;
+pub mod units;
 
 pub mod alarms;
 pub mod animation;
@@ -43,6 +44,7 @@ pub use lock::{close, flush_messages, open, post, with};
 use options::{Options, Stats};
 use signals::Names;
 pub use space::{Space, SpaceId};
+pub use tick::sense_now;
 
 /// Everything that is simulated.
 pub struct Server {
@@ -61,6 +63,8 @@ pub struct Server {
     pub ticks: u64,
     /// Whether a saved game is being loaded.
     pub loading: bool,
+    /// Whether guards are looking, or their signals for that are being emitted.
+    is_sensing: bool,
     pub drawing: debug::Drawing,
     pub nodes: NodeCalls,
     /// The emitters that have gone another stride in this tick.
@@ -145,6 +149,7 @@ impl Server {
             names: Names::default(),
             ticks: 0,
             loading: false,
+            is_sensing: false,
             drawing: debug::Drawing::default(),
             nodes,
             stepped: Vec::new(),

@@ -1,13 +1,19 @@
 //! The server's settings, with their defaults in the project settings, and its counters.
 
+use std::ops::RangeInclusive;
+use std::sync::Once;
+
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
-use crate::engine::{Dim, report};
+use crate::engine::{Dim, one_way, report, units_2d};
 
 pub const MOST_THREADS: i64 = 64;
 pub const LARGEST_SCALE: f64 = 100.0;
+/// Pixels in a metre.
+pub const METRE: RangeInclusive<f64> = 1.0..=4096.0;
+pub const GROUND_SCALE_RULE: &str = "a Vector2 from 0.1 to 10 on each axis";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {
@@ -22,6 +28,7 @@ pub struct Options {
     pub sight_scale: f64,
     pub hearing_scale: f64,
     pub debug_draw: bool,
+    pub see_through_one_way: bool,
 }
 
 impl Options {
@@ -29,18 +36,10 @@ impl Options {
     pub(super) fn from_project() -> Options {
         let mask = |name, hint| declare(name, 0.to_variant(), hint, "").try_to_relaxed::<i64>().unwrap_or(0) as u32;
         let switch = |name, default: bool| declare(name, default.to_variant(), PropertyHint::NONE, "").booleanize();
-        let number = |name: &str, default: Variant, most: f64, range: &str| {
-            let value = declare(name, default.clone(), PropertyHint::RANGE, range);
-            let fallback = default.try_to_relaxed::<f64>().unwrap_or_default();
-            let read = value.try_to_relaxed::<f64>().ok().filter(|read| !read.is_nan());
-            let used = read.map_or(fallback, |read| read.clamp(0.0, most));
-            if read != Some(used) {
-                report::warning(format_args!(
-                    "Project setting stealth_kit/{name} is {value}, but must be from 0 to {most}. Using {used}."
-                ));
-            }
-            used
-        };
+        let number = |name, default, most, range| number(name, default, 0.0..=most, range);
+        read_units();
+        let see_through_one_way = switch("see_through_one_way", false);
+        one_way::set_transparent(see_through_one_way);
         Options {
             mirrored_layers: mask("mirrored_layers", PropertyHint::LAYERS_3D_PHYSICS),
             mirrored_layers_2d: mask("mirrored_layers_2d", PropertyHint::LAYERS_2D_PHYSICS),
@@ -51,12 +50,49 @@ impl Options {
             sight_scale: number("sight_scale", 1.0.to_variant(), LARGEST_SCALE, "0,4,0.01,or_greater"),
             hearing_scale: number("hearing_scale", 1.0.to_variant(), LARGEST_SCALE, "0,4,0.01,or_greater"),
             debug_draw: switch("debug_draw", false),
+            see_through_one_way,
         }
     }
 
     pub fn mirrored_layers_of<D: Dim>(&self) -> u32 {
         if D::IS_FLAT { self.mirrored_layers_2d } else { self.mirrored_layers }
     }
+}
+
+/// Declares the project settings that measure 2D worlds, and reads them the first time.
+pub fn read_units() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let default = f64::from(units_2d::DEFAULT_METRE).to_variant();
+        units_2d::set_metre(number("pixels_per_meter", default, METRE, "1,256,0.1,or_greater,suffix:px") as f32);
+        let value = declare("ground_scale_2d", Vector2::ONE.to_variant(), PropertyHint::NONE, "");
+        match value.try_to_relaxed().ok().filter(is_ground_scale) {
+            Some(scale) => units_2d::set_ground_scale(scale),
+            None => report::warning(format_args!(
+                "Project setting stealth_kit/ground_scale_2d is {value}, but must be {GROUND_SCALE_RULE}. Using (1, 1)."
+            )),
+        }
+        for path in ["stealth_kit/pixels_per_meter", "stealth_kit/ground_scale_2d"] {
+            ProjectSettings::singleton().set_restart_if_changed(path, true);
+        }
+    });
+}
+
+pub fn is_ground_scale(scale: &Vector2) -> bool {
+    scale.to_array().iter().all(|axis| (0.1..=10.0).contains(axis))
+}
+
+fn number(name: &str, default: Variant, limit: RangeInclusive<f64>, range: &str) -> f64 {
+    let (value, (least, most)) = (declare(name, default.clone(), PropertyHint::RANGE, range), limit.into_inner());
+    let fallback = default.try_to_relaxed::<f64>().unwrap_or_default();
+    let read = value.try_to_relaxed::<f64>().ok().filter(|read| !read.is_nan());
+    let used = read.map_or(fallback, |read| read.clamp(least, most));
+    if read != Some(used) {
+        report::warning(format_args!(
+            "Project setting stealth_kit/{name} is {value}, but must be from {least} to {most}. Using {used}."
+        ));
+    }
+    used
 }
 
 fn declare(name: &str, default: Variant, hint: PropertyHint, hint_string: &str) -> Variant {

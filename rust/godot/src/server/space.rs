@@ -12,7 +12,7 @@ use super::guards::scripts::Question;
 use super::guards::setup::Checks;
 use super::mirror::MirrorSlot;
 use super::options::Options;
-use crate::engine::{Owners, RayCaster, tree};
+use crate::engine::{Owners, RayCaster, SolidRays, tree};
 
 slotmap::new_key_type! {
     /// Valid until the start of a tick finds the space without guards, targets and users.
@@ -67,7 +67,7 @@ impl<D: ServerDim> Space<D> {
 
     pub(super) fn apply(&mut self, options: &Options) {
         let mut scale = Scale::default();
-        (scale.metre, scale.is_flat) = (D::METRE, D::IS_FLAT);
+        (scale.metre, scale.is_flat) = (D::metre(), D::IS_FLAT);
         (scale.sight, scale.hearing) = (options.sight_scale as f32, options.hearing_scale as f32);
         self.world.set_scale(scale);
     }
@@ -85,33 +85,39 @@ impl<D: ServerDim> Space<D> {
     /// Lends the space's obstacles, mirrored and live, and counts the rays.
     pub fn with_occluders<R>(&mut self, owners: &Owners, work: impl FnOnce(&mut World, &mut Counted) -> R) -> R {
         let mut live = self.caster.rays(owners);
-        work(
-            &mut self.world,
-            &mut Counted { inner: Layered { mirror: self.mirror.mirror(), live: &mut live }, rays: 0 },
-        )
+        work(&mut self.world, &mut Counted { mirror: self.mirror.mirror(), live: &mut live, rays: 0 })
     }
 }
 
 /// A space's obstacles, with a count of the rays cast at them.
 pub struct Counted<'a> {
-    inner: Layered<'a>,
+    mirror: Option<&'a Mirror>,
+    live: &'a mut dyn SolidRays,
     pub rays: usize,
 }
 
 impl<'a> Counted<'a> {
     pub fn mirror(&self) -> Option<&'a Mirror> {
-        self.inner.mirror
+        self.mirror
     }
 }
 
 impl Occluders for Counted<'_> {
     fn cast(&mut self, ray: &Ray) -> Option<Hit> {
         self.rays += 1;
-        self.inner.cast(ray)
+        Layered { mirror: self.mirror, live: self.live }.cast(ray)
     }
 
     fn blocks(&mut self, ray: &Ray) -> bool {
         self.rays += 1;
-        self.inner.blocks(ray)
+        Layered { mirror: self.mirror, live: self.live }.blocks(ray)
+    }
+}
+
+/// The mirror lacks the one-way platforms that sight passes, so physics answers.
+impl SolidRays for Counted<'_> {
+    fn cast_solid(&mut self, ray: &Ray) -> Option<Hit> {
+        self.rays += 1;
+        self.live.cast_solid(ray)
     }
 }

@@ -262,7 +262,9 @@ impl Behavior {
         let speed = self.memory.orders.speed;
         let (walker, mut tick) = self.walker_tick(key, situation, build, level, resources);
         walker.plan(&mut tick);
-        self.step = walker.steer(speed, &mut tick);
+        let step = walker.steer(speed, &mut tick);
+        let shown = if body.turns { body.facing } else { self.step.facing };
+        self.step = Step { facing: self.walk_settings.snap(step.facing, shown), ..step };
         self.step
     }
 

@@ -61,10 +61,20 @@ impl SearchMap {
         from: Cell,
         ground: &mut Ground,
         settings: &Settings,
-        terrain: &mut dyn Terrain,
+        terrain: &mut dyn Level,
         budget: &mut QueryBudget,
     ) -> Result<(), OutOfBudget> {
         let unit = settings.unit;
+        let mut add = |place: Vec3| {
+            let (position, apart) = (Ground::snap(place, unit), Vec3::new(0.7 * CELL, 0.5, 1.0) * unit);
+            let is_new = self.cells.iter().all(|cell| (cell.position - position).abs().cmpge(apart).any());
+            if is_new && self.cells.len() < MAX_CELLS {
+                self.add_cell(position, from, (position - from.position).normalize_or_zero());
+            }
+        };
+        if let Some(result) = terrain.spread(from.position, CELL * unit, &mut add) {
+            return result.map_err(|_| OutOfBudget);
+        }
         let steps = [IVec3::X, IVec3::NEG_X, IVec3::Z, IVec3::NEG_Z];
         for step in steps.into_iter().take(if settings.space == MovementPlane::Side { 2 } else { 4 }) {
             let column = Ground::column(from.position, unit) + step;
@@ -79,12 +89,16 @@ impl SearchMap {
             {
                 continue;
             }
-            // A target seldom doubles back, and did not cross ground that a guard was watching.
-            let along = step.as_vec3().dot(self.heading).clamp(-1.0, 1.0);
-            let cost = 10.0 - along * if along > 0.0 { 4.0 } else { 8.0 } + if from.cleared { 2.0 } else { 0.0 };
-            self.cells.push(Cell { position, cost: from.cost + cost as u16, grown: false, cleared: false });
+            self.add_cell(position, from, step.as_vec3());
         }
         Ok(())
+    }
+
+    /// A target seldom doubles back, and did not cross ground that a guard was watching.
+    fn add_cell(&mut self, position: Vec3, from: Cell, direction: Vec3) {
+        let along = direction.dot(self.heading).clamp(-1.0, 1.0);
+        let cost = 10.0 - along * if along > 0.0 { 4.0 } else { 8.0 } + if from.cleared { 2.0 } else { 0.0 };
+        self.cells.push(Cell { position, cost: from.cost + cost as u16, grown: false, cleared: false });
     }
 }
 

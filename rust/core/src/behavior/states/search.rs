@@ -10,7 +10,7 @@ use super::{Context, Outcome, SPLIT_DISTANCE};
 use crate::behavior::navigation::Progress;
 use crate::behavior::search::{SearchKey, SearchMap, Searches};
 use crate::behavior::values::{Timer, whole};
-use crate::behavior::{Lead, Settings, ranges};
+use crate::behavior::{Lead, MovementPlane, Settings, ranges};
 use crate::ground_motion::GroundMotion;
 use crate::guard::Cause;
 
@@ -180,7 +180,9 @@ impl Search {
         let progress = context.nav.progress();
         if let Some(goal) = self.goal.take_if(|_| progress.is_over()) {
             // What lies around a place that cannot be reached most likely cannot be either.
-            map.wipe_around(goal, if progress == Progress::Arrived { unit } else { 3.0 * unit }, unit);
+            // Platforms lie closer than storeys.
+            let storey = if context.settings.space == MovementPlane::Side { 0.5 * unit } else { unit };
+            map.wipe_around(goal, if progress == Progress::Arrived { unit } else { 3.0 * unit }, storey);
         }
         if self.since_choice.run(context.delta) >= COMMITMENT && !self.goal.is_some_and(|goal| map.is_suspect(goal)) {
             self.since_choice.restart();

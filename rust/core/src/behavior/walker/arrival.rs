@@ -23,7 +23,9 @@ impl Walker {
     pub(in crate::behavior) fn observe(&mut self, tick: &mut Tick) {
         let (body, unit) = (tick.body, tick.settings.unit);
         let before = std::mem::replace(&mut self.position, body.position);
-        if body.turns {
+        // A body that shows the nearest of a few directions does not hold up the turn between them.
+        let is_snapped = || tick.walking.snap(self.facing, body.facing).dot(body.facing) > 0.9999;
+        if body.turns && !(tick.walking.facing_steps > 0 && is_snapped()) {
             self.facing = level(body.facing).normalize_or(self.facing);
         }
         self.facing = level(self.facing).normalize_or(Vec3::X);
@@ -42,6 +44,14 @@ impl Walker {
             self.stall.gain(nearer.max(climbed), unit);
             self.checked -= stride;
             self.live.right_of_way.advance(nearer);
+        }
+        self.land(unit);
+        if self.flight.is_some() && !self.stall.lasts(PATIENCE[1]) {
+            return;
+        }
+        if self.flight.take().is_some() {
+            self.path.clear();
+            return self.end_trip(if self.is_under_way() { Progress::Blocked } else { self.progress }, tick);
         }
         if self.is_under_way() || self.is_stepping_aside() {
             self.pass_corners(stride, tick);
@@ -138,7 +148,7 @@ impl Walker {
     fn ending(&mut self, tick: &mut Tick) -> Option<Progress> {
         let unit = tick.settings.unit;
         let stop = tick.settings.stop_distance.max(0.02 * unit);
-        if !self.is_on_link() && self.is_by_destination(self.position, stop, unit) {
+        if !self.is_on_link() && self.is_by_destination(self.position, stop, unit) && !self.is_floor_ahead(tick) {
             return Some(Progress::Arrived);
         }
         let held_by = self.live.avoidance.held_by;

@@ -7,7 +7,7 @@
 //! | Wait for a door to open, or plan round a locked one | `doors` |
 //! | Take narrow places in turn | `passage`, `yielding` |
 //! | Swerve round those who move | `avoidance` |
-//! | Plan speed and facing together | `steering`, `turning`, `links` |
+//! | Plan speed and facing together | `steering`, `turning`, `links`, `flying` |
 //! | Keep the result out of others, on the mesh and out of walls | `limits` |
 
 mod arrival;
@@ -16,6 +16,8 @@ mod blocks;
 mod clearance;
 mod detour;
 mod doors;
+mod facing_steps;
+mod flying;
 mod limits;
 mod links;
 mod passage;
@@ -32,6 +34,7 @@ use serde::{Deserialize, Serialize};
 
 use super::level::{Contact, Level};
 use super::navigation::{Navigation, Progress};
+use super::platforms::Flight;
 use super::polyline::{Leg, legs};
 use super::resources::Resources;
 use super::values::{Timer, is_near, level};
@@ -133,6 +136,8 @@ pub(crate) struct Walker {
     since_review: Timer,
     /// Where it has been blocked of late, the latest last.
     blocks: Vec<Block>,
+    /// The track that it follows to the next corner.
+    flight: Option<Flight>,
     pub(super) live: Live,
 }
 
@@ -246,6 +251,7 @@ impl Walker {
             .chain(live.yielding.iter_mut().flat_map(|it| [&mut it.place, &mut it.home]))
             .for_each(|place| motion.carry(place));
         live.is_path_new = true;
+        self.flight.iter_mut().for_each(|flight| flight.carry(motion));
     }
 
     /// Where it is, at the height of the mesh.
@@ -277,7 +283,7 @@ impl Walker {
     }
 
     fn drop_path(&mut self) {
-        self.planned = None;
+        (self.planned, self.flight) = (None, None);
         (self.short, self.set_back) = (false, false);
         if !self.is_stepping_aside() {
             self.path.clear();
@@ -333,8 +339,10 @@ impl Navigation for Walker {
     fn stop(&mut self) {
         // A guard halfway up a ladder keeps the rest of the link, and crosses it before it stands or goes elsewhere.
         let link = self.path.last().copied().filter(|corner| corner.link && self.progress != Progress::Blocked);
+        let flight = self.flight.filter(|_| link.is_some());
         self.drop_path();
         self.path.extend(link);
+        self.flight = flight;
         (self.progress, self.live.stays) = (Progress::Stopped, false);
     }
 

@@ -52,6 +52,10 @@ impl Walker {
         let mut found = std::mem::take(&mut tick.resources.budget.scratch);
         found.clear();
         start.inspect(|start| tick.level.find_path(*start, self.floor().unwrap_or(self.destination), &mut found));
+        if tick.level.is_still_planning() {
+            tick.resources.budget.scratch = found;
+            return;
+        }
         self.live.since_path.restart();
 
         // A map that is half built, or lags behind a level that has moved, offers paths that start somewhere else.
@@ -88,10 +92,15 @@ impl Walker {
         let (start, end, unit) = (found[0].position, found[found.len() - 1].position, tick.settings.unit);
         // Meshes keep a body's width from the walls, so a path may end a little short of a place that is in reach.
         // A guard that hovers may be sent to the ground, or to a place at its own height.
-        let (slack, lift) = (tick.settings.stop_distance.max(unit), self.position.y - start.y);
+        let (slack, lift) =
+            (tick.settings.stop_distance.max(unit), tick.level.soles().unwrap_or(self.position.y - start.y));
         let goal = self.floor().map_or(self.destination, |floor| self.destination.with_y(floor.y));
         let lifts = [0.0, if self.floor().is_some() { 0.0 } else { lift }];
-        let short = lock.is_some() || !lifts.iter().any(|&lift| is_near(end + Vec3::Y * lift, goal, slack, unit));
+        let is_off_floor =
+            tick.walking.leaps && self.floor().is_some() && (end.y - goal.y).abs() > 0.3 * unit + tick.body.radius;
+        let short = lock.is_some()
+            || is_off_floor
+            || !lifts.iter().any(|&lift| is_near(end + Vec3::Y * lift, goal, slack, unit));
         if short && (self.progress == Progress::Nearest || tick.resources.doorways.is_linking) {
             return;
         }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::clearance::LOOK_EVERY;
 use super::{Block, Live, Stall, Walker};
 use crate::behavior::navigation::Progress;
+use crate::behavior::platforms::Flight;
 use crate::behavior::polyline::Leg;
 use crate::behavior::values::{Timer, whole};
 use crate::behavior::{Corner, ranges};
@@ -44,6 +45,8 @@ pub(super) struct SavedWalker {
     since_review: Timer,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     blocks: Vec<SavedBlock>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    flight: Option<Flight>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,6 +110,7 @@ impl From<Walker> for SavedWalker {
             checked: walker.checked,
             since_review: walker.since_review,
             blocks: walker.blocks.iter().map(block).collect(),
+            flight: walker.flight,
             path: walker.path,
         }
     }
@@ -135,6 +139,7 @@ impl From<SavedWalker> for Walker {
             destination: saved.destination,
             planned: saved.planned,
             rejoin: (detour_corners > 0).then(|| saved.path.len() - detour_corners),
+            flight: saved.flight.filter(|_| saved.path.last().is_some_and(|next| next.link)),
             path: saved.path,
             from: saved.from,
             lift: saved.lift,

@@ -14,6 +14,11 @@ pub struct WalkSettings {
     pub search_speed: f32,
     /// It avoids those who share one of these.
     pub avoidance_layers: u32,
+    /// Seen from the side, whether it jumps or drops.
+    pub leaps: bool,
+    /// The number of directions that it can face, or 0 for any, and the radians from +X toward +Z of the first.
+    pub facing_steps: u8,
+    pub first_step: f32,
 }
 
 /// What is known of a body besides its [`Body`](crate::behavior::Body), whose radius holds all of it.

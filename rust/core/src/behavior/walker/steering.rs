@@ -30,12 +30,14 @@ impl Walker {
         self.use_doors(tick);
         let speed = if self.live.door.is_waiting { 0.0 } else { speed };
         let is_blocked = self.progress == Progress::Blocked && !self.is_stepping_aside();
-        let (step, intended) = match self.path.last().copied().filter(|_| speed > 0.0 && !is_blocked) {
-            Some(exit) if exit.link => {
-                let step = self.cross(exit, speed, tick);
+        let flown = self.fly(speed, tick);
+        let (step, intended) = match (flown, self.path.last().copied().filter(|_| speed > 0.0 && !is_blocked)) {
+            (Some(step), _) => (step, step.velocity),
+            (_, Some(exit)) if exit.link => {
+                let step = self.take_off(exit, speed, tick).unwrap_or_else(|| self.cross(exit, speed, tick));
                 (step, step.velocity)
             }
-            corner => {
+            (_, corner) => {
                 let walks = corner.is_some()
                     && self.live.avoidance.can_move
                     && !self.is_waiting()
@@ -54,6 +56,9 @@ impl Walker {
         let is_walking = !self.path.is_empty() && !self.is_on_link() && tick.has_plane();
         if is_walking && !self.is_waiting() {
             self.regain_path(tick);
+        }
+        if !tick.has_plane() && tick.level.soles().is_some() {
+            self.check_floor(tick.settings.unit);
         }
         tick.resources.neighbors.clear();
         self.live.avoidance.is_close = false;
@@ -183,6 +188,9 @@ impl Walker {
             if walked < 0.99 * far {
                 most = most.min(from(if stop_short > 0.0 { 0.5 * unit } else { 0.0 }, walked - stop_short));
             }
+        }
+        if !tick.has_plane() {
+            most = most.min(self.speed_before_leap(acceleration, unit));
         }
         (offset / tick.delta).clamp_length_max(most)
     }

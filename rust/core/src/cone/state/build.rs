@@ -9,7 +9,7 @@ use crate::cone::floor::{Floors, Ground, LIFT, Survey};
 use crate::cone::outline::HorizonQuery;
 use crate::cone::surroundings::Surroundings;
 use crate::cone::volume::Volume;
-use crate::cone::{LowCover, Shape, simplify};
+use crate::cone::{LowCover, Shape, penetration, simplify};
 use crate::occluders::{Filter, Occluders, Ray};
 
 impl Cone {
@@ -59,6 +59,11 @@ impl Cone {
         };
         let Scratch { finder, facets, triangles, rim, .. } = scratch;
         let rim = simplify::rim(&self.rim, rim);
+        if self.wall_penetration > 0.0 && ground.is_level() {
+            penetration::strips(rim, profile, self.wall_penetration, |corners| {
+                fan.add_triangle(corners, &mut self.mesh)
+            });
+        }
         if low.is_none() && ground.is_level() {
             return fan.add_rim(rim, triangles, &mut self.mesh);
         }

@@ -57,6 +57,7 @@ pub struct Cone {
     to_local: Affine3A,
     aims: Vec<Vec2>,
     target_mask: u32,
+    wall_penetration: f32,
     pub(super) work: Work,
     /// Whether the last update needed the host, so that the next need not try without.
     pub(super) needs_host: bool,
@@ -82,6 +83,15 @@ impl Cone {
             self.view.clone_from(view);
             self.settings = *settings;
             self.profile.invalidate();
+            self.kept = None;
+        }
+    }
+
+    /// Makes a fan's mesh, and not its outline, reach this far into what cuts it.
+    #[cfg(feature = "host")]
+    #[inline]
+    pub fn set_wall_penetration(&mut self, depth: f32) {
+        if std::mem::replace(&mut self.wall_penetration, depth) != depth {
             self.kept = None;
         }
     }

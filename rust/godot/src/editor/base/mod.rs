@@ -2,6 +2,7 @@
 
 pub mod convert;
 pub mod drawing;
+pub mod flat;
 pub mod geometry;
 pub mod parts;
 pub mod routes;

@@ -4,8 +4,9 @@ use godot::classes::{Path2D, Path3D};
 use godot::prelude::*;
 use stealth_core::Vec3;
 
-use super::convert::from_vector3;
-use super::tree::{cast, place};
+use super::convert::{from_vector2, from_vector3};
+use super::flat;
+use super::tree::{cast, place, spatial_place};
 
 pub struct Stop {
     /// The waypoint, or the path whose point this is.
@@ -25,13 +26,12 @@ pub fn stops(route: &Gd<Node>) -> Vec<Stop> {
         return (0..curve.get_point_count()).map(point).map(on_path).collect();
     }
     if let Some(path) = cast::<Path2D>(route) {
-        let Some(curve) = path.get_curve() else { return Vec::new() };
-        let point = |index| path.to_global(curve.get_point_position(index));
-        return (0..curve.get_point_count()).map(point).map(|at| on_path(Vec3::new(at.x, 0.0, at.y))).collect();
+        let (Some(curve), transform) = (path.get_curve(), flat::place(&path.upcast())) else { return Vec::new() };
+        let point = |index| transform.transform_point3(from_vector2(curve.get_point_position(index)));
+        return (0..curve.get_point_count()).map(point).map(on_path).collect();
     }
     let stop = |node: Gd<Node>| {
-        let flat = || cast::<Node2D>(&node).map(|it| it.get_global_position()).map(|at| Vec3::new(at.x, 0.0, at.y));
-        let position = cast::<Node3D>(&node).map(|it| place(&it).translation.into()).or_else(flat)?;
+        let position = spatial_place(&node)?.translation.into();
         Some(Stop { node, position })
     };
     route.get_children().iter_shared().filter_map(stop).collect()

@@ -70,6 +70,11 @@ pub fn place(node: &Gd<Node3D>) -> Affine3A {
     parent_place(node) * from_transform3(node.get_transform())
 }
 
+/// The same for a node of either dimension.
+pub fn spatial_place(node: &Gd<Node>) -> Option<Affine3A> {
+    cast(node).as_ref().map(place).or_else(|| cast(node).as_ref().map(super::flat::place))
+}
+
 /// The space in which the node's own transform is given.
 pub fn parent_place(node: &Gd<Node3D>) -> Affine3A {
     node.get_parent().filter(|_| !node.is_set_as_top_level()).map_or(Affine3A::IDENTITY, |parent| space_of(&parent))

@@ -1,5 +1,6 @@
 //! The coverage map: plays patrols and sweeps forward beside the scene, which is never touched, and paints the floor.
 
+mod flat_level;
 mod level;
 mod paint;
 mod patrol;
@@ -8,4 +9,4 @@ mod sweep;
 mod watcher;
 
 pub use paint::{colour, paint, share_under};
-pub use survey::{Request, Survey};
+pub use survey::{Grid, Request, Survey};

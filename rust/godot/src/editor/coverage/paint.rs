@@ -2,6 +2,7 @@ use godot::prelude::*;
 use stealth_core::Vec3;
 use stealth_core::level::{Coverage, Stance, Tile};
 
+use super::Grid;
 use crate::editor::base::drawing::Drawing;
 
 /// A blind spot has a hue of its own, since "never" and "seldom" are worlds apart for a player. The rest runs from
@@ -21,16 +22,17 @@ pub fn colour(share: f32) -> Color {
     }
 }
 
-pub fn paint(scene: &Gd<Node>, coverage: &Coverage, stance: Stance, side: f32) -> Option<Drawing> {
+pub fn paint(scene: &Gd<Node>, coverage: &Coverage, stance: Stance, Grid { side, is_flat }: Grid) -> Option<Drawing> {
     const CORNERS: [(f32, f32); 6] = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
     let square = |(tile, share): (&Tile, f32)| {
         CORNERS.map(|(x, z)| {
             let offset = Vec3::new(x, 0.0, z) * side;
             let rise = LIFT - offset.dot(tile.normal) / tile.normal.y;
-            (tile.centre + offset.with_y(rise), colour(share).with_alpha(0.8))
+            (tile.centre + offset.with_y(rise), colour(share).with_alpha(if is_flat { 0.55 } else { 0.8 }))
         })
     };
-    Drawing::triangles(scene, coverage.shares(stance).flat_map(square))
+    let corners = coverage.shares(stance).flat_map(square);
+    if is_flat { Drawing::flat_triangles(scene, corners) } else { Drawing::triangles(scene, corners) }
 }
 
 /// The share of the first tile that a ray meets from above.

@@ -7,8 +7,8 @@ use godot::classes::{Animation, AnimationPlayer};
 use godot::prelude::*;
 use stealth_core::glam::Affine3A;
 
-use crate::editor::base::convert::from_transform3;
-use crate::editor::base::tree::{cast, lineage, world_nodes};
+use crate::editor::base::tree::{cast, lineage, spatial_place, world_nodes};
+use crate::engine::Dim;
 
 #[derive(Clone)]
 enum Motion {
@@ -47,7 +47,9 @@ impl Track {
         scripts.find(|script| script.get_global_name() == "StealthSweep")?;
         let number = |name: &str| node.get(name).try_to_relaxed::<f64>().ok();
         let motion = Motion::Swing { degrees: number("angle")?, period: number("period")?, phase: number("phase")? };
-        Some(Track { motion, target: node.get_parent()?.instance_id(), property: "rotation:y".into() })
+        let head = node.get_parent()?;
+        let property = if head.is_class("Node2D") { "rotation" } else { "rotation:y" };
+        Some(Track { motion, target: head.instance_id(), property: property.into() })
     }
 
     fn of(player: &Gd<AnimationPlayer>) -> Option<Vec<Track>> {
@@ -109,21 +111,21 @@ impl Track {
 }
 
 /// A node and its ancestors, as stand-ins outside the scene that the tracks are played on.
-pub struct Sweep(Vec<(Gd<Node3D>, Vec<Track>)>);
+pub struct Sweep(Vec<(Gd<Node>, Vec<Track>)>);
 
 impl Sweep {
-    pub fn new(node: &Gd<Node3D>, tracks: &[Track]) -> Sweep {
+    pub fn new<D: Dim>(node: &Gd<Node>, tracks: &[Track]) -> Sweep {
         const MOVES: [&str; 6] = ["position", "rotation", "rotation_degrees", "quaternion", "basis", "transform"];
         let mut links = Vec::new();
-        for node in lineage(&node.clone().upcast()).map_while(|node| cast::<Node3D>(&node)) {
-            let mut stand_in = Node3D::new_alloc();
-            stand_in.set_rotation_order(node.get_rotation_order());
-            stand_in.set_position(node.get_position());
-            stand_in.set_rotation(node.get_rotation());
-            stand_in.set_scale(node.get_scale());
+        for node in lineage(node).take_while(|node| cast::<D::Node>(node).is_some()) {
+            let (mut stand_in, first): (Gd<Node>, _) = match D::IS_FLAT {
+                true => (Node2D::new_alloc().upcast(), "skew"),
+                false => (Node3D::new_alloc().upcast(), "rotation_order"),
+            };
+            [first, "position", "rotation", "scale"].into_iter().for_each(|name| stand_in.set(name, &node.get(name)));
             let moves = |track: &&Track| MOVES.iter().any(|property| track.sets(node.instance_id(), property));
             links.push((stand_in, tracks.iter().filter(moves).cloned().collect()));
-            if node.is_set_as_top_level() {
+            if node.get("top_level").booleanize() {
                 break;
             }
         }
@@ -134,7 +136,7 @@ impl Sweep {
     pub fn at(&mut self, seconds: f64) -> Affine3A {
         self.0.iter_mut().fold(Affine3A::IDENTITY, |below, (stand_in, tracks)| {
             tracks.iter().for_each(|track| stand_in.set_indexed(&track.property, &track.value(seconds)));
-            from_transform3(stand_in.get_transform()) * below
+            spatial_place(stand_in).unwrap_or_default() * below
         })
     }
 }

@@ -5,15 +5,16 @@ use godot::classes::{
 };
 use godot::global::HorizontalAlignment;
 use godot::prelude::*;
+use stealth_core::Vec3;
 use stealth_core::level::{Coverage, Stance};
 
 use super::widgets::{Panel, scaled};
 use super::{Input, Page, Status};
-use crate::editor::base::convert::from_vector3;
+use crate::editor::base::convert::{from_vector2, from_vector3};
 use crate::editor::base::drawing::Drawing;
 use crate::editor::base::tree::edited_scene;
 use crate::editor::base::{counted, editor_icon};
-use crate::editor::coverage::{Request, Survey, colour, paint, share_under};
+use crate::editor::coverage::{Grid, Request, Survey, colour, paint, share_under};
 
 /// The part of a frame that the map may take.
 const SLICE: Duration = Duration::from_millis(25);
@@ -28,8 +29,7 @@ struct CoveragePage {
     progress: Gd<ProgressBar>,
     reading: Gd<Label>,
     survey: Option<Survey>,
-    /// With the side of its tiles.
-    map: Option<(Box<Coverage>, f32)>,
+    map: Option<(Box<Coverage>, Grid)>,
     drawing: Option<Drawing>,
 }
 
@@ -44,12 +44,17 @@ pub fn build(panel: &Panel) -> Box<dyn Page> {
     let light = light.choice("Darkness", &["As the Target", "Hides", "Ignored"]);
     panel.heading("Player Height");
     let heights = [("Standing", 1.8), ("Crouching", 1.0)].map(|(name, height)| {
-        panel.field(name, "The height of the player's collision shape.").number(name, height, [0.2, 10.0, 0.05], "m")
+        panel.field(name, "The height of the player's collision shape, in 3D.").number(
+            name,
+            height,
+            [0.2, 10.0, 0.05],
+            "m",
+        )
     });
     panel.heading("Time Watched");
     let row = panel.row();
     let run = row.button("Run", "", "", "Play every patrol and sweep, and paint the floor by how often it is watched.");
-    row.icon_button("ClearMap", "Clear", "Remove the map from the 3D view.");
+    row.icon_button("ClearMap", "Clear", "Remove the map from the view.");
     let mut progress = panel.add("Progress", ProgressBar::new_alloc());
     progress.set_max(1.0);
 
@@ -101,7 +106,7 @@ impl Page for CoveragePage {
         let (survey, start) = (self.survey.as_mut()?, Instant::now());
         let done = std::iter::from_fn(|| (start.elapsed() < SLICE).then(|| survey.step())).flatten().next();
         self.progress.set_value(survey.progress());
-        self.map = Some((done?, survey.tile_side));
+        self.map = Some((done?, survey.grid));
         let stranded = survey.stranded();
         self.set_survey(None);
         let status = self.show(&edited_scene()?)?;
@@ -119,21 +124,32 @@ impl Page for CoveragePage {
     }
 
     fn view_input(&mut self, camera: &Gd<Camera3D>, event: &Gd<InputEvent>) -> Input {
-        if let (Some((map, side)), Ok(motion)) = (&self.map, event.clone().try_cast::<InputEventMouseMotion>()) {
+        if let Ok(motion) = event.clone().try_cast::<InputEventMouseMotion>() {
             let at = motion.get_position();
             let [from, ray] = [camera.project_ray_origin(at), camera.project_ray_normal(at)].map(from_vector3);
-            let share = share_under(map, self.stance(), *side, from, ray);
+            self.read(from, ray, false);
+        }
+        Input::Passed
+    }
+
+    fn point_at(&mut self, place: Vector2) {
+        self.read(from_vector2(place) + Vec3::Y, Vec3::NEG_Y, true);
+    }
+}
+
+impl CoveragePage {
+    /// Shows the share of the tile that a ray of the 3D or the 2D view meets.
+    fn read(&mut self, from: Vec3, ray: Vec3, is_flat: bool) {
+        if let Some((map, grid)) = self.map.as_ref().filter(|(_, grid)| grid.is_flat == is_flat) {
+            let share = share_under(map, self.stance(), grid.side, from, ray);
             self.reading.set_text(&match share {
                 None => String::new(),
                 Some(0.0) => "Under the pointer: never watched.".into(),
                 Some(share) => format!("Under the pointer: watched {:.0}% of the time.", (share * 100.0).max(1.0)),
             });
         }
-        Input::Passed
     }
-}
 
-impl CoveragePage {
     fn stance(&self) -> Stance {
         if self.stance.get_selected() == 1 { Stance::Crouching } else { Stance::Standing }
     }
@@ -148,14 +164,14 @@ impl CoveragePage {
     }
 
     fn show(&mut self, scene: &Gd<Node>) -> Option<Status> {
-        let (map, side) = self.map.as_ref()?;
-        self.drawing = paint(scene, map, self.stance(), *side);
+        let (map, grid) = self.map.as_ref()?;
+        self.drawing = paint(scene, map, self.stance(), *grid);
         let shares = || map.shares(self.stance()).map(|(_, share)| share);
         if shares().len() == 0 {
             return Some(Status::warning("There is no floor to stand on near the guards. Give the floor a collider."));
         }
         let percent = |share: f32| 100.0 * shares().filter(|it| *it == share).count() as f32 / shares().len() as f32;
-        let (area, never, always) = (shares().len() as f32 * side * side, percent(0.0), percent(1.0));
+        let (area, never, always) = (shares().len() as f32 * grid.area(), percent(0.0), percent(1.0));
         Some(Status::info(format!("Of {area:.0} m² of floor, {never:.0}% is never watched and {always:.0}% always.")))
     }
 }

@@ -11,8 +11,8 @@ mod widgets;
 
 use godot::classes::scroll_container::ScrollMode;
 use godot::classes::{
-    Button, ButtonGroup, Camera3D, EditorInterface, IMarginContainer, InputEvent, Label, MarginContainer,
-    ScrollContainer, StyleBoxEmpty, TabContainer,
+    Button, ButtonGroup, Camera3D, EditorInterface, IMarginContainer, InputEvent, InputEventMouseMotion, Label,
+    MarginContainer, ScrollContainer, StyleBoxEmpty, TabContainer,
 };
 use godot::prelude::*;
 
@@ -65,6 +65,9 @@ trait Page {
     fn view_input(&mut self, _camera: &Gd<Camera3D>, _event: &Gd<InputEvent>) -> Input {
         Input::Passed
     }
+
+    /// The pointer is at that place of the 2D view's canvas.
+    fn point_at(&mut self, _place: Vector2) {}
 }
 
 /// What a page did with an event of the 3D view.
@@ -100,9 +103,18 @@ impl StealthDock {
         let status = match scene {
             _ if page.notice(&event) => None,
             Some(scene) => page.act(&event, &scene),
-            None => Some(Status::warning("No scene is open. Open a 3D scene first.")),
+            None => Some(Status::warning("No scene is open. Open one first.")),
         };
         self.show_status(status);
+    }
+
+    #[func]
+    fn _canvas_input(&mut self, event: Gd<InputEvent>) {
+        let view = EditorInterface::singleton().get_editor_viewport_2d();
+        if let (Some(view), Ok(motion)) = (view, event.try_cast::<InputEventMouseMotion>()) {
+            let place = view.get_global_canvas_transform().affine_inverse() * motion.get_position();
+            self.pages.iter_mut().for_each(|page| page.point_at(place));
+        }
     }
 }
 

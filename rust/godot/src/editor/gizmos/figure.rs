@@ -52,7 +52,7 @@ struct Pen<'a> {
 
 impl Pen<'_> {
     fn metre(&self) -> f32 {
-        if self.subject.flat { Dim2::METRE } else { 1.0 }
+        if self.subject.flat { Dim2::metre() } else { 1.0 }
     }
 
     fn line(&mut self, colour: Color, points: impl IntoIterator<Item = Vec3>) {

@@ -2,24 +2,15 @@
 
 use godot::classes::{
     CollisionObject2D, CollisionObject3D, CollisionPolygon3D, CollisionShape2D, CollisionShape3D, FileAccess,
-    NavigationRegion3D,
 };
 use godot::prelude::*;
-use rustc_hash::FxHashSet;
-use stealth_core::glam::Vec3Swizzles;
-use stealth_core::level::Walkable;
 
 use super::scripts::MissingScripts;
 use super::warnings::Warnings;
-use crate::editor::base::convert::from_points;
+use super::waypoints;
 use crate::editor::base::parts::owns_shapes;
-use crate::editor::base::routes;
-use crate::editor::base::tree::{all_nodes, cast, label, level_of, place, world_nodes};
+use crate::editor::base::tree::{all_nodes, cast, place};
 
-/// How far from the navigation mesh a waypoint may be, seen from above, and in height. A baked mesh floats over the
-/// floor, and a waypoint may be at eye height.
-const BESIDE_MESH: f32 = 0.25;
-const ABOVE_MESH: f32 = 2.0;
 /// The share by which the longest axis of a collider's scale may exceed the shortest.
 const EVEN: f32 = 1.001;
 
@@ -38,7 +29,7 @@ pub fn run(root: &Gd<Node>) -> Vec<Finding> {
         findings.extend(own.chain(warnings.of(node)).map(|message| Finding { node: node.clone(), message }));
         findings.extend(scripts.under(node).into_iter().map(|(node, path)| Finding { node, message: missing(&path) }));
     }
-    findings.extend(stray_waypoints(root, &nodes));
+    findings.extend(waypoints::strays(root, &nodes));
     findings
 }
 
@@ -98,40 +89,4 @@ fn deleted_script(node: &Gd<Node>) -> Option<String> {
 
 fn missing(path: &str) -> String {
     format!("Its script {path} is missing. Restore the file, or attach another script.")
-}
-
-/// With no navigation mesh at all, the behaviour's own warning says so.
-fn stray_waypoints(root: &Gd<Node>, nodes: &[Gd<Node>]) -> Vec<Finding> {
-    let mut seen = FxHashSet::default();
-    let routes = nodes.iter().filter(|node| node.is_class("StealthBehavior")).filter_map(routes::route_of);
-    let routes: Vec<_> = routes.filter(|route| seen.insert(route.instance_id())).collect();
-    let Some(walkable) = routes.first().and_then(|_| walkable(&level_of(root))) else { return Vec::new() };
-    let mut findings = Vec::new();
-    for route in routes {
-        for (index, stop) in routes::stops(&route).into_iter().enumerate() {
-            let offset = walkable.nearest(stop.position) - stop.position;
-            if offset.xz().length() > BESIDE_MESH || offset.y.abs() > ABOVE_MESH {
-                let (route, distance) = (label(root, &route), offset.length());
-                let message = format!(
-                    "Waypoint {index} of {route} is {distance:.2} m off the navigation mesh, so guards cannot reach \
-                     it. Move it onto the mesh, or bake the mesh again."
-                );
-                findings.push(Finding { node: stop.node, message });
-            }
-        }
-    }
-    findings
-}
-
-fn walkable(level: &Gd<Node>) -> Option<Walkable> {
-    let mut polygons = Vec::new();
-    for region in world_nodes(level).iter().filter_map(cast::<NavigationRegion3D>) {
-        let Some(mesh) = region.get_navigation_mesh().filter(|_| region.is_enabled()) else { continue };
-        let (vertices, transform) = (from_points(&mesh.get_vertices()), place(&region.upcast()));
-        let corner = |index: &i32| Some(transform.transform_point3(*vertices.get(*index as usize)?));
-        for index in 0..mesh.get_polygon_count() {
-            polygons.push(mesh.get_polygon(index).as_slice().iter().filter_map(corner).collect());
-        }
-    }
-    Walkable::new(polygons)
 }

@@ -8,3 +8,4 @@ pub mod overlaps;
 pub mod prefabs;
 mod scripts;
 pub mod warnings;
+mod waypoints;

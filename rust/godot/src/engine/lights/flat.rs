@@ -170,7 +170,8 @@ impl Source {
             }
             _ => {
                 let direction = to_canvas.transform_vector3(Vec3::Z).normalize_or_zero();
-                (Beam::Directional { direction }, LightFilter::ALL, strength)
+                let occluder_layers = light.get_item_shadow_cull_mask() as u32;
+                (Beam::Directional { direction }, LightFilter { occluder_layers, ..LightFilter::ALL }, strength)
             }
         };
         let (sign, opacity) = match light.get_blend_mode() {
@@ -187,6 +188,7 @@ fn filter_of(light: &Light2D) -> LightFilter {
     LightFilter {
         layers: Some(light.get_item_cull_mask() as u32),
         shadow_layers: Some(light.get_item_shadow_cull_mask() as u32),
+        occluder_layers: light.get_item_shadow_cull_mask() as u32,
         z_min: light.get_z_range_min(),
         z_max: light.get_z_range_max(),
     }

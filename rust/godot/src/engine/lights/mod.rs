@@ -4,6 +4,7 @@
 
 mod environment;
 mod flat;
+mod occluders;
 mod parts;
 mod renderer;
 mod solid;
@@ -18,7 +19,10 @@ use rustc_hash::FxHashMap;
 use stealth_core::Id;
 use stealth_core::host::DrawnPart;
 use stealth_core::light::{self, Lighting};
+use stealth_core::occluders::Occluders;
 
+use occluders::LightOccluders;
+pub use occluders::is_occluder;
 pub use parts::Parts;
 use renderer::Renderer;
 use textures::Textures;
@@ -70,18 +74,25 @@ pub struct SceneLights<D: Lights> {
     /// Each node's key in `sources`.
     keys: FxHashMap<Id, u64>,
     reader: Reader,
+    occluders: LightOccluders,
 }
 
 impl<D: Lights> Default for SceneLights<D> {
     fn default() -> Self {
-        let (sources, keys, renderer, textures, unknowns) = Default::default();
-        SceneLights { sources, keys, reader: Reader { ignored: IGNORED_GROUP.into(), renderer, textures, unknowns } }
+        let (sources, keys, renderer, textures, unknowns, occluders) = Default::default();
+        SceneLights {
+            sources,
+            keys,
+            occluders,
+            reader: Reader { ignored: IGNORED_GROUP.into(), renderer, textures, unknowns },
+        }
     }
 }
 
 impl<D: Lights> SceneLights<D> {
     /// A node has entered the tree or, given `None`, left it.
     pub fn update_node(&mut self, id: Id, node: Option<&Gd<Node>>) {
+        self.occluders.update_node(id, node);
         if let Some(key) = self.keys.remove(&id) {
             self.sources.remove(&key);
         }
@@ -95,12 +106,25 @@ impl<D: Lights> SceneLights<D> {
     /// Makes the next reading include what is slow to read.
     pub fn expire(&mut self) {
         self.reader.textures.expire();
+        self.occluders.expire();
     }
 
     /// Fills `lighting` with the light, as it is now, of the world or canvas that `node` is in.
     pub fn read(&mut self, node: &Gd<Node>, lighting: &mut Lighting) {
         lighting.lights.clear();
         D::read_lights(node, &mut self.sources, &mut self.reader, lighting);
+        if lighting.uses_occluders() {
+            self.occluders.read(D::world_or_canvas_of(node), &self.reader);
+        }
+    }
+
+    /// What casts the shadows of a lighting that it has just read.
+    pub fn shadow_casters<'a>(
+        &'a mut self,
+        lighting: &Lighting,
+        colliders: &'a mut dyn Occluders,
+    ) -> &'a mut dyn Occluders {
+        if lighting.uses_occluders() { &mut self.occluders } else { colliders }
     }
 
     /// Fills `parts` with how the meshes or sprites at and under `root` are drawn. There is always one at least.

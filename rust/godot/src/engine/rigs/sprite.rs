@@ -5,7 +5,7 @@ use godot::prelude::*;
 use stealth_core::host::animation::sprite_direction;
 
 use super::Showing;
-use crate::engine::convert::{from_vector2, to_vector2};
+use crate::engine::convert::{from_pixels, to_vector2};
 
 /// Clockwise on the screen.
 const ENDINGS: [&str; 8] = ["_right", "_down_right", "_down", "_down_left", "_left", "_up_left", "_up", "_up_right"];
@@ -38,7 +38,7 @@ pub(super) fn show(sprite: &mut Gd<AnimatedSprite2D>, showing: &Showing, directi
     sprite.set_speed_scale(showing.playback);
     // A sprite that turns with its guard always faces its own right.
     let own = sprite.get_global_transform().basis_xform_inv(to_vector2(showing.facing));
-    let before = std::mem::replace(direction, sprite_direction(from_vector2(own.rotated(-half)), COUNT, *direction));
+    let before = std::mem::replace(direction, sprite_direction(from_pixels(own.rotated(-half)), COUNT, *direction));
     let has_ended = showing.repeats && !sprite.is_playing();
     let clip = showing.clip.as_ref().filter(|_| showing.is_new || has_ended || before != *direction && showing.repeats);
     let facing = Vector2::from_angle((2 * *direction + 1) as f32 * half);

@@ -7,7 +7,7 @@ use stealth_core::{Vec3, cover};
 
 use super::{Extent, Shapes};
 use crate::engine::Dim2;
-use crate::engine::convert::{from_transform2, from_vector2};
+use crate::engine::convert::{from_pixels, from_transform2, from_vector2, to_vector2};
 
 pub enum Shape2 {
     Resource(Gd<CollisionShape2D>),
@@ -44,7 +44,7 @@ impl Shapes for Dim2 {
         if !Self::extent(shape).is_some_and(|extent| extent.holds(point)) {
             return false;
         }
-        let local = |transform| from_transform2(transform).inverse().transform_point3(point);
+        let local = |transform| from_pixels(to_vector2(from_transform2(transform).inverse().transform_point3(point)));
         let in_outline = |point: Vec3, outline: PackedVector2Array| {
             cover::in_polygon(point.xz(), outline.as_slice().iter().map(|corner| vec2(corner.x, corner.y)))
         };

@@ -185,8 +185,8 @@ macro_rules! behavior_class {
                 /// itself if the way opens or it finds another, unless it has been sent elsewhere.
                 #[signal]
                 fn path_blocked(destination: $vector);
-                /// It starts across a navigation link, which it crosses at its own speed and without gravity. Play
-                /// a jump, open a door, or move the body to the exit.
+                /// It starts across a navigation link, which it crosses at its own speed and without gravity, or
+                /// side-on into a jump or a drop. Play a jump, open a door, or move the body to the exit.
                 #[signal]
                 fn link_reached(entry: $vector, exit: $vector);
                 /// It begins to call its squad. Disabling or freeing the guard within `call_delay` stops the call.

@@ -45,7 +45,7 @@ pub fn desired_facing<D: Mover>(node: Id) -> D::Vector {
     let (step, plane) = read(node, |behavior| (behavior.step(), behavior.settings.space)).unwrap_or_default();
     let now = || stance::<D>(node)?.1.with_y(0.0).try_normalize();
     let ahead = if D::IS_FLAT { Vec3::X } else { Vec3::NEG_Z };
-    D::from_core(plane.outward(step.facing.try_normalize().or_else(now).unwrap_or(ahead)))
+    D::direction_from_core(plane.outward(step.facing.try_normalize().or_else(now).unwrap_or(ahead)))
 }
 
 pub fn destination<D: Mover>(node: Id) -> D::Vector {

@@ -40,7 +40,7 @@ behavior_class! {
     ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
     /// ```
     StealthBehavior: Dim3, Vector3, PackedVector3Array, flags_3d_navigation,
-    unit "m", speed "m/s", up to 100.0, turn 0, acceleration "m/s²", lacking [side_on],
+    unit "m", speed "m/s", up to 100.0, turn 0, acceleration "m/s²", lacking [side_on, max_drop, jump_height, max_pitch, facing_steps],
     movement_fields {
         /// The highest step that a [CharacterBody3D] climbs. A navigation mesh leads over steps of up to its
         /// `agent_max_climb` plus its `cell_height`. 0 climbs slopes only.
@@ -53,7 +53,7 @@ behavior_class! {
     /// Makes a 2D guard patrol, investigate, search and chase.
     ///
     /// Put it under a [StealthGuard2D], beside a [SuspicionMeter]. Seen from above it walks on a navigation mesh,
-    /// such as a [TileMapLayer]'s; with `side_on` it walks along the floor. A rise of the meter raises the state;
+    /// such as a [TileMapLayer]'s; with `side_on` it crosses platforms. A rise of the meter raises the state;
     /// each state ends by itself. [StealthState] children add states or replace them.
     ///
     /// ```gdscript
@@ -63,12 +63,30 @@ behavior_class! {
     ///     behavior.state_changed.connect(func(_from: StringName, to: StringName) -> void: print(to))
     /// ```
     StealthBehavior2D: Dim2, Vector2, PackedVector2Array, flags_2d_navigation,
-    unit "px", speed "px/s", up to 3200.0, turn 1, acceleration "px/s²", lacking [step_height],
+    unit "px", speed "px/s", up to 3200.0, turn 1, acceleration "px/s²", lacking [],
     movement_fields {
-        /// For games seen from the side. The guard falls, walks along the floor as far as a wall or a drop with no
-        /// navigation mesh, and turns by flipping the `scale.x` of the node that `turn_mode` names.
+        /// Seen from above, it faces only the nearest of 4 or 8 directions; 0 is any. On an isometric ground, the 4
+        /// are the diagonals, along which the tiles run.
+        #[export(enum = (Any = 0, Four = 4, Eight = 8))]
+        facing_steps: i64 = 0 => set_facing_steps(Limit(0, 16)),
+        /// For games seen from the side. The guard falls, finds its way from the level's collision with no navigation
+        /// mesh, and turns by flipping the `scale.x` of the node that `turn_mode` names.
         #[export]
         side_on: bool = false => set_side_on,
+        /// With `side_on`, the highest step that a [CharacterBody2D] walks up or down.
+        #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
+        step_height: f64 = metres::<Dim2>(0.25) => set_step_height(DISTANCE),
+        /// With `side_on`, how far it lets itself fall: off a ledge, through a one-way platform, or in a jump.
+        #[export(range = (0.0, 512.0, 0.1, or_greater, suffix = "px"))]
+        max_drop: f64 = 0.0 => set_max_drop(DISTANCE),
+        /// With `side_on`, the highest ledge that it jumps onto. How wide a gap it clears follows from this, from
+        /// `run_speed` and from gravity. 0 never jumps.
+        #[export(range = (0.0, 256.0, 0.1, or_greater, suffix = "px"))]
+        jump_height: f64 = 0.0 => set_jump_height(DISTANCE),
+        /// With `side_on`, the most degrees that it looks up or down at what it has noticed, by rotating the guard's
+        /// node. 0 leaves that rotation alone.
+        #[export(range = (0.0, 85.0, 0.1, degrees))]
+        max_pitch: f64 = 0.0 => set_max_pitch(Limit(0.0, 85.0)),
     }
 }
 

@@ -39,6 +39,10 @@ pub struct BehaviorProperties {
     pub call_delay: f64,
     pub step_height: f64,
     pub side_on: bool,
+    pub max_drop: f64,
+    pub jump_height: f64,
+    pub max_pitch: f64,
+    pub facing_steps: i64,
     pub route: Id,
     pub avoidance_layers: i64,
     pub navigation_map: Option<Rid>,
@@ -52,7 +56,7 @@ impl BehaviorProperties {
                 (true, false) => MovementPlane::Flat,
                 (true, true) => MovementPlane::Side,
             },
-            unit: D::METRE,
+            unit: D::metre(),
             route_mode: [RouteMode::Loop, RouteMode::PingPong][self.route_mode as usize],
             post_mode: [PostMode::Scan, PostMode::Wander, PostMode::Still][self.post_mode as usize],
             scan_angle: self.scan_angle as f32,
@@ -73,6 +77,8 @@ impl BehaviorProperties {
         (walking.acceleration, walking.search_speed) = (self.acceleration as f32, self.search_speed as f32);
         walking.turn_before_moving = self.turn_before_moving;
         walking.avoidance_layers = self.avoidance_layers as u32;
+        walking.leaps = self.side_on && self.max_drop + self.jump_height > 0.0;
+        walking.facing_steps = if self.side_on { 0 } else { self.facing_steps as u8 };
         Spec {
             settings,
             route: self.route,
@@ -84,6 +90,9 @@ impl BehaviorProperties {
             map: self.navigation_map,
             body_radius: self.body_radius as f32,
             step_height: self.step_height as f32,
+            max_drop: self.max_drop as f32,
+            jump_height: self.jump_height as f32,
+            max_pitch: self.max_pitch as f32,
             is_civilian: self.role == StealthBehavior::ROLE_CIVILIAN,
             keys: names_of(&self.keys, DoorKey::named),
         }

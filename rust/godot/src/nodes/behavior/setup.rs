@@ -47,6 +47,18 @@ pub(super) fn of_behavior<D: Mover>(node: &Gd<Node>, spec: &Spec) -> Vec<String>
         warnings.extend(reach.tiles_under_walls());
         warnings.extend(waypoints_of::<D>(spec).iter().find_map(|waypoint| reach.why_cut_off(waypoint.position)));
     }
+    if spec.settings.space == MovementPlane::Side {
+        if spec.jump_height > spec.max_drop.max(spec.step_height) {
+            warnings.push(format!(
+                "jump_height ({}) is more than max_drop ({}), so it can get onto a ledge and not down again. Raise \
+                 max_drop.",
+                spec.jump_height, spec.max_drop
+            ));
+        }
+        if spec.walking.leaps && !moved.is_class("CharacterBody2D") {
+            warnings.push("Only a CharacterBody2D jumps and drops. Put the guard under one.".into());
+        }
+    }
     // A scene that is only the guard, made to be placed in levels, needs no navigation.
     let root = scene_root(node);
     let uses_scene = spec.settings.space != MovementPlane::Side && spec.map.is_none() && root != moved;

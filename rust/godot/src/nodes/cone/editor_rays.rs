@@ -8,7 +8,7 @@ use stealth_core::guard::GuardSettings;
 use stealth_core::occluders::{Hit, Occluders, Ray};
 
 use crate::engine::convert::id_of;
-use crate::engine::{Dim, Dim2, Dim3, Geometry, tree};
+use crate::engine::{Dim, Dim2, Dim3, Geometry, one_way, tree};
 use crate::nodes::warnings::twin;
 
 /// A ray that meets more targets and own colliders than this is taken to meet nothing.
@@ -20,7 +20,7 @@ pub trait Queried: Dim {
 
     /// The state of a space, with every shape where its node is.
     fn state(space: Rid) -> Option<Gd<Self::State>>;
-    fn intersect(state: &mut Gd<Self::State>, ray: &Ray, passed: &Array<Rid>) -> VarDictionary;
+    fn intersect(state: &mut Gd<Self::State>, ray: &Ray, from_inside: bool, passed: &Array<Rid>) -> VarDictionary;
 }
 
 macro_rules! queried {
@@ -37,13 +37,13 @@ macro_rules! queried {
                 server.space_get_direct_state(space)
             }
 
-            fn intersect(state: &mut Gd<$state>, ray: &Ray, passed: &Array<Rid>) -> VarDictionary {
+            fn intersect(state: &mut Gd<$state>, ray: &Ray, from_inside: bool, passed: &Array<Rid>) -> VarDictionary {
                 let mut query = <$query>::new_gd();
                 query.set_from(Self::from_core(ray.from));
                 query.set_to(Self::from_core(ray.to));
                 query.set_collision_mask(ray.filter.mask);
                 query.set_collide_with_areas(ray.filter.areas);
-                query.set_hit_from_inside(true);
+                query.set_hit_from_inside(from_inside);
                 query.set_exclude(passed);
                 state.intersect_ray(&query)
             }
@@ -82,19 +82,21 @@ impl<'a, D: Queried> EditorRays<'a, D> {
 
 impl<D: Queried> Occluders for EditorRays<'_, D> {
     fn cast(&mut self, ray: &Ray) -> Option<Hit> {
+        let (mut ray, mut from_inside) = (*ray, true);
         for _ in 0..MOST_PASSED {
-            let found = D::intersect(&mut self.state, ray, &self.passed);
-            let vector = |key: &str| found.get(key)?.try_to::<D::Vector>().ok().map(D::to_core);
-            let (position, normal) = (vector("position")?, vector("normal")?);
+            let found = D::intersect(&mut self.state, &ray, from_inside, &self.passed);
+            let vector = |key: &str| found.get(key)?.try_to::<D::Vector>().ok();
+            let (position, normal) = (D::to_core(vector("position")?), D::normal_to_core(vector("normal")?));
             let collider = found.get("collider").and_then(|collider| collider.try_to::<Gd<Node>>().ok());
+            let position = if normal == Vec3::ZERO { ray.from } else { position };
+            let hit = Hit { position, normal, collider: collider.as_ref().map(id_of).unwrap_or_default() };
+            if one_way::is_transparent::<D>() && one_way::is_hit(&hit, found.get("shape")?.try_to().ok()?) {
+                (ray.from, from_inside) = (position.move_towards(ray.to, 1e-3 * D::metre()), false);
+                continue;
+            }
             if collider == self.blocker || !collider.as_ref().is_some_and(|collider| self.passes(collider)) {
-                let id = collider.as_ref().map(id_of).unwrap_or_default();
                 self.blocker = collider;
-                return Some(Hit {
-                    position: if normal == Vec3::ZERO { ray.from } else { position },
-                    normal,
-                    collider: id,
-                });
+                return Some(hit);
             }
             self.passed.push(found.get("rid")?.try_to::<Rid>().ok()?);
         }

@@ -41,7 +41,7 @@ cone_class! {
     ///     $FovMesh3D.target_entered.connect(func(target: Node3D) -> void: print(target.name, " is in view"))
     /// ```
     FovMesh3D: Dim3, MeshInstance3D, IMeshInstance3D, Node3DNotification, Node3D, PackedVector3Array,
-    flags_3d_physics, "material_override", unit "m", up to 100.0 by 0.1, lacking [],
+    flags_3d_physics, "material_override", unit "m", up to 100.0 by 0.1, lacking [wall_penetration, y_sort_mode],
     fields {
         /// One of the `SHAPE_` constants.
         #[export(enum = (Fan, Cone))]
@@ -91,8 +91,25 @@ cone_class! {
         /// second outline if that mask is not empty.
         #[export]
         show_low_cover: bool = true => set_show_low_cover,
+        /// The picture reaches this far into the walls that cut it, so that their faces show. What is seen, and
+        /// `get_outline`, stay the same.
+        #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
+        wall_penetration: f64 = 0.0 => set_wall_penetration(DISTANCE),
+        /// Where it is drawn in a game when a node above it has `y_sort_enabled`: one of the `Y_SORT_` constants.
+        #[export(enum = (Auto, Floor, Node))]
+        y_sort_mode: i64 = 0 => set_y_sort_mode(Limit(0, 2)),
     }
-    constants {}
+    constants {
+        /// `Y_SORT_FLOOR` if `StealthServer.ground_scale_2d` is isometric, and else `Y_SORT_NODE`.
+        #[constant]
+        const Y_SORT_AUTO: i64 = 0;
+        /// Over the floor, and under every sorted sprite.
+        #[constant]
+        const Y_SORT_FLOOR: i64 = 1;
+        /// With its parent, as any other node.
+        #[constant]
+        const Y_SORT_NODE: i64 = 2;
+    }
 }
 
 /// The nearest guard above a cone, of its own dimension.

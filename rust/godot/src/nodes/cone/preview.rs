@@ -104,6 +104,7 @@ impl<D: RenderDim + Queried> Preview<D> {
         match stance.zip(EditorRays::<D>::new(node, &sight.settings)) {
             Some(((pose, to_local), mut rays)) => {
                 self.cone.configure(&sight.settings.view, &spec.settings::<D>(&sight.settings));
+                self.cone.set_wall_penetration(spec.wall_penetration);
                 self.cone.request(Work::Mesh, pose, to_local);
                 let cones = std::slice::from_mut(&mut self.cone);
                 (0..self.ticks).for_each(|_| self.shared.advance(cones, None, &mut rays));

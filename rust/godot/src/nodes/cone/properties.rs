@@ -32,6 +32,8 @@ pub struct ConeProperties {
     pub floor_mask: i64,
     pub show_low_cover: bool,
     pub crouch_height: f64,
+    pub wall_penetration: f64,
+    pub y_sort_mode: i64,
 }
 
 impl ConeProperties {
@@ -47,6 +49,8 @@ impl ConeProperties {
             adaptive: self.adaptive,
             cut_at_targets: self.cut_at_targets,
             shows_low_cover: self.show_low_cover,
+            wall_penetration: self.wall_penetration as f32,
+            lies_on_floor: [None, Some(true), Some(false)][self.y_sort_mode as usize],
             solid,
             materials: materials.materials(style, [self.idle_color, self.suspicious_color, self.detected_color]),
         };

@@ -33,7 +33,7 @@ pub fn of_cone<D: Dim>(node: &Gd<Node>, sensor: &GuardSpec, shape: Shape) -> Vec
 fn under_guard<D: Geometry>(sensor: &GuardSpec) -> Vec<String> {
     let (settings, zone) = (&sensor.settings, sensor.settings.view.zones()[0]);
     let changed = [
-        ("view_distance", zone.distance() != 15.0 * D::METRE),
+        ("view_distance", zone.distance() != 15.0 * D::metre()),
         ("view_angle", zone.half_angle() != 45f32.to_radians()),
         ("target_mask", settings.target_mask != 2),
         ("obstacle_mask", settings.obstacle_mask != 1),

@@ -138,7 +138,7 @@ pub fn warnings<D: ServerDim>(node: &Gd<Node>, spec: &DoorSpec) -> Vec<String> {
             ));
         }
     }
-    if width < 0.5 * D::METRE {
+    if width < 0.5 * D::metre() {
         warnings.push(format!("width is only {width}, so guards may miss the door. Make it that of the doorway."));
     }
     warnings

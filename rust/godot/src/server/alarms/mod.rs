@@ -149,7 +149,7 @@ fn run(server: &mut Server, id: Id, delta: f32) -> Option<()> {
         entry.alarm.observe(guard, behavior.as_deref());
         entry.is_flat = if entry.alarm.place() == before { entry.is_flat } else { is_flat };
     }
-    if entry.alarm.needs_plan(if entry.is_flat { Dim2::METRE } else { Dim3::METRE }) {
+    if entry.alarm.needs_plan(if entry.is_flat { Dim2::metre() } else { Dim3::metre() }) {
         if entry.is_flat { plan::<Dim2>(server, &mut entry) } else { plan::<Dim3>(server, &mut entry) }
     }
     for &member in &entry.members {

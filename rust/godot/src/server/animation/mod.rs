@@ -56,7 +56,7 @@ fn cue_of<D: Mover>(server: &mut Server, id: Id, delta: f32) -> Option<Cue> {
     let step = running.map(|it| (it.settings.space.outward(it.step().facing), it.step().velocity.with_y(0.0).length()));
     let look = running.zip(step).map(|(behavior, (facing, _))| {
         let [position, facing, eye] = [position, facing, pose.origin].map(|it| behavior.settings.space.inward(it));
-        behavior.settings.space.outward(commands::looks_at(behavior, position, facing, eye, D::METRE))
+        behavior.settings.space.outward(commands::looks_at(behavior, position, facing, eye, D::metre()))
     });
     // A guard that the game moves itself still watches what it sees.
     let seen = || guard.focus().filter(|_| guard.sees_focus()).map_or(pose.origin + pose.forward, |it| it.position);
@@ -66,7 +66,7 @@ fn cue_of<D: Mover>(server: &mut Server, id: Id, delta: f32) -> Option<Cue> {
     let speeds = behavior.map(|behavior| [behavior.settings.walk_speed, behavior.settings.run_speed]);
     Some(Cue {
         delta,
-        unit: D::METRE,
+        unit: D::metre(),
         position,
         pose,
         step,

@@ -34,7 +34,7 @@ pub fn bar_catches<D: ServerDim>(server: &mut Server, space: SpaceId) {
                 state.sweeper.test(body, lifted, ahead * distance, true).is_some_and(|hit| {
                     let kind = object_of::<Node>(hit.collider).and_then(|node| D::collider_kind(&node));
                     let is_target = state.owners.get(hit.collider).is_some_and(|owned| owned.target == target);
-                    let is_between = hit.normal.dot(ahead) < -0.5 && (to - hit.point).dot(ahead) > 0.05 * D::METRE;
+                    let is_between = hit.normal.dot(ahead) < -0.5 && (to - hit.point).dot(ahead) > 0.05 * D::metre();
                     is_between && !is_target && kind != Some(ColliderKind::Character)
                 })
             };

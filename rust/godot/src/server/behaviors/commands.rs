@@ -141,7 +141,7 @@ pub fn look_position<D: Mover>(node: Id) -> Option<D::Vector> {
         let (state, common) = D::split(server);
         let (entry, behavior) = common.behaviors.get(node)?;
         let eye = behavior.settings.space.inward(state.guard_and_link(entry.guard)?.1.pose()?.origin);
-        Some(vector::<D>(behavior, looks_at(behavior, position, facing, eye, D::METRE)))
+        Some(vector::<D>(behavior, looks_at(behavior, position, facing, eye, D::metre())))
     })?
 }
 

@@ -50,12 +50,12 @@ impl MoveMode {
         ground.filter(|motion| rides && is_left(motion))
     }
 
-    /// Where the body is put for a step, and what is then done with it.
+    /// Where the body is put for a step toward a corner, and what is then done with it.
     pub fn drive<D: Mover>(
         self,
         entry: &mut BehaviorEntry,
         (position, is_riding): (Vec3, bool),
-        step: &Step,
+        (step, corner): (&Step, Option<Vec3>),
         delta: f32,
         level: &mut GuardLevel<D>,
     ) -> (Vec3, Drive) {
@@ -74,7 +74,15 @@ impl MoveMode {
         } else if entry.rest.holds(delta, level) {
             return (position, Drive::Nothing);
         }
-        let (driver, has_gravity) = (Arc::clone(&level.measures.driver), self.is_grounded && !step.on_link);
+        let shift = level.platform_shift(step.velocity, corner.filter(|_| step.on_link), delta);
+        let (position, velocity) = match shift {
+            // Gravity, and the snap to the floor, would take back what it has climbed.
+            Some(rise) if !step.on_link => (position.with_z(position.z - rise), velocity.with_z(0.0)),
+            Some(rise) => (position.with_z(position.z - rise), velocity),
+            None => (position, velocity),
+        };
+        let driver = Arc::clone(&level.measures.driver);
+        let has_gravity = self.is_grounded && !step.on_link && shift.is_none();
         (position, Drive::Move { driver, velocity, has_gravity, is_riding, step_height: level.step_height, delta })
     }
 }
@@ -86,5 +94,5 @@ pub(super) fn halt<D: Mover>(entry: &mut BehaviorEntry, stance: Stance<D>) -> Op
     let has_gravity = plane != MovementPlane::Flat && driver.kind(plane) != Kind::Floating;
     let drive =
         Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, is_riding: false, step_height: 0.0, delta: 0.0 };
-    Some(Motion { position: stance.position, stance, turn: None, plane, drive })
+    Some(Motion { position: stance.position, stance, turn: None, pitch: None, plane, drive })
 }

@@ -17,7 +17,7 @@ use super::measures::Measures;
 use super::rest::Rest;
 use super::stance::Front;
 use crate::engine::convert::{id_of, object_of};
-use crate::engine::report;
+use crate::engine::{report, units_2d};
 use crate::server::Server;
 
 /// Which node is turned to face where the guard looks.
@@ -45,8 +45,21 @@ pub struct Spec {
     /// 0 measures the body.
     pub body_radius: f32,
     pub step_height: f32,
+    pub max_drop: f32,
+    pub jump_height: f32,
+    /// Degrees.
+    pub max_pitch: f32,
     pub is_civilian: bool,
     pub keys: Box<[DoorKey]>,
+}
+
+impl Spec {
+    /// `walking`, on the ground as it lies now.
+    pub fn walk_settings(&self) -> WalkSettings {
+        let mut walking = self.walking;
+        walking.first_step = if units_2d::is_isometric() { std::f32::consts::FRAC_PI_4 } else { 0.0 };
+        walking
+    }
 }
 
 /// A `StealthState` child.
@@ -174,7 +187,7 @@ impl Behaviors {
         if of_body(&spec) != of_body(&entry.spec) {
             (entry.measures, entry.front) = Default::default();
         }
-        behavior.set_walk_settings(spec.walking);
+        behavior.set_walk_settings(spec.walk_settings());
         behavior.set_role(spec.is_civilian, &spec.keys);
         behavior.settings = spec.settings.clone();
         (entry.is_flat, entry.spec) = (is_flat, spec);

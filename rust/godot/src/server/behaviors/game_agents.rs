@@ -46,7 +46,7 @@ impl GameAgents {
         D::outlines(map, &mut |corners, layers| {
             outline.clear();
             outline.extend(corners);
-            line_with_circles(outline, layers, D::METRE, obstacles);
+            line_with_circles(outline, layers, D::metre(), obstacles);
         });
     }
 
@@ -56,7 +56,7 @@ impl GameAgents {
         agent.take_if(|agent| self.avoiders.is_empty() || agent.settings != settings || agent.map != map.rid);
         if !self.avoiders.is_empty() && tick.is_multiple_of(LOOK_EVERY) {
             let is_near = |&(at, avoids): &(Vec3, u32)| {
-                avoids & guard.layers != 0 && at.distance(guard.position) < NEAR * D::METRE
+                avoids & guard.layers != 0 && at.distance(guard.position) < NEAR * D::metre()
             };
             if self.avoiders.iter().any(is_near) {
                 let agent = agent.get_or_insert_with(|| Agent::new::<D>(map, settings));
@@ -109,15 +109,15 @@ impl Agent {
     }
 
     fn submit<D: Navigator>(&mut self, position: Vec3, velocity: Vec3) {
-        if !self.position.abs_diff_eq(position, 1e-3 * D::METRE) {
+        if !self.position.abs_diff_eq(position, 1e-3 * D::metre()) {
             self.position = position;
             D::set_agent_position(self.rid, position);
         }
-        if !self.velocity.abs_diff_eq(velocity, 1e-3 * D::METRE) {
+        if !self.velocity.abs_diff_eq(velocity, 1e-3 * D::metre()) {
             self.velocity = velocity;
             D::set_agent_velocity(self.rid, velocity);
         }
-        if (self.max_speed - velocity.length()).abs() > 1e-3 * D::METRE {
+        if (self.max_speed - velocity.length()).abs() > 1e-3 * D::metre() {
             self.max_speed = velocity.length();
             D::set_agent_max_speed(self.rid, self.max_speed);
         }

@@ -6,7 +6,7 @@ use stealth_core::glam::Affine3A;
 use stealth_core::host::GroundMotion;
 use stealth_core::{Id, Vec3};
 
-use super::{Behaviors, Mover};
+use super::{Behaviors, MapCopy, Mover};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, tree};
 use crate::server::Server;
@@ -36,7 +36,7 @@ fn follow<D: Mover>(server: &mut Server) {
         }
         // When the whole level moves, so do the places that are far from any mesh.
         let is_whole = moves.len() == copy.sources.len()
-            && moves.iter().all(|(_, motion)| motion.abs_diff_eq(moves[0].1, 1e-3 * D::METRE));
+            && moves.iter().all(|(_, motion)| motion.abs_diff_eq(moves[0].1, 1e-3 * D::metre()));
         let motion_at = |place: Vec3| {
             let index = if is_whole { moves[0].0 } else { copy.mesh.floor_below(place, u32::MAX, |_| false)?.1 };
             moves.binary_search_by_key(&index, |(index, _)| *index).ok().map(|at| moves[at].1)
@@ -65,6 +65,27 @@ fn follow<D: Mover>(server: &mut Server) {
             }
         }
         moves.iter().for_each(|(index, _)| copy.mesh.move_surface(*index, copy.sources[*index].transform));
+    }
+}
+
+impl Behaviors {
+    /// Moves what every 2D guard that is seen from above remembers.
+    pub fn carry_flat(&mut self, motion: GroundMotion) {
+        for entry in self.entries.values().filter(|entry| entry.spec.settings.space == MovementPlane::Flat) {
+            let Some(group) = self.groups.get_mut(&entry.group) else { continue };
+            group.crowd.carry(entry.key, motion);
+            group.crowd.get_mut(entry.key).into_iter().for_each(|it| it.set_walk_settings(entry.spec.walk_settings()));
+        }
+    }
+
+    /// Has the maps and bodies of 2D guards read again.
+    pub fn forget_flat_copies(&mut self) {
+        for (&(rid, _), copy) in self.maps.iter_mut().filter(|((_, is_flat), _)| *is_flat) {
+            *copy = MapCopy::new::<Dim2>(rid);
+        }
+        for entry in self.entries.values_mut().filter(|entry| entry.is_flat) {
+            (entry.measures, entry.front, entry.hint) = Default::default();
+        }
     }
 }
 

@@ -5,15 +5,17 @@ use std::hash::BuildHasher;
 use godot::prelude::Rid;
 use rustc_hash::FxBuildHasher;
 use stealth_core::behavior::{Corner, MovementPlane, Terrain};
-use stealth_core::host::{Contact, FloorHit, Hint, Level, Link, find_side_path, sweep_with_rays};
-use stealth_core::occluders::{Filter, Hit, Mirror, Occluders, Ray};
+use stealth_core::host::{Contact, Crossing, FloorHit, Hint, Level, Link, Unfinished, find_side_path, sweep_with_rays};
+use stealth_core::occluders::{Filter, Hit, Mirror, Ray};
 use stealth_core::{Scale, Vec3};
 
 use super::Mover;
 use super::maps::MapCopy;
 use super::measures::Measures;
+use super::platforms::GuardPlatforms;
 use super::stance::Stance;
 use super::sweep::is_character;
+use crate::engine::SolidRays;
 use crate::engine::sweeps::Sweeper;
 use crate::server::concealment::Concealment;
 
@@ -24,7 +26,8 @@ pub(super) struct GuardLevel<'a, D: Mover> {
     pub plane: MovementPlane,
     pub copy: &'a mut MapCopy,
     pub layers: u32,
-    pub rays: &'a mut dyn Occluders,
+    pub rays: &'a mut dyn SolidRays,
+    pub platforms: Option<GuardPlatforms<'a>>,
     pub sweeper: &'a mut Sweeper<D>,
     /// With the guard's physics space and its measures.
     pub concealment: (&'a mut Concealment<D>, Rid, Scale),
@@ -59,7 +62,8 @@ impl<D: Mover> GuardLevel<'_, D> {
     }
 
     pub fn cast(&mut self, from: Vec3, to: Vec3) -> Option<Hit> {
-        self.rays.cast(&self.ray(from, to, self.solid()))
+        let ray = self.ray(from, to, self.solid());
+        if self.plane == MovementPlane::Side { self.rays.cast_solid(&ray) } else { self.rays.cast(&ray) }
     }
 
     fn side_path(&mut self, from: Vec3, to: Vec3, visit: impl FnMut(Vec3)) {
@@ -70,7 +74,7 @@ impl<D: Mover> GuardLevel<'_, D> {
                 hit => FloorHit::Surface(self.plane.inward(hit.position)),
             })
         };
-        find_side_path(from, to, D::METRE, cast, visit);
+        find_side_path(from, to, D::metre(), cast, visit);
     }
 
     fn short_path(&mut self, from: Vec3, to: Vec3) -> Option<&[Vec3]> {
@@ -84,7 +88,7 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
     fn find_path(&mut self, from: Vec3, to: Vec3, path: &mut Vec<Corner>) {
         self.paths_asked += 1;
         if self.plane == MovementPlane::Side {
-            self.side_path(from, to, |point| path.push(point.into()));
+            self.platform_path(to, path).unwrap_or_else(|| self.side_path(from, to, |point| path.push(point.into())));
         } else if let Some(corners) = self.short_path(from, to) {
             path.extend(corners.iter().copied().map(Corner::from));
         } else if self.copy.version > 0 {
@@ -95,6 +99,9 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
     fn closest_point(&mut self, to: Vec3) -> Option<Vec3> {
         if self.plane != MovementPlane::Side {
             return Some(self.copy.mesh.closest(to, self.layers)?.0);
+        }
+        if self.platforms.is_some() {
+            return self.platform_near(to);
         }
         let mut closest = None;
         self.side_path(self.position, to, |point| closest = Some(point));
@@ -114,7 +121,7 @@ impl<D: Mover> Terrain for GuardLevel<'_, D> {
     }
 }
 
-/// Seen from the side there is no mesh, and nothing is known but paths.
+/// Seen from the side there is no mesh, and nothing is known but floors and paths.
 impl<D: Mover> Level for GuardLevel<'_, D> {
     fn nearest(&mut self, point: Vec3, reach: f32) -> Option<Vec3> {
         (self.plane != MovementPlane::Side)
@@ -126,8 +133,10 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
     }
 
     fn floor_below(&mut self, point: Vec3) -> Option<Vec3> {
-        let solid = Some(self.solid()).filter(|_| self.plane != MovementPlane::Side)?;
-        let rays = &mut *self.rays;
+        if self.plane == MovementPlane::Side {
+            return self.platform_below(point);
+        }
+        let (solid, rays) = (self.solid(), &mut *self.rays);
         let has_ceiling = |height: f32| {
             let ray = Ray { from: point + Vec3::Y * 0.02, to: point.with_y(height), filter: solid };
             rays.cast(&ray).is_some_and(|hit| hit.normal.y < -0.5)
@@ -140,7 +149,7 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
             Some(position)
         } else if self.is_grounded || D::IS_FLAT {
             let knee = if D::IS_FLAT { 0.0 } else { 0.3 - self.measures.soles };
-            self.nearest(position + Vec3::Y * knee, OFF_MESH * D::METRE)
+            self.nearest(position + Vec3::Y * knee, OFF_MESH * D::metre())
         } else {
             self.floor_below(position).or_else(|| self.nearest(position, OFF_MESH))
         }
@@ -163,18 +172,34 @@ impl<D: Mover> Level for GuardLevel<'_, D> {
 
     fn margin(&mut self, point: Vec3) -> f32 {
         let surfaces = self.copy.mesh.surfaces();
-        let under = || self.copy.mesh.nearest(point, D::METRE, self.layers).map(|(_, index)| &surfaces[index]);
+        let under = || self.copy.mesh.nearest(point, D::metre(), self.layers).map(|(_, index)| &surfaces[index]);
         if let [only] = surfaces { Some(only) } else { under() }.map_or(f32::INFINITY, |surface| surface.margin)
     }
 
     fn links_from(&mut self, point: Vec3, reach: f32, visit: &mut dyn FnMut(Link)) {
-        Link::visit_near(&self.copy.links, &self.copy.mesh, self.layers, point, reach, D::METRE, visit);
+        Link::visit_near(&self.copy.links, &self.copy.mesh, self.layers, point, reach, D::metre(), visit);
     }
 
     fn sight_range_at(&mut self, point: Vec3) -> f32 {
         let (concealment, space, scale) = &mut self.concealment;
-        let lift = if self.plane == MovementPlane::Side { Vec3::Y * 0.3 * D::METRE } else { Vec3::ZERO };
+        let lift = if self.plane == MovementPlane::Side { Vec3::Y * 0.3 * D::metre() } else { Vec3::ZERO };
         concealment.sight_range_at(*space, self.plane.outward(point + lift), scale, self.rays)
+    }
+
+    fn soles(&mut self) -> Option<f32> {
+        self.platforms.as_ref().map(|_| self.measures.soles)
+    }
+
+    fn is_still_planning(&mut self) -> bool {
+        self.platforms.as_ref().is_some_and(|platforms| platforms.is_unfinished)
+    }
+
+    fn crossing(&mut self, entry: Vec3, exit: Vec3) -> Crossing {
+        self.platform_crossing(entry, exit).unwrap_or(Crossing::Straight)
+    }
+
+    fn spread(&mut self, from: Vec3, distance: f32, visit: &mut dyn FnMut(Vec3)) -> Option<Result<(), Unfinished>> {
+        self.platform_spread(from, distance, visit)
     }
 
     fn is_slow(&mut self) -> bool {

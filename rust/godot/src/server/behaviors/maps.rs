@@ -68,7 +68,7 @@ impl MapCopy {
     pub fn new<D: Mover>(rid: Rid) -> MapCopy {
         MapCopy {
             map: D::map(rid),
-            mesh: NavMesh::new(D::METRE, Vec::new()),
+            mesh: NavMesh::new(D::metre(), Vec::new()),
             sources: Vec::new(),
             links: Vec::new(),
             version: 0,
@@ -129,7 +129,7 @@ impl MapCopy {
         }
         let (sources, surfaces): (_, Vec<_>) = reading.now.into_iter().unzip();
         (self.sources, self.has_unread) = (sources, surfaces.iter().any(Surface::is_unread));
-        self.mesh = NavMesh::new(D::METRE, surfaces);
+        self.mesh = NavMesh::new(D::metre(), surfaces);
         self.mesh.seam = D::seam(&self.map);
     }
 }
@@ -142,7 +142,7 @@ impl<D: Mover> MapCopies for Copies<'_, D> {
         let copy = maps.entry((map, D::IS_FLAT)).or_insert_with(|| MapCopy::new::<D>(map));
         copy.heard_until = *tick + KEPT_FOR_SOUND;
         copy.keep_up::<D>(*tick);
-        Some(Ground { mesh: &mut copy.mesh, links: &copy.links, unit: D::METRE })
+        Some(Ground { mesh: &mut copy.mesh, links: &copy.links, unit: D::metre() })
     }
 }
 
@@ -174,7 +174,7 @@ impl Reading<'_> {
 
     fn add_unread<D: Mover>(&mut self, node: Option<&Gd<D::Node>>, owner: Id, region: Rid) -> Option<()> {
         let (layers, corners) = (D::region_layers(region), D::region_bounds(region));
-        let size = ((corners[1] - corners[0]) * 100.0 / D::METRE).round().as_ivec3();
+        let size = ((corners[1] - corners[0]) * 100.0 / D::metre()).round().as_ivec3();
         let transform = node.map_or_else(|| D::region_transform(region), D::transform);
         self.add(owner, region, (layers, size), || {
             let surface = Surface::unread(corners, layers, transform, region.to_u64(), D::region_closest_point);

@@ -25,6 +25,7 @@ pub(super) struct Measures {
     /// How far its origin is above its soles.
     pub soles: f32,
     pub height: f32,
+    pub is_round: bool,
     /// Whether it is no circle, and turns with its guard.
     pub swings: bool,
     width: f32,
@@ -37,14 +38,23 @@ impl Measures {
         let (node, basis) = (Gd::clone(&stance.body).upcast(), stance.transform.matrix3);
         let extent = D::body_extent(&node).filter(|extent| (extent.max - extent.min).is_finite());
         let driver = D::driver(&stance.body);
+        let is_side = spec.settings.space == MovementPlane::Side;
+        let span = extent.map_or([0.0; 2], |extent| match is_side {
+            true => {
+                let upright = extent.moved(Affine3A::from_mat3(basis.into()));
+                [-upright.max.z, -upright.min.z]
+            }
+            false => [extent.min.y, extent.max.y].map(|end| end * basis.y_axis.length()),
+        });
         let mut measures = Measures {
             body: id_of(&stance.body),
             kind: driver.kind(spec.settings.space),
             driver: driver.into(),
             rid: extent.and_then(|_| D::body_rid(&stance.body)),
-            radius: if spec.body_radius > 0.0 { spec.body_radius } else { 0.4 * D::METRE },
-            soles: extent.map_or(0.0, |extent| -extent.min.y * basis.y_axis.length()),
-            height: extent.map_or(0.0, |extent| (extent.max.y - extent.min.y) * basis.y_axis.length()),
+            radius: if spec.body_radius > 0.0 { spec.body_radius } else { 0.4 * D::metre() },
+            soles: -span[0],
+            height: span[1] - span[0],
+            is_round: D::is_round(&node),
             swings: false,
             width: 0.0,
             sides: None,
@@ -53,10 +63,10 @@ impl Measures {
         let Some(extent) = extent.filter(|_| spec.body_radius == 0.0) else { return measures };
         // It turns about its origin, which need not be its middle.
         let reach = extent.min.abs().max(extent.max.abs());
-        let depth = if spec.settings.space == MovementPlane::Side { 0.0 } else { reach.z };
+        let depth = if is_side { 0.0 } else { reach.z };
         let own = [Vec3::X * reach.x, Vec3::Z * depth];
         let [x, z] = own.map(|side| basis * side);
-        let is_round = D::is_round(&node);
+        let is_round = measures.is_round;
         let radius = if is_round { x.length().max(z.length()) } else { x.length().hypot(z.length()) };
         if (1e-3..1e6).contains(&radius) {
             let is_circle = is_round && (x.length() - z.length()).abs() < 0.05 * radius;

@@ -15,6 +15,8 @@ mod level;
 mod maps;
 mod measures;
 mod motion;
+mod pitch;
+mod platforms;
 pub mod reach;
 mod rest;
 pub mod route;
@@ -52,6 +54,7 @@ pub struct Behaviors {
     /// By physics space. Behaviours that have yet to run have none.
     groups: FxHashMap<Option<Rid>, SpaceCrowd>,
     maps: maps::Maps,
+    platforms: platforms::Platforms,
     /// Whether no time passed in the last tick, and in this one.
     is_time_stopped: [bool; 2],
     pub waypoints: route::Stops,
@@ -106,6 +109,7 @@ pub(super) fn tick(delta: f64, lend: impl FnOnce(&mut Server)) {
         server.behaviors.groups.retain(|_, group| !group.nodes.is_empty());
         server.behaviors.is_time_stopped = [server.behaviors.is_time_stopped[1], delta <= 0.0];
         server.behaviors.groups.values_mut().for_each(|group| group.crowd.obstacles_mut().clear());
+        server.behaviors.platforms.begin_tick(delta);
         maps::update::<Dim3>(server);
         maps::update::<Dim2>(server);
         lend(server);

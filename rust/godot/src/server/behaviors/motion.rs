@@ -12,7 +12,7 @@ use stealth_core::glam::{Affine3A, Mat3A};
 
 use super::handles::Shared;
 use super::stance::{Stance, yaw};
-use super::steps;
+use super::{pitch, steps};
 use crate::engine::convert::{from_vector2, from_vector3, to_vector2, to_vector3};
 use crate::engine::{Dim2, Dim3, Direct, Geometry, is_godot_physics_3d, tree};
 use crate::server::ServerDim;
@@ -156,8 +156,8 @@ pub trait Mover: ServerDim {
     fn collision_mask(body: &Gd<Self::Node>) -> Option<u32>;
     /// Turns the node by what takes one direction to the other.
     fn turn(node: &Gd<Self::Node>, from: Vec3, to: Vec3, plane: MovementPlane);
-    /// Puts a node that has the transform `was` at a position, turned about the vertical.
-    fn place(node: &Gd<Self::Node>, was: &Affine3A, position: Vec3, angle: f32);
+    /// Puts a body at a position, turned about the vertical.
+    fn place(stance: &Stance<Self>, position: Vec3, angle: f32);
 }
 
 impl Mover for Dim3 {
@@ -177,7 +177,8 @@ impl Mover for Dim3 {
         }
     }
 
-    fn place(node: &Gd<Node3D>, was: &Affine3A, position: Vec3, angle: f32) {
+    fn place(stance: &Stance<Dim3>, position: Vec3, angle: f32) {
+        let (node, was): (&Gd<Node3D>, _) = (&stance.body, &stance.transform);
         let matrix3 = if angle == 0.0 { was.matrix3 } else { Mat3A::from_rotation_y(angle) * was.matrix3 };
         Direct::of(node).set_global_transform(&Self::from_affine(Affine3A { matrix3, translation: position.into() }));
     }
@@ -210,10 +211,11 @@ impl Mover for Dim2 {
         }
     }
 
-    fn place(node: &Gd<Node2D>, _was: &Affine3A, position: Vec3, angle: f32) {
+    fn place(stance: &Stance<Dim2>, position: Vec3, angle: f32) {
+        let (node, facing): (&Gd<Node2D>, _) = (&stance.body, stance.facing);
         Direct::of(node).set_global_position(&to_vector2(position));
         if angle != 0.0 && node.is_instance_valid() {
-            Self::turn(node, Vec3::X, Mat3A::from_rotation_y(angle) * Vec3::X, MovementPlane::Flat);
+            Self::turn(node, facing, Mat3A::from_rotation_y(angle) * facing, MovementPlane::Flat);
         }
     }
 }
@@ -242,6 +244,8 @@ pub(super) struct Motion<D: Mover> {
     pub position: Vec3,
     /// The way to face, and the node to turn unless that is the body.
     pub turn: Option<(Vec3, Option<Shared<D>>)>,
+    /// The node that looks up or down, and by how many radians.
+    pub pitch: Option<(Shared<D>, f32)>,
     pub plane: MovementPlane,
     pub drive: Drive,
 }
@@ -249,7 +253,7 @@ pub(super) struct Motion<D: Mover> {
 impl<D: Mover> Motion<D> {
     /// No code of the user's may have run since the stance was read.
     pub fn apply(self) {
-        let Motion { stance, position, turn, plane, drive } = self;
+        let Motion { stance, position, turn, pitch, plane, drive } = self;
         let (mut angle, mut other) = (0.0, None);
         match turn {
             Some((facing, None)) if plane != MovementPlane::Side => angle = yaw(stance.facing, facing),
@@ -261,11 +265,14 @@ impl<D: Mover> Motion<D> {
         }
         let is_placed = angle != 0.0 || position != stance.position;
         if is_placed {
-            D::place(&stance.body, &stance.transform, position, angle);
+            D::place(&stance, position, angle);
         }
-        let is_touched = is_placed || other.is_some();
+        let is_touched = is_placed || other.is_some() || pitch.is_some();
         if let Some((facing, node)) = other.filter(|(_, node)| tree::in_tree(&**node).is_some()) {
             D::turn(&node, stance.facing, facing, plane);
+        }
+        if let Some((node, angle)) = pitch.filter(|(node, _)| tree::in_tree(&**node).is_some()) {
+            pitch::apply::<D>(&node, angle);
         }
         if let Drive::Move { driver, velocity, has_gravity, is_riding, step_height, delta } = drive
             && (!is_touched || stance.is_movable())

@@ -48,18 +48,18 @@ impl<'a, D: Mover> Reach<'a, D> {
 
     /// Why no path leads to a place, if that is the level's mistake: the bake sealed a doorway, or it is a waypoint.
     pub fn why_cut_off(&self, place: Vec3) -> Option<String> {
-        let (here, slack) = (D::position(&self.body), self.spec.settings.stop_distance + D::METRE);
+        let (here, slack) = (D::position(&self.body), self.spec.settings.stop_distance + D::metre());
         let [start, end] = self.path(here, place)?;
-        let is_near = |a: Vec3, b: Vec3| a.xz().distance(b.xz()) <= slack && (a.y - b.y).abs() <= 2.0 * D::METRE;
+        let is_near = |a: Vec3, b: Vec3| a.xz().distance(b.xz()) <= slack && (a.y - b.y).abs() <= 2.0 * D::metre();
         let nearest = D::closest_point(&self.map, place)?;
         let is_there = |end: Vec3| is_near(end, place) || is_near(end, nearest);
-        (!is_there(end) && start.xz().distance(here.xz()) <= 2.0 * D::METRE).then_some(())?;
+        (!is_there(end) && start.xz().distance(here.xz()) <= 2.0 * D::metre()).then_some(())?;
         (!self.leads_through_doors(start, &|from| self.path(from, place).is_some_and(|[_, end]| is_there(end))))
             .then_some(())?;
         let (stops, mut nodes) = (Default::default(), RouteNodes::<D>::default());
         let route = nodes.read(self.spec.route, true, &stops, self.spec.settings.space);
         let is_it =
-            |index: &usize| route.waypoint(*index).is_some_and(|it| it.position.distance(place) < 0.1 * D::METRE);
+            |index: &usize| route.waypoint(*index).is_some_and(|it| it.position.distance(place) < 0.1 * D::metre());
         let index = (0..route.count()).find(is_it);
         let what = index.map_or("its destination".into(), |index| format!("waypoint {index} of its route"));
         let problem = format!("No path leads to {what} at {}, so the guard cannot reach it", shown::<D>(place));
@@ -85,11 +85,11 @@ impl<'a, D: Mover> Reach<'a, D> {
         let Some(root) = tree::edited_root(&node).or_else(|| node.get_viewport().map(Gd::upcast)) else { return false };
         tree::walk(&root, &mut |node| {
             let pose = node.is_class(class).then(|| D::pose_of(&node.clone().try_cast().ok()?, false)).flatten();
-            let side = |by: f32| D::closest_point(&self.map, pose?.origin + pose?.forward * by * D::METRE);
+            let side = |by: f32| D::closest_point(&self.map, pose?.origin + pose?.forward * by * D::metre());
             doors.extend(side(1.0).zip(side(-1.0)).map(<[Vec3; 2]>::from));
         });
         let leads =
-            |from: Vec3, to: Vec3| self.path(from, to).is_some_and(|[_, end]| end.distance(to) < 0.3 * D::METRE);
+            |from: Vec3, to: Vec3| self.path(from, to).is_some_and(|[_, end]| end.distance(to) < 0.3 * D::metre());
         let mut open = vec![start];
         while let Some(from) = open.pop().filter(|_| doors.len() <= MOST_DOORS) {
             if is_goal(from) {
@@ -117,15 +117,15 @@ impl<'a, D: Mover> Reach<'a, D> {
             sweeper.test(body, Affine3A { translation: (from + lift).into(), ..pose }, by.with_y(0.0), false).is_some()
         };
         let leads =
-            |from: Vec3, to: Vec3| self.path(from, to).is_some_and(|[_, end]| end.distance(to) < 0.3 * D::METRE);
-        let doorways = copy.mesh.gaps(end, DOORWAY_RANGE * D::METRE, layers).into_iter().filter(|&[near, far]| {
-            let (middle, side) = (near.midpoint(far), (far - near).cross(Vec3::Y).normalize_or_zero() * D::METRE);
+            |from: Vec3, to: Vec3| self.path(from, to).is_some_and(|[_, end]| end.distance(to) < 0.3 * D::metre());
+        let doorways = copy.mesh.gaps(end, DOORWAY_RANGE * D::metre(), layers).into_iter().filter(|&[near, far]| {
+            let (middle, side) = (near.midpoint(far), (far - near).cross(Vec3::Y).normalize_or_zero() * D::metre());
             !is_stopped(near, far - near) && is_stopped(middle, side) && is_stopped(middle, -side)
         });
         // Each path that fails searches a whole part of the map.
         let mut tried: Vec<Vec3> = Vec::new();
         let apart = doorways.filter(|[near, _]| {
-            let is_new = tried.iter().all(|known| known.distance(*near) > 0.5 * D::METRE);
+            let is_new = tried.iter().all(|known| known.distance(*near) > 0.5 * D::metre());
             tried.extend(is_new.then_some(*near));
             is_new
         });

@@ -25,8 +25,9 @@ impl Rest {
     /// For a body with no wish to move. False if physics must move it all the same.
     pub fn holds<D: Mover>(&mut self, delta: f32, level: &mut GuardLevel<D>) -> bool {
         let position = level.stance.position;
-        let is_still =
-            self.position.replace(position) == Some(position) && level.measures.driver.velocity() == Vec3::ZERO;
+        let is_still = self.position.replace(position) == Some(position)
+            && level.measures.driver.velocity() == Vec3::ZERO
+            && level.has_landed();
         let transform_of = |id: Id| object_of::<D::Node>(id).as_ref().and_then(tree::in_tree).map(D::transform);
         self.time_left -= delta;
         if !is_still || self.floor.is_some_and(|(id, transform)| transform_of(id) != transform) {
@@ -44,9 +45,9 @@ impl Rest {
     fn support<D: Mover>(level: &mut GuardLevel<D>) -> Option<Id> {
         let Some(body) = level.measures.rid else { return (!level.is_grounded).then_some(Id::NONE) };
         let down = if level.plane == MovementPlane::Side { Vec3::Z } else { Vec3::NEG_Y };
-        let motion = if level.is_grounded { down * 0.05 * D::METRE } else { Vec3::ZERO };
+        let motion = if level.is_grounded { down * 0.05 * D::metre() } else { Vec3::ZERO };
         let floor = level.sweeper.test(body, level.stance.transform, motion, false);
-        let is_pushed = level.sweeper.travel().reject_from_normalized(down).length() > 0.005 * D::METRE;
+        let is_pushed = level.sweeper.travel().reject_from_normalized(down).length() > 0.005 * D::metre();
         let floor = floor.filter(|floor| floor.collider_velocity == Vec3::ZERO).map(|floor| floor.collider);
         if level.is_grounded { floor } else { Some(Id::NONE) }.filter(|_| !is_pushed)
     }

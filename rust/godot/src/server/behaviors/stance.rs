@@ -12,8 +12,8 @@ use crate::engine::{Direct, tree};
 use crate::server::guards::GuardLink;
 use crate::server::with;
 
-pub(super) struct Stance<D: Mover> {
-    pub body: Shared<D>,
+pub struct Stance<D: Mover> {
+    pub(super) body: Shared<D>,
     pub transform: Affine3A,
     pub position: Vec3,
     pub facing: Vec3,
@@ -23,7 +23,7 @@ pub(super) struct Stance<D: Mover> {
 }
 
 impl<D: Mover> Stance<D> {
-    pub fn of(link: &GuardLink<D>, entry: &mut BehaviorEntry) -> Option<Stance<D>> {
+    pub(super) fn of(link: &GuardLink<D>, entry: &mut BehaviorEntry) -> Option<Stance<D>> {
         let eye = link.pose()?;
         let body = link.body.as_ref().and_then(tree::in_tree).unwrap_or(&link.node);
         let (transform, can_process) = (D::transform(body), Direct::of(body).can_process());

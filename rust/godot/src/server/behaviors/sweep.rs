@@ -50,7 +50,7 @@ impl<D: Mover> GuardLevel<'_, D> {
                 slope = -hit.normal.dot(ahead) / hit.normal.y;
                 Vec3::Y * HOVER
             } else if hit.normal.dot(ahead) > -0.02 && hit.normal.y > -FLOOR {
-                hit.normal * 0.005 * D::METRE
+                hit.normal * 0.005 * D::metre()
             } else if let Some(rise) = self.step_up(body, pose, &hit) {
                 slope = 0.0;
                 Vec3::Y * rise

@@ -13,8 +13,9 @@ use super::handles::share;
 use super::level::GuardLevel;
 use super::measures::Measures;
 use super::motion::{Drive, Motion};
+use super::platforms::{GuardPlatforms, Limits};
 use super::stance::Stance;
-use super::{Behaviors, Mover, announce, tell_squad};
+use super::{Behaviors, Mover, announce, pitch, tell_squad};
 use crate::engine::convert::{id_of, object_of};
 use crate::server::{Server, with};
 
@@ -90,7 +91,7 @@ fn scripted_tick<D: Mover>(server: &mut Server, node: Id) -> Option<(Id, StringN
 /// Clears `has_news` if there is nothing to announce.
 fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut bool) -> Option<Motion<D>> {
     let (state, common) = D::split(server);
-    let Behaviors { entries, groups, maps, waypoints, is_time_stopped, .. } = &mut *common.behaviors;
+    let Behaviors { entries, groups, maps, platforms, waypoints, is_time_stopped, .. } = &mut *common.behaviors;
     let entry = entries.get_mut(&node)?;
     let group = groups.get_mut(&entry.group)?;
     let behavior = group.crowd.get_mut(entry.key)?;
@@ -142,7 +143,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
 
     let space = world.rid;
     let thought = world.with_occluders(&state.owners, |world, rays| {
-        let mirror = rays.mirror().filter(|_| is_far_from_all(position, world.targets(), D::METRE));
+        let mirror = rays.mirror().filter(|_| is_far_from_all(position, world.targets(), D::metre()));
         let scale = world.scale();
         let guard = world.guard_mut(place.guard)?;
         let mut build = measures.build(&stance.transform);
@@ -153,6 +154,13 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
             copy: &mut *copy,
             layers: entry.spec.navigation_layers,
             rays: &mut *rays,
+            platforms: measures.is_platformer(plane).then(|| GuardPlatforms {
+                shared: platforms,
+                limits: Limits::of(&entry.spec),
+                doors: &state.sound_losses,
+                is_new: entry.age < SETTLED_AGE,
+                is_unfinished: false,
+            }),
             sweeper: &mut state.sweeper,
             concealment: (&mut state.concealment, space, scale),
             sight: guard.settings().filter(true),
@@ -171,10 +179,13 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
         let route = entry.handles.get::<D>()?.route.read(entry.spec.route, is_stale, waypoints, plane);
         let step =
             group.crowd.tick_in(entry.key, &Situation { delta, body, senses, route: &route }, &build, &mut level);
+        let corner = level.platforms.as_ref().and_then(|_| group.crowd.get(entry.key)?.path().next());
         // After a tick in which no time passed, Godot Physics gives moving platforms a velocity that is not a number.
         let moves = step.filter(|_| drives).map(|step| match is_time_stopped[0] {
             true => (position, Drive::Nothing),
-            false => mode.drive(entry, (position, ground_motion.is_some()), &step, delta.min(1.0), &mut level),
+            false => {
+                mode.drive(entry, (position, ground_motion.is_some()), (&step, corner), delta.min(1.0), &mut level)
+            }
         });
         entry.hint = level.hint;
         common.stats.paths += level.paths_asked;
@@ -204,9 +215,14 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
     let shown = Obstacle { position, velocity: step.velocity.with_y(0.0), radius: body.radius, layers, id: Id::NONE };
     copy.game_agents.show::<D>(&copy.map, &mut entry.agent, &shown, common.ticks);
     entry.was_driving = drives;
+    let pitch = (entry.spec.max_pitch > 0.0 && turned.is_some()).then(|| {
+        let guard = &state.spaces[place.space].links[place.guard].node;
+        let angle = pitch::next::<D>(&entry.spec, group.crowd.get(entry.key)?, (guard, &stance), delta)?;
+        Some((share::<D>(&mut entry.handles.get::<D>()?.guard, guard), angle))
+    });
     let motion = moves.map(|(position, drive)| {
         let turn = turned.map(|node| (plane.outward(step.facing), node));
-        Motion { stance, position, turn, plane, drive }
+        Motion { stance, position, turn, pitch: pitch.flatten(), plane, drive }
     });
     let caller = entry.guard;
     match call {

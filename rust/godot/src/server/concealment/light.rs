@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use stealth_core::host::{LightSamples, LightUsage};
 use stealth_core::light::Lighting;
-use stealth_core::{Id, Target, Vec3};
+use stealth_core::occluders::Occluders;
+use stealth_core::{Id, Scale, Target, Vec3};
 
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::lights::{Parts, SceneLights};
@@ -13,8 +14,9 @@ use crate::engine::tree;
 use crate::server::targets::TargetLink;
 use crate::server::{DimensionState, ServerDim, SpaceId};
 
-/// A physics space, and the number of a world or canvas. The targets that share these have the same lights.
-type Group = (SpaceId, Option<u64>);
+/// A physics space, whether 2D occluders cast its shadows, and the number of a world or canvas. The targets that share
+/// these have the same lights.
+type Group = (SpaceId, bool, Option<u64>);
 
 pub(super) struct LightState<D: ServerDim> {
     lights: SceneLights<D>,
@@ -35,8 +37,14 @@ impl<D: ServerDim> Default for LightState<D> {
 }
 
 impl<D: ServerDim> LightState<D> {
-    pub fn of_targets(&self, space: Rid) -> Option<&Lighting> {
-        self.lightings.get(&space).filter(|(_, hides_targets)| *hides_targets).map(|(lighting, _)| lighting)
+    pub fn hides_targets(&self, space: Rid) -> bool {
+        self.lightings.get(&space).is_some_and(|(_, hides_targets)| *hides_targets)
+    }
+
+    /// The light on somebody, if darkness hides the targets of that physics space.
+    pub fn level(&mut self, space: Rid, target: &Target, scale: &Scale, colliders: &mut dyn Occluders) -> Option<f32> {
+        let (lighting, _) = self.lightings.get(&space).filter(|(_, hides_targets)| *hides_targets)?;
+        Some(lighting.level(target, scale, self.lights.shadow_casters(lighting, colliders)))
     }
 }
 
@@ -55,9 +63,12 @@ pub fn light_at<D: ServerDim>(
         tree::walk(&root, &mut |node| lights.update_node(id_of(node), Some(node)));
     }
     lighting.mask = state.discovery.obstacle_layers().unwrap_or(1);
+    lighting.set_uses_occluders(state.targets.marks.values().flatten().any(|mark| {
+        mark.use_occluders && object_of(mark.node).and_then(|it| D::space_of(&it)) == Some(state.spaces[space].rid)
+    }));
     lights.read(node, &mut lighting);
     state.spaces[space].with_occluders(&state.owners, |world, occluders| {
-        lighting.level(&Target::new(Id::NONE, point), &world.scale(), occluders)
+        lighting.level(&Target::new(Id::NONE, point), &world.scale(), lights.shadow_casters(&lighting, occluders))
     })
 }
 
@@ -100,21 +111,28 @@ pub fn apply_light<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, tur
     lightings.retain(|rid, _| lit_spaces.iter().any(|space| state.spaces[*space].rid == *rid));
     lightings.values_mut().for_each(|(_, hides_targets)| *hides_targets = false);
     followers.clear();
+    let uses_occluders = |link: &TargetLink<D>| link.is_current && link.mark.is_some_and(|mark| mark.use_occluders);
+    let drawn_spaces: SmallVec<[SpaceId; 8]> = (lit_spaces.iter().copied())
+        .filter(|space| D::IS_FLAT && state.targets.links.values().any(|it| it.space == *space && uses_occluders(it)))
+        .collect();
     for (id, link) in state.targets.links.iter().filter(|(_, link)| lit_spaces.contains(&link.space)) {
         let world = &state.spaces[link.space].world;
         if light_usage(link).follows_lights() && world.target(*id).is_some_and(|target| target.present) {
             let place = D::world_or_canvas_of(&link.node.clone().upcast());
-            followers.push(((link.space, place.map(Rid::to_u64)), *id));
+            // Evidence has no such setting, and goes by the targets round it.
+            let is_drawn = uses_occluders(link) || light_usage(link).is_evidence && drawn_spaces.contains(&link.space);
+            followers.push(((link.space, is_drawn, place.map(Rid::to_u64)), *id));
         }
     }
     followers.sort_unstable();
     let mut rays = 0;
     for group in followers.chunk_by(|a, b| a.0 == b.0) {
-        let ((space, _), first) = group[0];
+        let ((space, uses_occluders, _), first) = group[0];
         let (space, node) = (&mut state.spaces[space], state.targets.links[&first].node.clone().upcast());
         let (lighting, hides_targets) = lightings.entry(space.rid).or_default();
         *hides_targets |= group.iter().any(|(_, id)| !light_usage(&state.targets.links[id]).is_evidence);
         lighting.mask = state.discovery.obstacle_layers().unwrap_or(1);
+        lighting.set_uses_occluders(uses_occluders);
         lights.read(&node, lighting);
         space.ready_caster(&node);
         samples.clear();
@@ -126,7 +144,7 @@ pub fn apply_light<D: ServerDim>(state: &mut DimensionState<D>, turn: usize, tur
             samples.add(target, parts);
         }
         rays += space.with_occluders(&state.owners, |world, occluders| {
-            for (id, level) in samples.levels(lighting, world.scale(), occluders) {
+            for (id, level) in samples.levels(lighting, world.scale(), lights.shadow_casters(lighting, occluders)) {
                 world.target_mut(id).into_iter().for_each(|target| target.light = level);
             }
             occluders.rays

@@ -43,7 +43,7 @@ impl<D: ServerDim> Concealment<D> {
 
     /// Whether darkness hides some target of that physics space.
     pub fn uses_light(&self, space: Rid) -> bool {
-        self.light.of_targets(space).is_some()
+        self.light.hides_targets(space)
     }
 
     /// The share of a guard's range at which it would notice somebody who crouches on a point of the mesh.
@@ -55,7 +55,7 @@ impl<D: ServerDim> Concealment<D> {
             let is_near = region.bounds.is_some_and(|bounds| bounds.holds(point) || bounds.holds(target.points[0]));
             is_near.then(|| region.read()).flatten().into_iter().for_each(|it| cover.apply(&mut target, scale, it.1));
         }
-        let light = self.light.of_targets(space).map_or(1.0, |lighting| lighting.level(&target, scale, occluders));
+        let light = self.light.level(space, &target, scale, occluders).unwrap_or(1.0);
         // Within its close distance a guard needs no light.
         target.cover * light.sqrt().max(f32::EPSILON)
     }

@@ -82,7 +82,7 @@ impl<D: ConeDim> ConeRegistry<D> {
             UpdateCause::Tick(_) | UpdateCause::Frame => {
                 shared.advance(cones, mirror.filter(|_| self.uncovered.is_empty()), &mut rays);
             }
-            UpdateCause::Refresh(_) => shared.lift_budget(),
+            UpdateCause::Refresh(_) | UpdateCause::RefreshAll => shared.lift_budget(),
             UpdateCause::Outline(_) | UpdateCause::News => {}
         }
         for &at in &self.uncovered {
@@ -145,6 +145,9 @@ impl<D: ConeDim> ConeLink<D> {
         let (own, eye) = (read(&self.node), source.eye_node());
         let pose = D::pose(if id_of(eye) == id_of(&self.node) { own } else { read(eye) }, source.model_front);
         cone.configure(guard.view(), &self.spec.settings::<D>(guard.settings()));
+        if D::IS_FLAT {
+            cone.set_wall_penetration(self.spec.wall_penetration);
+        }
         if let Some((screen, pose)) = screen.zip(pose).filter(|_| work == Work::Mesh && self.spec.mode != Mode::Manual)
         {
             self.culled = screen.cull::<D, _>(&self.node, cone, pose.origin, || space.caster.rays(owners));

@@ -7,6 +7,7 @@ use stealth_core::guard::GuardSettings;
 use stealth_core::{Id, Vec3};
 
 use super::ConeDim;
+use super::floor_layer::FloorLayer;
 use super::look::Materials;
 use super::renderer::{ConeRenderer, RenderDim};
 use crate::server::Place;
@@ -32,6 +33,9 @@ pub struct ConeSpec {
     pub adaptive: bool,
     pub cut_at_targets: bool,
     pub shows_low_cover: bool,
+    pub wall_penetration: f32,
+    /// In a y-sorted scene. `None` goes by the ground.
+    pub lies_on_floor: Option<bool>,
     pub solid: Solid,
     pub materials: Materials,
 }
@@ -68,7 +72,7 @@ impl ConeSpec {
             floor,
             floor_mask: if floor_mask == 0 { guard.obstacle_mask } else { floor_mask },
             low_cover,
-            unit: D::METRE,
+            unit: D::metre(),
         }
     }
 }
@@ -104,6 +108,7 @@ pub(super) struct ConeLink<D: ConeDim> {
     pub probe_wait: f32,
     /// The targets that have entered and not exited, in order of id.
     pub announced: SmallVec<[Id; 2]>,
+    pub floor_layer: Option<Box<FloorLayer>>,
 }
 
 impl<D: ConeDim> ConeLink<D> {
@@ -128,6 +133,7 @@ impl<D: ConeDim> ConeLink<D> {
             culled: None,
             probe_wait: f32::NEG_INFINITY,
             announced: SmallVec::new(),
+            floor_layer: None,
         }
     }
 

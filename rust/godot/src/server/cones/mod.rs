@@ -4,6 +4,7 @@
 //! its own for what it sees, and its signals follow that guard's sight.
 
 mod draw;
+mod floor_layer;
 mod link;
 pub mod look;
 mod physics;
@@ -28,6 +29,7 @@ use update::UpdateCause;
 pub struct Cones {
     three: ConeRegistry<Dim3>,
     two: ConeRegistry<Dim2>,
+    floors: floor_layer::Floors,
     /// Made with the first cone, since the rendering server starts after this one.
     buffers: Option<SharedBuffers>,
 }
@@ -53,12 +55,27 @@ impl ConeDim for Dim2 {
 pub(super) fn tick(delta: f64) {
     serve::<Dim3>(UpdateCause::Tick(delta as f32));
     serve::<Dim2>(UpdateCause::Tick(delta as f32));
+    with(floor_layer::update);
 }
 
 /// Runs last in each drawn frame, outside the lock.
 pub(super) fn frame(_delta: f64) {
     serve::<Dim3>(UpdateCause::Frame);
     serve::<Dim2>(UpdateCause::Frame);
+    with(floor_layer::update);
+}
+
+/// Refreshes every cone that updates by itself, paused or not. Runs outside the lock.
+pub(super) fn refresh_all<D: ConeDim>() {
+    with(|server| {
+        let (state, common) = D::split(server);
+        for link in D::registry(common.cones).0.links.iter_mut().filter(|link| link.spec.mode != Mode::Manual) {
+            if state.guard_and_link(link.source).is_some_and(|(_, guard)| guard.can_look_now(common.ticks)) {
+                (link.owes_refresh, link.age) = (true, link.age.max(link::SETTLED_AGE - 1));
+            }
+        }
+    });
+    serve::<D>(UpdateCause::RefreshAll);
 }
 
 /// Swaps materials and emits signals for what guards have come to see between ticks, as by loading a game.

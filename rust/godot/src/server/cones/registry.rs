@@ -91,7 +91,7 @@ impl<D: ConeDim> ConeRegistry<D> {
 
     /// The cone has left the tree. Unless it is back by the next tick, every target exits.
     pub fn exit(&mut self, id: Id) {
-        self.link_mut(id).into_iter().for_each(|link| link.in_tree = false);
+        self.link_mut(id).into_iter().for_each(|link| (link.in_tree, link.floor_layer) = (false, None));
     }
 
     pub fn set_processing(&mut self, id: Id, can_process: bool) {

@@ -13,7 +13,7 @@ use super::look::{Alertness, ConeMaterial, Materials, Uniforms};
 use super::surface::{Remake, Staging, Surface};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::report;
-use crate::engine::{Dim, Dim2, Dim3, Direct};
+use crate::engine::{Dim, Dim2, Dim3, Direct, units_2d};
 
 /// A script that replaces the mesh gives no notice, so the node is checked once in this many updates.
 const UPDATES_PER_CHECK: u8 = 16;
@@ -94,7 +94,8 @@ impl RenderDim for Dim2 {
     }
 
     fn to_vertices(inverse: Affine3A) -> Affine3A {
-        Affine3A::from_cols(Vec3A::X, Vec3A::ZERO, Vec3A::Y, Vec3A::ZERO) * inverse
+        let scale = units_2d::ground_scale();
+        Affine3A::from_cols(Vec3A::X * scale.x, Vec3A::ZERO, Vec3A::Y * scale.y, Vec3A::ZERO) * inverse
     }
 
     fn mesh_of(instance: &Gd<MeshInstance2D>) -> Option<Gd<Mesh>> {

@@ -58,7 +58,7 @@ impl Screen {
         eye: Vec3,
         physics: impl FnOnce() -> O,
     ) -> Option<[Vec3; 2]> {
-        let (half, settings) = (cone.view().reach() + MARGIN * D::METRE, cone.settings());
+        let (half, settings) = (cone.view().reach() + MARGIN * D::metre(), cone.settings());
         let down_to = |depth: f32| [eye - half - Vec3::Y * depth, eye + half];
         if self.shows::<D>(node, down_to(0.0)) {
             return None;

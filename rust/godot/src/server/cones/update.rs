@@ -21,6 +21,8 @@ pub(super) enum UpdateCause {
     Frame,
     /// A script has called `refresh` on this cone.
     Refresh(Id),
+    /// A script has called `sense_now`.
+    RefreshAll,
     /// A script wants this cone's outline.
     Outline(Id),
     /// Nothing is drawn, but what guards see may have changed.

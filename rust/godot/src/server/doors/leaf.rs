@@ -16,7 +16,7 @@ pub(super) struct Leaf<D: ServerDim> {
     /// It may be freed at any time.
     pub node: Gd<D::Node>,
     /// Its own transform when it is shut.
-    rest: Affine3A,
+    pub rest: Affine3A,
     /// The share of its way at which it is shown.
     shown: f32,
     is_outdated: bool,
@@ -78,7 +78,7 @@ impl<D: ServerDim> Leaf<D> {
         if visits.is_empty() && self.passing.is_empty() && user.is_none() {
             return;
         }
-        let passes = |visit: &&Visit| door.lets_through(visit, self.passing.contains(&visit.body), D::METRE);
+        let passes = |visit: &&Visit| door.lets_through(visit, self.passing.contains(&visit.body), D::metre());
         let now: SmallVec<[Id; 2]> = visits.iter().filter(passes).map(|visit| visit.body).chain(user).collect();
         self.passing.iter().filter(|body| !now.contains(body)).for_each(|body| self.set_passing(*body, false));
         now.iter().filter(|body| !self.passing.contains(body)).for_each(|body| self.set_passing(*body, true));

@@ -33,7 +33,7 @@ impl<D: ServerDim> NavigationLink<D> {
     pub fn keep_up(&mut self, door: &Door, copy: &mut MapCopy, tick: u64) -> bool {
         let now = Some((copy.version, door.frame.position));
         if std::mem::replace(&mut self.seen, now) != now {
-            let (mesh, unit) = (std::cell::RefCell::new(&mut copy.mesh), D::METRE);
+            let (mesh, unit) = (std::cell::RefCell::new(&mut copy.mesh), D::metre());
             let nearest = |point, reach| Some(mesh.borrow().nearest(point, reach, u32::MAX)?.0);
             let reaches = |from, to: Vec3| mesh.borrow_mut().walk(from, to, u32::MAX).distance(to) < 0.3 * unit;
             let ends = door.link_ends(unit, nearest, reaches);
@@ -46,7 +46,7 @@ impl<D: ServerDim> NavigationLink<D> {
     }
 
     fn join(&mut self, ends: Option<[Vec3; 2]>, map: Rid, tick: u64) {
-        let is_same = |old: [Vec3; 2], new: [Vec3; 2]| (0..2).all(|at| old[at].distance(new[at]) < 0.01 * D::METRE);
+        let is_same = |old: [Vec3; 2], new: [Vec3; 2]| (0..2).all(|at| old[at].distance(new[at]) < 0.01 * D::metre());
         match (self.made, ends) {
             (Some((_, old)), Some(new)) if is_same(old, new) => {}
             (Some((link, _)), Some(new)) => self.made = Some((D::place_link(Some(link), map, new), new)),
@@ -60,7 +60,7 @@ impl<D: ServerDim> NavigationLink<D> {
     fn leads_through([from, to]: [Vec3; 2], copy: &MapCopy) -> bool {
         let mut path = Vec::new();
         D::find_path(&copy.map, u32::MAX, from, to, &mut path);
-        path.len() <= 4 && path.last().is_some_and(|end| end.position.distance(to) < 0.2 * D::METRE)
+        path.len() <= 4 && path.last().is_some_and(|end| end.position.distance(to) < 0.2 * D::metre())
     }
 }
 

@@ -98,6 +98,16 @@ impl<D: ServerDim> Default for Doors<D> {
     }
 }
 
+impl<D: ServerDim> Doors<D> {
+    /// The ground's coordinates have been scaled.
+    pub fn rescale(&mut self, change: Affine3A) {
+        for link in self.links.values_mut() {
+            link.spec.slide = change.transform_vector3(link.spec.slide);
+            link.leaf.iter_mut().for_each(|leaf| leaf.rest = change * leaf.rest * change.inverse());
+        }
+    }
+}
+
 /// Takes over a door's settings. `is_guards` tells whether a change of `is_open` is a guard's doing.
 pub fn configure<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: DoorSpec, is_guards: bool) {
     let Some(node) = object_of::<D::Node>(id) else { return };
@@ -217,7 +227,7 @@ fn advance_all<D: ServerDim>(state: &mut DimensionState<D>, delta: f32) {
         link.is_evidence &= !door.is_due_to_shut;
         let is_excused = || {
             let mut own = state.spaces.values().filter(|space| link.world.is_some_and(|(rid, _)| rid == space.rid));
-            own.any(|space| door.is_excused(space.world.targets(), D::METRE))
+            own.any(|space| door.is_excused(space.world.targets(), D::metre()))
         };
         let suspicion = (link.is_evidence && spec.settings.keep_closed && !is_excused()).then_some(spec.suspicion);
         marks.extend((std::mem::replace(&mut link.marked, suspicion) != suspicion).then_some((*id, suspicion)));
@@ -277,9 +287,9 @@ fn decide<D: ServerDim>(server: &mut Server) {
             link.leaf.iter_mut().for_each(|leaf| leaf.let_through(&link.door, visits, link.user));
             let targets = space.world.targets().iter().filter(|it| it.present && it.evidence.is_none());
             let is_occupied = |door: &Door| {
-                targets.into_iter().any(|it| door.would_hit(it.origin, TARGET_RADIUS * D::METRE, D::METRE))
+                targets.into_iter().any(|it| door.would_hit(it.origin, TARGET_RADIUS * D::metre(), D::metre()))
             };
-            decided.extend(link.door.decide(visits, D::METRE, is_occupied).map(|order| (lent.id, order)));
+            decided.extend(link.door.decide(visits, D::metre(), is_occupied).map(|order| (lent.id, order)));
         }
         for (door, order) in decided {
             let (DoorOrder::Open(key) | DoorOrder::Shut(key)) = order;

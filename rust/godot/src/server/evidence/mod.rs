@@ -96,7 +96,7 @@ fn matters<D: ServerDim>(
 fn has_reached<D: ServerDim>(server: &mut Server, id: Id, finding: &mut Finding) -> Option<bool> {
     let (state, common) = D::split(server);
     let evidence = object_of::<D::Node>(id)?;
-    (D::position(tree::in_tree(&evidence)?).distance(finding.place) < MOVED * D::METRE).then_some(())?;
+    (D::position(tree::in_tree(&evidence)?).distance(finding.place) < MOVED * D::metre()).then_some(())?;
     let matters = matters(state, &evidence, &common.names.reached);
     finding.has_gone_back |= !matters;
     let by_finder = match state.guard(finding.finder).map(|guard| guard.status()) {

@@ -51,6 +51,10 @@ pub struct GuardLink<D: ServerDim> {
     pub enabled: bool,
     pub in_tree: bool,
     pub can_process: bool,
+    /// It looks for `sense_now`, even if it is paused.
+    pub is_called: bool,
+    /// The tick on which it came into the level.
+    pub entered_at: u64,
     /// Its transform is not finite, or has collapsed.
     pub is_broken: bool,
     pub warned: u8,
@@ -81,6 +85,8 @@ impl<D: ServerDim> GuardLink<D> {
             enabled: true,
             in_tree: false,
             can_process: true,
+            is_called: false,
+            entered_at: 0,
             is_broken: false,
             warned: 0,
         }
@@ -111,7 +117,7 @@ impl<D: ServerDim> GuardLink<D> {
     pub fn status(&self) -> Status {
         if !self.enabled || !self.in_tree || self.is_broken || self.is_puppet() {
             Status::Off
-        } else if self.can_process {
+        } else if self.can_process || self.is_called {
             Status::Active
         } else {
             Status::Paused

@@ -2,6 +2,7 @@
 
 pub mod gather;
 pub mod identity;
+pub mod instant;
 pub mod leaving;
 mod link;
 pub mod meters;
@@ -38,6 +39,7 @@ pub fn enter<D: ServerDim>(state: &mut DimensionState<D>, id: Id, spec: GuardSpe
     (link.in_tree, link.can_process) = (true, base.can_process());
     link.identity.join(&base, &mut state.peers);
     if was_away {
+        link.entered_at = state.ticks;
         state.spaces[space].world.guard_mut(place.guard).into_iter().for_each(Guard::warm_up);
         state.spaces[space].checks.add_newcomer(place.guard);
     }

@@ -51,7 +51,7 @@ pub fn observers_at<D: ServerDim>(node: &Gd<Node>, point: Vec3) -> Option<Vec<Gd
         let eyes: Vec<_> = guards.filter_map(|(id, link)| Some((id, link.pose()?, link.node.clone()))).collect();
         space.with_occluders(&state.owners, |world, occluders| {
             let seeing = eyes.into_iter().filter(|(id, eye, _)| {
-                let verdict = world.guard(*id).map(|it| it.explain_from(*eye, &target, false, D::METRE, occluders));
+                let verdict = world.guard(*id).map(|it| it.explain_from(*eye, &target, false, D::metre(), occluders));
                 verdict.is_some_and(|verdict| verdict.reason == Reason::Visible)
             });
             seeing.map(|(_, _, node)| node.upcast()).collect()

@@ -56,7 +56,7 @@ pub fn can_see_point<D: ServerDim>(node: Id, point: D::Vector) -> bool {
         }
         let pose = link.pose().filter(|_| link.enabled)?;
         link.follow_zones(guard);
-        let ray = guard.sight_line(&pose, D::to_core(point), D::METRE)?;
+        let ray = guard.sight_line(&pose, D::to_core(point), D::metre())?;
         let member = link.node.clone().upcast();
         let new_body = link.body.as_ref().filter(|_| guard.is_warming_up()).and_then(tree::in_tree).cloned();
         space.caster.ready_at_once(space.rid, &member);
@@ -98,7 +98,7 @@ fn explain_now<D: ServerDim>(state: &mut DimensionState<D>, place: Place, target
     link.follow_zones(space.world.guard_mut(place.guard)?);
     let (eye, keeps_rate) = (link.pose()?, link.identity.modifies_rate);
     space.with_occluders(&state.owners, |world, occluders| {
-        Some(world.guard(place.guard)?.explain_from(eye, &target, keeps_rate, D::METRE, occluders))
+        Some(world.guard(place.guard)?.explain_from(eye, &target, keeps_rate, D::metre(), occluders))
     })
 }
 

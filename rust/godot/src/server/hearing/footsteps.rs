@@ -71,7 +71,7 @@ impl<D: ServerDim> Stepper<D> {
     fn has_stepped(&mut self, delta: f32) -> bool {
         let node = tree::in_tree(&self.node).filter(|node| node.upcast_ref::<Node>().can_process());
         let (position, carriers) = (node.map(D::position), self.carriers());
-        self.strides.advance(position, carriers, delta, D::METRE)
+        self.strides.advance(position, carriers, delta, D::metre())
     }
 
     fn carriers(&mut self) -> Carriers {

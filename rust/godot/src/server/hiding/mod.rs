@@ -55,7 +55,7 @@ pub fn show_entry<D: ServerDim>(server: &mut Server, spot: &HidingSpot, target: 
     let (state, common) = D::split(server);
     let Some(space) = state.targets.links.get(&target).map(|link| &mut state.spaces[link.space]) else { return };
     for (id, guard) in space.world.guards_mut().filter(|(_, guard)| guard.track(target).is_some()) {
-        spot.show_entry(target, guard, common.behaviors.of_guard_mut(id_of(&space.links[id].node)), D::METRE);
+        spot.show_entry(target, guard, common.behaviors.of_guard_mut(id_of(&space.links[id].node)), D::metre());
     }
 }
 

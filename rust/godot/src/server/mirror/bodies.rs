@@ -10,7 +10,7 @@ use super::move_notifier::{MoveNotifier2D, MoveNotifier3D};
 use crate::engine::convert::id_of;
 use crate::engine::direct::Direct;
 use crate::engine::shapes::Shapes;
-use crate::engine::{ColliderKind, Dim, Dim2, Dim3, Geometry};
+use crate::engine::{ColliderKind, Dim, Dim2, Dim3, Geometry, one_way};
 
 /// An *owner* is Godot's word for a group of a collision object's shapes.
 pub trait Bodies: Dim {
@@ -25,7 +25,7 @@ pub trait Bodies: Dim {
     fn owners(body: &Gd<Self::Collider>) -> PackedInt32Array;
     /// The node that made the owner, if it is a `CollisionShape` or `CollisionPolygon`.
     fn owner_node(body: &Gd<Self::Collider>, owner: u32) -> Option<Id>;
-    /// Its transform and its number of shapes. `None` if it is disabled.
+    /// Its transform and its number of shapes. `None` if it is disabled, or rays pass it for being one-way.
     fn owner(body: &Gd<Self::Collider>, owner: u32) -> Option<(Affine3A, i32)>;
     fn owner_shape(body: &Gd<Self::Collider>, owner: u32, index: i32) -> Option<Gd<Self::Resource>>;
     fn new_move_notifier(source: Id) -> Gd<Node>;
@@ -66,8 +66,9 @@ macro_rules! implement_bodies {
             }
 
             fn owner(body: &Gd<$collider>, owner: u32) -> Option<(Affine3A, i32)> {
+                let is_passed = one_way::is_transparent::<Self>() && one_way::is_owner(id_of(body), owner);
                 let (body, owner) = (Direct::of(body), &i64::from(owner));
-                (!body.is_shape_owner_disabled(owner)).then(|| {
+                (!is_passed && !body.is_shape_owner_disabled(owner)).then(|| {
                     let count = body.shape_owner_get_shape_count(owner) as i32;
                     (Self::affine(body.shape_owner_get_transform(owner)), count)
                 })

@@ -68,7 +68,7 @@ impl<D: Mirrored> BodyReader<D> {
         self.was_incomplete |= count == 0;
         for resource in (0..count).filter_map(|index| D::owner_shape(&self.body, owner, index)) {
             let shape = writer.shape_cache.shape::<D>(resource, &mut writer.budget)?;
-            writer.pieces.push(Piece { shape, local, layers });
+            writer.pieces.push(Piece { shape, local: local * D::shape_frame(), layers });
         }
         Some(())
     }

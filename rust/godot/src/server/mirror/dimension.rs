@@ -10,7 +10,7 @@ use super::bodies::Bodies;
 use super::reading::Reader;
 use super::shape_cache::PendingShape;
 use super::{cells::CellReader, csg, grid_map::GridCells, tile_map::TileCells};
-use crate::engine::convert::{from_vector2, from_vector3};
+use crate::engine::convert::{from_pixels, from_vector3};
 use crate::engine::{Dim2, Dim3, is_godot_physics_3d};
 
 /// How a dimension's shapes are copied.
@@ -131,7 +131,7 @@ impl Mirrored for Dim2 {
             shape: ConcavePolygonShape2D => (SurfaceBuilder::segments(points_2d(&shape.get_segments())).into(), 0),
             shape: SegmentShape2D => (SurfaceBuilder::segments(vec![flat(shape.get_a()), flat(shape.get_b())]).into(), 0),
             shape: WorldBoundaryShape2D => {
-                (PendingShape::Done(Shape::half_space(from_vector2(shape.get_normal()), shape.get_distance())), 0)
+                (PendingShape::Done(Shape::half_space(from_pixels(shape.get_normal()), shape.get_distance())), 0)
             },
             _shape: SeparationRayShape2D => nothing(),
         )

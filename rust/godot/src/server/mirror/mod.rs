@@ -22,6 +22,7 @@ mod source;
 mod spot_check;
 mod tile_map;
 mod upkeep;
+mod whole;
 
 use stealth_core::Id;
 use stealth_core::occluders::Mirror;
@@ -33,6 +34,7 @@ use crate::server::{DimensionState, Server, ServerDim};
 use auto::AutoMirror;
 pub use dimension::Mirrored;
 use upkeep::Upkeep;
+pub use whole::visit_shapes;
 
 /// One space's mirror: of the layers that the user has named or, with none named, the automatic one.
 pub struct MirrorSlot<D: Mirrored> {

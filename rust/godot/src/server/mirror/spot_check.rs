@@ -47,7 +47,7 @@ pub fn run<D: ServerDim>(space: &mut Space<D>, discovery: &Discovery<D>, owners:
     while let Some((ray, position)) = upkeep.spot_check.suspects.pop() {
         for layer in 0..32 {
             let layers = upkeep.layers() & !upkeep.spot_check.given_up & 1 << layer;
-            if let Some(hit) = stranger(ray, layers).filter(|hit| hit.position.distance(position) < D::METRE * 0.1) {
+            if let Some(hit) = stranger(ray, layers).filter(|hit| hit.position.distance(position) < D::metre() * 0.1) {
                 upkeep.spot_check.given_up |= layers;
                 upkeep.insert(Collider { layers, ..Collider::new(Shape::unknown(), Affine3A::IDENTITY) });
                 warn(hit.collider, layer + 1);
@@ -62,7 +62,7 @@ pub fn run<D: ServerDim>(space: &mut Space<D>, discovery: &Discovery<D>, owners:
         let guard = check.waiting.pop()?;
         let eye = space.links.get(guard).and_then(|link| link.pose());
         let Some((eye, guard)) = eye.zip(space.world.guard(guard)) else { continue };
-        let to = eye.origin + check.next_direction::<D>() * REACH * D::METRE;
+        let to = eye.origin + check.next_direction::<D>() * REACH * D::metre();
         let ray = Ray { from: eye.origin, to, filter: guard.settings().filter(false) };
         check.suspects.extend(stranger(ray, layers & !check.given_up).map(|hit| (ray, hit.position)));
     }

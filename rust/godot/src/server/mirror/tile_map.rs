@@ -11,6 +11,7 @@ use super::cells::{Cells, Kind, Survey};
 use super::dimension::points_2d;
 use super::reading::MirrorWriter;
 use crate::engine::convert::from_vector2;
+use crate::engine::{Dim2, Geometry, one_way};
 
 pub struct TileCells {
     map: Gd<TileMapLayer>,
@@ -28,6 +29,37 @@ enum Places {
 impl TileCells {
     pub fn new(map: Gd<TileMapLayer>) -> TileCells {
         TileCells { map, places: Places::Within(Rect2i::default()), polygons: FxHashMap::default() }
+    }
+
+    pub fn kind_at(&self, cell: Vector2i) -> Option<Kind> {
+        let source = Some(self.map.get_cell_source_id(cell)).filter(|source| *source >= 0)?;
+        let tile = self.map.get_cell_atlas_coords(cell);
+        Some([source, tile.x, tile.y, self.map.get_cell_alternative_tile(cell)])
+    }
+
+    /// The shapes of a tile on those layers, and whether it is one-way.
+    pub fn tile(&mut self, [source, x, y, alternative]: Kind, layers: u32) -> (Vec<Piece>, bool) {
+        let mut pieces = Vec::new();
+        let Some(tiles) = self.map.get_tile_set().filter(|tiles| tiles.has_source(source)) else {
+            return (pieces, false);
+        };
+        // A cell may name a tile that its set has lost, and asking for that one's data is an engine error.
+        let tile = Vector2i::new(x, y);
+        let atlas = tiles.get_source(source).and_then(|source| source.try_cast::<TileSetAtlasSource>().ok());
+        let atlas = atlas.filter(|atlas| atlas.has_tile(tile) && atlas.has_alternative_tile(tile, alternative));
+        let Some(data) = atlas.and_then(|atlas| atlas.get_tile_data(tile, alternative)) else { return (pieces, false) };
+        let is_one_way = one_way::is_tile(&data, tiles.get_physics_layers_count());
+        for (physics_layer, layers) in physics_layers(tiles, layers) {
+            let polygons = (0..data.get_collision_polygons_count(physics_layer))
+                .map(|index| data.get_collision_polygon_points(physics_layer, index));
+            for polygon in polygons.filter(|polygon| polygon.len() >= 3) {
+                for (shape, local) in self.convex_parts(&polygon) {
+                    let local = Dim2::shape_frame() * orientation(alternative) * *local;
+                    pieces.push(Piece { shape: shape.clone(), local, layers });
+                }
+            }
+        }
+        (pieces, is_one_way)
     }
 
     /// A script can give any cell other collision, and nothing can read that back.
@@ -102,30 +134,12 @@ impl Cells for TileCells {
                 *position + Vector2i::new((place % size.x as usize) as i32, (place / size.x as usize) as i32)
             }
         };
-        let map = &*self.map;
-        let source = Some(map.get_cell_source_id(cell)).filter(|source| *source >= 0)?;
-        let tile = map.get_cell_atlas_coords(cell);
-        Some((IVec3::new(cell.x, 0, cell.y), [source, tile.x, tile.y, map.get_cell_alternative_tile(cell)]))
+        Some((IVec3::new(cell.x, 0, cell.y), self.kind_at(cell)?))
     }
 
-    fn pieces(&mut self, [source, x, y, alternative]: Kind, writer: &mut MirrorWriter) -> Option<Vec<Piece>> {
-        let mut pieces = Vec::new();
-        let Some(tiles) = self.map.get_tile_set().filter(|tiles| tiles.has_source(source)) else { return Some(pieces) };
-        // A cell may name a tile that its set has lost, and asking for that one's data is an engine error.
-        let tile = Vector2i::new(x, y);
-        let atlas = tiles.get_source(source).and_then(|source| source.try_cast::<TileSetAtlasSource>().ok());
-        let atlas = atlas.filter(|atlas| atlas.has_tile(tile) && atlas.has_alternative_tile(tile, alternative));
-        let Some(data) = atlas.and_then(|atlas| atlas.get_tile_data(tile, alternative)) else { return Some(pieces) };
-        for (physics_layer, layers) in physics_layers(tiles, writer.mirror.layers()) {
-            let polygons = (0..data.get_collision_polygons_count(physics_layer))
-                .map(|index| data.get_collision_polygon_points(physics_layer, index));
-            for polygon in polygons.filter(|polygon| polygon.len() >= 3) {
-                for (shape, local) in self.convex_parts(&polygon) {
-                    pieces.push(Piece { shape: shape.clone(), local: orientation(alternative) * *local, layers });
-                }
-            }
-        }
-        Some(pieces)
+    fn pieces(&mut self, kind: Kind, writer: &mut MirrorWriter) -> Option<Vec<Piece>> {
+        let (pieces, is_one_way) = self.tile(kind, writer.mirror.layers());
+        Some(if is_one_way && one_way::is_transparent::<Dim2>() { Vec::new() } else { pieces })
     }
 
     fn origin(&self, cell: IVec3) -> Option<Vec3> {

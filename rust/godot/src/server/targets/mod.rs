@@ -23,6 +23,7 @@ pub struct Mark {
     pub invisible: bool,
     pub visibility: f32,
     pub use_light: bool,
+    pub use_occluders: bool,
     /// Replaces the computed light level.
     pub light_override: Option<f32>,
     /// The suspicion that it is worth as evidence.
@@ -45,6 +46,7 @@ impl Mark {
             invisible: false,
             visibility: 1.0,
             use_light: false,
+            use_occluders: false,
             light_override: None,
             evidence: None,
             is_body: false,

@@ -133,7 +133,7 @@ fn run<D: ServerDim>(server: &mut Server, id: Id, delta: f32) -> Option<Option<B
         entry.voice.forget();
         chorus.silence(id);
     }
-    let bark = entry.voice.has_wish().then(|| chorus.grant(&mut entry.voice, entry.position, D::METRE)).flatten();
+    let bark = entry.voice.has_wish().then(|| chorus.grant(&mut entry.voice, entry.position, D::metre())).flatten();
     bark.inspect(|bark| chorus.begin(id, *bark, entry.position, entry.spec.line_time, entry.spec.repeat_time));
     let was_speaking = std::mem::replace(&mut entry.is_speaking, chorus.speaking(id).is_some());
     (bark.is_some() || was_speaking && !entry.is_speaking).then_some(bark)

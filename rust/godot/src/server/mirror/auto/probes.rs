@@ -53,7 +53,7 @@ pub fn confirm<D: ServerDim>(
     for Suspect { ray, hit } in suspects.drain(..) {
         let is_confirmed = |again: Hit| {
             discovery.collider(again.collider).is_none()
-                || again.position.distance(hit.position) < 0.1 * TOLERANCE * D::METRE
+                || again.position.distance(hit.position) < 0.1 * TOLERANCE * D::metre()
         };
         for layer in (0..32).map(|bit| mirror.layers() & 1 << bit) {
             if lacking::<D>(&ray, layer, mirror, physics).is_some_and(is_confirmed) {
@@ -68,7 +68,7 @@ pub fn confirm<D: ServerDim>(
 fn lacking<D: Mirrored>(ray: &Ray, layers: u32, mirror: &Mirror, physics: &mut impl Occluders) -> Option<Hit> {
     let filter = Some(Filter { mask: ray.filter.mask & layers, ..ray.filter }).filter(|filter| filter.mask != 0)?;
     let hit = physics.cast(&Ray { filter, ..*ray })?;
-    let (near, mut is_copied) = (TOLERANCE * D::METRE, false);
+    let (near, mut is_copied) = (TOLERANCE * D::metre(), false);
     mirror.for_each_near(hit.position - near, hit.position + near, |copy| is_copied |= copy.id == hit.collider);
     (!is_copied).then_some(hit)
 }

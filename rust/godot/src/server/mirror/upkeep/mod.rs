@@ -99,7 +99,7 @@ impl<D: Mirrored> Upkeep<D> {
 impl<D: ServerDim> Upkeep<D> {
     pub fn new(space: Rid, layers: u32, is_watched: bool, discovery: &Discovery<D>) -> Upkeep<D> {
         let (shape_cache, shape_nodes, pieces) = Default::default();
-        let mirror = Mirror::new(layers).with_unit(D::METRE);
+        let mirror = Mirror::new(layers).with_unit(D::metre());
         Upkeep {
             writer: MirrorWriter {
                 mirror,
@@ -126,7 +126,7 @@ impl<D: ServerDim> Upkeep<D> {
             retired: Vec::new(),
             rounds: [Round::of_shapes(), Round::of_cells()],
             spot_check: SpotCheck::default(),
-            watch: Watch::new(D::METRE),
+            watch: Watch::new(D::metre()),
         }
     }
 

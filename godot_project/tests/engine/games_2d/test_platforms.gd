@@ -1,0 +1,214 @@
+extends "platform_case.gd"
+## Side-on guards on steps, slopes, ledges, one-way platforms and ladders.
+
+const BOTH_WAYS := [true, true]
+const ONE_WAY := [true, false]
+const NEITHER := [false, false]
+const GAP := ["", "", "", "", " a          b ", "#####    #####"]
+const STOREYS := [
+	"#                      #",
+	"#                      #",
+	"#                   b  #",
+	"#             ---#######",
+	"#                      #",
+	"#                      #",
+	"#       -----          #",
+	"#                      #",
+	"# a                    #",
+	"########################",
+]
+
+
+func test_it_takes_steps_up_to_its_step_height() -> void:
+	var stairs := ["", "", "          b ", "       _#### ", " a   _#######", "#############"]
+	check_eq(await trips(stairs), BOTH_WAYS)
+	check_eq(await trips(stairs, {"step_height": 5.0}), NEITHER)
+	var block := ["", "", "        b ", " a   #####", "##########"]
+	check_eq(await trips(block), NEITHER)
+	check_eq(await trips(block, {"step_height": 16.0}), BOTH_WAYS)
+
+
+func test_a_step_of_four_pixels_does_not_stop_it() -> void:
+	await build(["", "", "", "####################"])
+	var step: Node = add_wall(Vector3.ZERO, Vector3(0.25, 1, 2))
+	step.position = feet(10, 2)
+	check(await goes_to(add_platformer(feet(1, 2)), feet(18, 2)))
+
+
+func test_it_walks_over_a_hill() -> void:
+	var hill := ["", "", "", "      /##\\      ", "     /####\\     ", " a  /######\\  b ", "################"]
+	check_eq(await trips(hill), BOTH_WAYS)
+
+
+func test_it_drops_no_further_than_max_drop() -> void:
+	var ledge := ["", "", " a  ", "#####", "#####", "#####     b ", "############"]
+	check_eq(await trips(ledge), NEITHER)
+	check_eq(await trips(ledge, {"max_drop": 46.0}), NEITHER)
+	check_eq(await trips(ledge, {"max_drop": 48.0}), ONE_WAY)
+	check_eq(await trips(ledge, {"max_drop": 48.0, "jump_height": 46.0}), ONE_WAY)
+	check_eq(await trips(ledge, {"max_drop": 48.0, "jump_height": 48.0}), BOTH_WAYS)
+
+
+func test_it_jumps_a_gap_only_if_its_speed_and_the_ceiling_allow() -> void:
+	check_eq(await trips(GAP, AGILE), BOTH_WAYS)
+	check_eq(await trips(GAP), NEITHER)
+	check_eq(await trips(GAP, AGILE.merged({"run_speed": 50.0})), NEITHER)
+	check_eq(await trips(["", "##############"] + GAP.slice(2), AGILE), NEITHER)
+
+
+func test_it_does_not_walk_into_a_gap_that_is_barely_wider_than_itself() -> void:
+	for offset in 6:
+		var floors := [add_wall(Vector3.ZERO, Vector3(1, 1, 8)), add_wall(Vector3.ZERO, Vector3(1, 1, 8))]
+		floors[0].position = Vector2(offset * 2.5, 16)
+		floors[1].position = floors[0].position + Vector2(256 + 22, 0)
+		var sentry := add_platformer(Vector2.ZERO)
+		check(not await goes_to(sentry, Vector2(250, 0)))
+		check(sentry.body.is_on_floor() and absf(sentry.body.position.y) < 1, "at %s" % sentry.body.position)
+		for node: Node in floors + [sentry.body]:
+			node.free()
+
+
+func test_it_jumps_a_thin_fence() -> void:
+	await build(["", "", "", "####################"])
+	var fence: Node = add_wall(Vector3.ZERO, Vector3(2, 1, 0.1))
+	fence.position = feet(10.3, 2)
+	await ticks(1)
+	check(await goes_to(add_platformer(feet(1, 2), AGILE), feet(18, 2)))
+
+
+func test_it_passes_up_and_down_through_one_way_platforms() -> void:
+	var shaft := ["#   #", "#   #", "# b #", "#---#", "#   #", "#   #", "#---#", "#   #", "# a #", "#####"]
+	check_eq(await trips(shaft, AGILE), BOTH_WAYS)
+	check_eq(await trips(shaft, {"jump_height": 48.0}), ONE_WAY)
+	shaft[3] = "#####"
+	check_eq(await trips(shaft, AGILE), NEITHER)
+
+
+func test_it_plans_across_platforms_and_announces_each_jump() -> void:
+	await build(STOREYS)
+	var sentry := add_platformer(find(STOREYS, "a"), AGILE)
+	var jumps := record(sentry.behavior.link_reached)
+	check(await goes_to(sentry, find(STOREYS, "b")))
+	check_eq(jumps.map(func(ends): return roundi(ends[0].y - ends[1].y)), [48, 48])
+
+
+func test_it_climbs_navigation_links() -> void:
+	var tower := ["", "", "        b ", "####--####", "", "", "", "####--####", "", "", "", " a", "##########"]
+	var link := await add_ladder(feet(4.5, 11), feet(4.5, 2))
+	check_eq(await trips(tower), BOTH_WAYS, "through two one-way platforms")
+	link.navigation_layers = 2
+	await add_ladder(feet(40, 0), feet(41, 0))
+	check_eq(await trips(tower), NEITHER, "on another layer")
+	var cliff := ["", "", "        b ", "     #####", "     #####", "     #####", " a   #####", "##########"]
+	await add_ladder(feet(3.5, 6), feet(5.5, 2))
+	check_eq(await trips(cliff), BOTH_WAYS, "beside a cliff")
+
+
+func test_it_does_not_jump_at_a_floor_that_has_gone_or_is_taken() -> void:
+	await build(GAP)
+	var sentry := add_platformer(find(GAP, "a"), AGILE)
+	var other := add_body(feet(9, 4), 2)
+	other.add_child(make("StealthTarget", {"invisible": true}))
+	check(not await goes_to(sentry, find(GAP, "b")) and sentry.body.is_on_floor())
+	other.free()
+	check(await goes_to(sentry, find(GAP, "a")))
+	sentry.behavior.set_destination(find(GAP, "b"))
+	await ticks(10)
+	check(sentry.behavior.get_navigation_path().size() > 1)
+	for x in range(9, 14):
+		tiles.erase_cell(Vector2i(x, 5))
+	await seconds(4.0)
+	check(sentry.body.is_on_floor() and sentry.body.position.x < 6 * side, "at %s" % sentry.body.position)
+
+
+func test_it_stays_out_of_a_pit_that_only_brings_it_nearer() -> void:
+	var pit := ["", "", " a           b", "####       ####", "   #       #", "   #       #", "   #########"]
+	await build(pit)
+	var sentry := add_platformer(find(pit, "a"), {"max_drop": 200.0})
+	check(not await goes_to(sentry, find(pit, "b")))
+	check_near(sentry.body.position, feet(3, 2), side)
+	check_eq(sentry.blocks.size(), 1)
+
+
+func test_a_jump_is_finished_after_stop_and_after_a_load() -> void:
+	await build(GAP)
+	var sentry := add_platformer(find(GAP, "a"), AGILE)
+	sentry.body.name = "Jumper"
+	var jumps := record(sentry.behavior.link_reached)
+	sentry.behavior.set_destination(find(GAP, "b"))
+	check(await until(func() -> bool: return not jumps.is_empty(), 5.0))
+	await ticks(12)
+	var saved := [sentry.body.position, StealthServer.save_state(self)]
+	sentry.behavior.stop()
+	await seconds(1.5)
+	check_near(sentry.body.position, jumps[0][1], 4.0)
+	sentry.body.position = saved[0]
+	check_eq(StealthServer.load_state(self, saved[1]), OK)
+	check(await arrives(sentry, 4.0) and sentry.body.position.x > feet(10, 0).x)
+
+
+func test_it_opens_a_door_on_its_way() -> void:
+	await build(["", "", "", "####################"])
+	var door: Node = load("res://addons/stealth_kit/scenes/door_2d.tscn").instantiate()
+	door.position = feet(10, 2) + Vector2(0, -19.2)
+	door.slide = Vector2(0, -44)
+	add_child(door)
+	check(await goes_to(add_platformer(feet(1, 2)), feet(18, 2)))
+
+
+func test_it_chases_across_platforms_and_comes_home() -> void:
+	await build(STOREYS)
+	var sentry := add_platformer(find(STOREYS, "a"), AGILE)
+	var player := add_body(find(STOREYS, "b"), 2)
+	var catches := record(sentry.meter.target_caught)
+	await settle()
+	sentry.guard.report(player.position, 100.0, player)
+	check(await until(func() -> bool: return not catches.is_empty(), 10.0))
+	player.free()
+	check(await enters(sentry, &"patrol", 60.0))
+	check_near(sentry.body.position, find(STOREYS, "a"), 17.0)
+
+
+func test_it_searches_the_platforms_that_the_target_could_have_gone_to() -> void:
+	var rows := [
+		"##################",
+		"#                #",
+		"#                #",
+		"#  b             #",
+		"############---###",
+		"#                #",
+		"#                #",
+		"#  a             #",
+		"##################",
+	]
+	await build(rows)
+	var player := add_body(find(rows, "b"), 2)
+	for jump_height: float in [64.0, 0.0]:
+		var sentry := add_platformer(find(rows, "a"), {"jump_height": jump_height, "max_drop": 64.0})
+		await settle()
+		sentry.guard.report(feet(9, 7), 65.0)
+		check_eq(await until(func() -> bool: return sentry.guard.can_see(player), 15.0), jump_height > 0.0)
+		sentry.body.free()
+
+
+func test_it_looks_up_at_a_noise_by_max_pitch() -> void:
+	await build(["", "", "", "", "", "", "", "", "", "####################"])
+	var player := add_body(feet(5, 0), 2)
+	for pitch: float in [0.0, 40.0]:
+		var sentry := add_platformer(feet(9, 8), {"max_pitch": pitch, "auto_transitions": true})
+		await settle()
+		NoiseEmitter2D.emit_at(player, player.position, 500, 0.5, &"step")
+		await seconds(0.55)
+		check_near(sentry.guard.global_transform.x, Vector2.LEFT.rotated(deg_to_rad(pitch)), 0.01)
+		check_eq(sentry.guard.can_see(player), pitch > 0.0)
+		sentry.guard.reset()
+		player.collision_layer = 0
+		await seconds(1.5)
+		check_near(sentry.guard.global_transform.x.y, 0.0, 0.001, "level again")
+		player.collision_layer = 2
+		sentry.body.free()
+
+
+func test_a_guard_that_could_not_come_down_gets_a_warning() -> void:
+	check("Raise max_drop" in "".join(add_platformer(Vector2.ZERO, {"jump_height": 48.0}).behavior.get_setup_warnings()))
+	check(add_platformer(Vector2(99, 0), AGILE).behavior.get_setup_warnings().is_empty())
