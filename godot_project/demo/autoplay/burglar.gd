@@ -87,7 +87,7 @@ func is_porter_leaving() -> bool:
 	return porter.velocity.x > 0.5 and porter.position.x > -4.0 and porter.position.x < 3.0
 
 
-func _steer(direction: Vector2) -> void:
+func steer(direction: Vector2) -> void:
 	_turn_toward(direction)
 	super(direction.rotated((_player as Node3D).rotation.y))
 

@@ -39,9 +39,9 @@ func go(gait: Gait.Kind, points: Array[Vector2]) -> void:
 	set_gait(gait)
 	for point: Vector2 in points:
 		while not _is_over and place_of(_player).distance_to(point) > 0.25:
-			_steer(place_of(_player).direction_to(point))
+			steer(place_of(_player).direction_to(point))
 			await ticked
-	_steer(Vector2.ZERO)
+	steer(Vector2.ZERO)
 
 
 ## Crouches where it is until the condition holds.
@@ -49,6 +49,14 @@ func lie_low_until(condition: Callable) -> void:
 	set_gait(Gait.Kind.CROUCH)
 	while not _is_over and not condition.call():
 		await ticked
+
+
+## Holds the four actions that move, by the parts of a direction on the screen.
+func steer(direction: Vector2) -> void:
+	_hold(&"move_left", -direction.x)
+	_hold(&"move_right", direction.x)
+	_hold(&"move_up", -direction.y)
+	_hold(&"move_down", direction.y)
 
 
 func set_gait(gait: Gait.Kind) -> void:
@@ -75,13 +83,6 @@ static func place_of(node: Node) -> Vector2:
 		return (node as Node2D).global_position / Player2D.METRE
 	var position := (node as Node3D).global_position
 	return Vector2(position.x, position.z)
-
-
-func _steer(direction: Vector2) -> void:
-	_hold(&"move_left", -direction.x)
-	_hold(&"move_right", direction.x)
-	_hold(&"move_up", -direction.y)
-	_hold(&"move_down", direction.y)
 
 
 func _hold(action: StringName, strength: float) -> void:

@@ -4,6 +4,9 @@ extends "res://tests/support/test_case.gd"
 const MANOR := "res://demo/manor/manor.tscn"
 const CLOISTER := "res://demo/cloister/cloister.tscn"
 const HOUSE := "res://demo/house/house.tscn"
+const WAREHOUSE := "res://demo/warehouse/warehouse.tscn"
+const ROOFTOPS := "res://demo/rooftops/rooftops.tscn"
+const LEVELS := {"2d": CLOISTER, "house": HOUSE, "2d isometric": WAREHOUSE, "2d side-on": ROOFTOPS}
 
 var level: Mission
 var player: Node
@@ -13,7 +16,7 @@ var hands: Puppeteer
 ## Starts the level of this variant. Without a thief of its own, the test works the controls through `hands`.
 func start(thief := Puppeteer.new()) -> void:
 	time_limit = 240.0
-	level = load({"2d": CLOISTER, "house": HOUSE}.get(variant, MANOR)).instantiate()
+	level = load(LEVELS.get(variant, MANOR)).instantiate()
 	level.process_mode = Node.PROCESS_MODE_PAUSABLE
 	# A hidden cone still detects, and nobody sees these.
 	for cone in level.find_children("FovMesh*"):

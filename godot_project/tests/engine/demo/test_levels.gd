@@ -2,7 +2,7 @@ extends "res://tests/engine/demo/level_case.gd"
 
 
 func variants() -> Array:
-	return ["3d", "2d", "house"]
+	return ["3d", "2d", "house", "2d isometric", "2d side-on"]
 
 
 func test_no_node_has_a_setup_warning() -> void:

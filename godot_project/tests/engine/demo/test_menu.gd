@@ -10,17 +10,19 @@ func before_each() -> void:
 
 
 func test_each_level_opens_and_escape_returns() -> void:
-	for choice in [["Manor", MANOR], ["Cloister", CLOISTER], ["House", HOUSE]]:
+	var large := [["Manor", MANOR, 4], ["Cloister", CLOISTER, 4], ["House", HOUSE, 4]]
+	for choice in large + [["Warehouse", WAREHOUSE, 2], ["Rooftops", ROOFTOPS, 2]]:
 		check(_main.screen is Menu, "the menu shows")
 		_main.screen.get_node("%" + choice[0]).grab_focus()
 		tap(&"ui_accept")
 		await seconds(0.5)
 		check_eq(_main.screen.scene_file_path, choice[1])
-		check(StealthServer.get_stats().guards >= 4, "its guards run")
+		check(StealthServer.get_stats().guards >= choice[2], "its guards run")
 		tap(&"ui_cancel")
 		await ticks(3)
 	check(_main.screen is Menu, "the menu shows")
 	check_eq(StealthServer.get_stats().guards, 0, "guards left over")
+	check_eq(StealthServer.ground_scale_2d, Vector2.ONE)
 
 
 func test_restart_after_being_caught() -> void:

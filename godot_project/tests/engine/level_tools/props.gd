@@ -65,3 +65,21 @@ static func region(parent: Node, rectangles: Array) -> NavigationRegion3D:
 	var node := NavigationRegion3D.new()
 	node.navigation_mesh = mesh
 	return add(parent, node, "Region")
+
+
+## Adds a 2D body or area with one shape.
+static func rectangle(parent: Node, node: CollisionObject2D, area: Rect2) -> Node:
+	var collider: CollisionShape2D = add(add(parent, node), CollisionShape2D.new())
+	collider.shape = RectangleShape2D.new()
+	collider.shape.size = area.size
+	node.position = area.get_center()
+	return node
+
+
+static func region_2d(parent: Node, area: Rect2) -> NavigationRegion2D:
+	var mesh := NavigationPolygon.new()
+	mesh.vertices = [area.position, Vector2(area.end.x, area.position.y), area.end, Vector2(area.position.x, area.end.y)]
+	mesh.add_polygon([0, 1, 2, 3])
+	var node := NavigationRegion2D.new()
+	node.navigation_polygon = mesh
+	return add(parent, node)

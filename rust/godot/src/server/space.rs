@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use slotmap::SecondaryMap;
-use stealth_core::hearing::Heard;
+use stealth_core::hearing::{Heard, Noise};
 use stealth_core::occluders::{Hit, Layered, Mirror, Occluders, Ray};
 use stealth_core::{GuardId, Scale, World};
 
@@ -32,6 +32,8 @@ pub struct Space<D: ServerDim> {
     pub(super) heard: Vec<Heard>,
     pub(super) news: Vec<GuardId>,
     pub(super) questions: Vec<Question>,
+    /// The noises made in a pause since the last tick. Only `sense_now` delivers them.
+    pub(super) paused_noises: Vec<Noise>,
     /// The tags of the noises on their way.
     pub(super) tags: Vec<StringName>,
     pub(super) has_warned_of_noise: bool,
@@ -50,6 +52,7 @@ impl<D: ServerDim> Space<D> {
             heard: Vec::new(),
             news: Vec::new(),
             questions: Vec::new(),
+            paused_noises: Vec::new(),
             tags: Vec::new(),
             has_warned_of_noise: false,
             checks: Default::default(),

@@ -5,6 +5,7 @@ use glam::Vec3;
 use super::{Step, Tick, Walker};
 use crate::behavior::Corner;
 use crate::behavior::level::Crossing;
+use crate::behavior::navigation::Progress;
 use crate::behavior::values::level;
 
 /// Metres off its track at which a climber waits for its body, and at which a jump has failed.
@@ -12,6 +13,10 @@ const HELD_UP: f32 = 0.3;
 const KNOCKED_OFF: f32 = 0.75;
 /// Metres a second. Only a damaged save asks for more.
 const TOP_SPEED: f32 = 100.0;
+/// It does not turn round for less than this many metres a second.
+const SLOWEST: f32 = 0.2;
+/// After so many jumps in a row that came to nothing, the way counts as blocked.
+const MOST_FAILURES: u8 = 3;
 /// Metres above or below its way at which it is on another floor.
 const OFF_FLOOR: f32 = 1.0;
 
@@ -26,7 +31,7 @@ impl Walker {
                 return self.fly(speed, tick);
             }
             Crossing::Taken => _ = self.stall.run(tick.delta, speed, tick.settings.unit),
-            Crossing::Closed => self.drop_path(),
+            Crossing::Closed => self.fail_leap(tick),
         }
         self.halt();
         self.turn(Vec3::ZERO, Vec3::ZERO, tick);
@@ -38,7 +43,7 @@ impl Walker {
         let (mut flight, unit) = (self.flight?, tick.settings.unit);
         let (here, due) = (self.ground(), flight.at(flight.time));
         if !flight.is_ladder && here.distance(due) > KNOCKED_OFF * unit {
-            self.drop_path();
+            self.fail_leap(tick);
             return None;
         }
         if !flight.is_ladder {
@@ -54,10 +59,19 @@ impl Walker {
             // The host has sunk it into a one-way platform.
             velocity.y = velocity.y.min(0.0);
         }
-        let heading = level(next - due).normalize_or_zero();
+        let heading = Some(level(next - due)).filter(|way| way.length() > SLOWEST * unit * tick.delta);
+        let heading = heading.map_or(Vec3::ZERO, Vec3::normalize);
         self.turn(heading, heading, tick);
         (self.flight, self.velocity) = (Some(flight), level(velocity).clamp_length_max(speed));
         Some(Step { velocity, preferred: self.velocity, facing: self.facing, on_link: true })
+    }
+
+    fn fail_leap(&mut self, tick: &mut Tick) {
+        self.drop_path();
+        self.live.failed_leaps = (self.live.failed_leaps + 1) % MOST_FAILURES;
+        if self.live.failed_leaps == 0 && self.is_under_way() {
+            self.end_trip(Progress::Blocked, tick);
+        }
     }
 
     /// Ends a flight that has run its course.
@@ -65,7 +79,7 @@ impl Walker {
         let Some(flight) = self.flight else { return };
         let is_there = !flight.is_ladder || self.ground().distance(flight.at(flight.time)) < HELD_UP * unit;
         if flight.time >= flight.duration() && is_there {
-            self.flight = None;
+            (self.flight, self.live.failed_leaps) = (None, 0);
             self.halt();
             self.path.last_mut().into_iter().for_each(|exit| exit.link = false);
             if self.planned.is_none() {

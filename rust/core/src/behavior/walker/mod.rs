@@ -182,6 +182,7 @@ pub(super) struct Live {
     /// Where it found no way round, and where its latest detours began, with their number.
     impasse: Option<Vec3>,
     detours: (Vec3, u8),
+    failed_leaps: u8,
     blocker: Id,
     /// Whether the game already knows that this trip is blocked.
     is_block_told: bool,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use godot::classes::occluder_polygon_2d::CullMode;
-use godot::classes::{LightOccluder2D, OccluderPolygon2D, TileMapLayer, TileSetAtlasSource};
+use godot::classes::{LightOccluder2D, OccluderPolygon2D, TileData, TileMapLayer, TileSetAtlasSource};
 use godot::prelude::*;
 use stealth_core::glam::Vec2;
 use stealth_core::host::shadow_polygons::{self, Sides};
@@ -14,14 +14,20 @@ use super::Reader;
 use crate::engine::convert::{id_of, to_vector2};
 use crate::engine::tree;
 
-/// Whether the node casts shadows, or has tiles that can.
+/// Whether the node casts shadows, or has tiles that do. It may look at every tile.
 pub fn is_occluder(node: &Gd<Node>) -> bool {
     match node.clone().try_cast::<LightOccluder2D>() {
         Ok(occluder) => occluder.get_occluder_polygon().is_some(),
         Err(node) => node.try_cast::<TileMapLayer>().is_ok_and(|map| {
-            map.is_occlusion_enabled() && map.get_tile_set().is_some_and(|it| it.get_occlusion_layers_count() > 0)
+            let layers = occlusion_layers(&map);
+            let shades = |data: Gd<TileData>| (0..layers).any(|layer| data.get_occluder_polygons_count(layer) > 0);
+            layers > 0 && map.get_used_cells().iter_shared().filter_map(|cell| map.get_cell_tile_data(cell)).any(shades)
         }),
     }
+}
+
+fn occlusion_layers(map: &Gd<TileMapLayer>) -> i32 {
+    map.get_tile_set().filter(|_| map.is_occlusion_enabled()).map_or(0, |tiles| tiles.get_occlusion_layers_count())
 }
 
 struct Occluder {
@@ -73,7 +79,7 @@ impl LightOccluders {
         for (map, casts) in self.maps.values_mut() {
             *casts = tree::in_tree(map).is_some_and(|map| {
                 let is_shown = map.is_enabled() && map.is_visible_in_tree() && Some(map.get_canvas()) == canvas;
-                is_shown && is_occluder(&map.clone().upcast()) && !reader.ignores(map)
+                is_shown && occlusion_layers(map) > 0 && !reader.ignores(map)
             });
         }
     }
@@ -110,7 +116,8 @@ fn plain(vector: Vector2) -> Vec2 {
 fn shades(polygon: &Gd<OccluderPolygon2D>, ends: [Vector2; 2], is_mirrored: bool) -> bool {
     let sides = match polygon.get_cull_mode() {
         CullMode::DISABLED => Sides::Both,
-        mode if (mode == CullMode::CLOCKWISE) != is_mirrored => Sides::Clockwise,
+        // The mode names the edges that cast none.
+        mode if (mode == CullMode::CLOCKWISE) == is_mirrored => Sides::Clockwise,
         _ => Sides::CounterClockwise,
     };
     let corners = polygon.get_polygon();

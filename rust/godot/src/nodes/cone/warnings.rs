@@ -53,7 +53,8 @@ fn alone<D: Dim>(node: &Gd<Node>, sensor: &GuardSpec) -> Vec<String> {
     if settings.obstacle_mask == 0 {
         warnings.push("obstacle_mask is empty, so this cone goes through every wall. Tick your level's layers.".into());
     }
-    if settings.target_mask == 0 {
+    // In a group it is a mask, and need detect nothing.
+    if settings.target_mask == 0 && !node.get_parent().is_some_and(|parent| parent.is_class("CanvasGroup")) {
         let marker = twin::<D>("StealthTarget");
         warnings
             .push(format!("target_mask is empty, so only nodes with a {marker} child enter. Tick the player's layer."));

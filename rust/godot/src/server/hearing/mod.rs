@@ -24,7 +24,7 @@ pub fn emit<D: ServerDim>(
     tag: &StringName,
     is_footstep: bool,
 ) {
-    let Some(space) = state.find_space(source).filter(|space| has_listeners(&state.spaces[*space])) else { return };
+    let Some(space) = state.find_space(source).filter(|space| !state.spaces[*space].links.is_empty()) else { return };
     let ownership = discovery::ownership_of(state, source);
     (noise.source, noise.target, noise.carriers) = (id_of(source), ownership.target, ownership.bodies);
     let mut lineage = tree::lineage(source).map(|node| id_of(&node));
@@ -34,12 +34,13 @@ pub fn emit<D: ServerDim>(
     noise.collider = collider.map_or(Id::NONE, |collider| id_of(&collider));
     let maker = state.spaces[space].world.target(noise.target).filter(|_| is_footstep);
     noise.disguise = maker.and_then(|target| target.valid_disguise().cloned());
-    let Space { tags, world, .. } = &mut state.spaces[space];
+    let is_paused = is_paused(&state.spaces[space]);
+    let Space { tags, world, paused_noises, .. } = &mut state.spaces[space];
     noise.tag = tags.iter().position(|known| known == tag).unwrap_or_else(|| {
         tags.push(tag.clone());
         tags.len() - 1
     }) as u32;
-    world.emit(noise);
+    if is_paused { paused_noises.push(noise) } else { world.emit(noise) }
 }
 
 /// The team of a target, a guard or a guard's body, if it has one.
@@ -47,10 +48,6 @@ fn team_of<D: ServerDim>(state: &DimensionState<D>, id: Id) -> Option<Team> {
     let guards = state.discovery.bodies.get(&id).into_iter().flatten().map(|(guard, _)| *guard).chain([id]);
     let guard_teams = guards.filter_map(|guard| state.guard(guard)).map(|guard| guard.settings().team);
     state.targets.mark_on(id).map(|mark| mark.team).into_iter().chain(guard_teams).find(|team| *team != Team::default())
-}
-
-fn has_listeners<D: ServerDim>(space: &Space<D>) -> bool {
-    !space.links.is_empty() && !is_paused(space)
 }
 
 /// Whether the tree's pause has stopped every guard.
@@ -68,6 +65,7 @@ pub fn listen<D: ServerDim>(
 ) -> (usize, usize) {
     let mut heard = std::mem::take(&mut space.heard);
     heard.clear();
+    space.paused_noises.clear();
     let mut counts = (0, 0);
     if !space.world.has_noise() {
         space.tags.clear();
