@@ -45,6 +45,7 @@ const EXPECTED_MESSAGES := [
 	"there is no kind of bark",
 	". Leaving it as it was.",
 	"but needs a Vector3 or Vector2",
+	"sense_now was called while guards were looking",
 ]
 
 var _values: Values
@@ -201,6 +202,8 @@ func _act() -> void:
 		check_eq(StealthServer.load_state(self, _saved), OK)
 	elif roll < 0.345:
 		_make_noises()
+	elif roll < 0.355:
+		StealthServer.sense_now(0.1)
 	elif node.has_method("get_setup_warnings"):
 		_call_api(node)
 

@@ -13,7 +13,7 @@ pub const MOST_THREADS: i64 = 64;
 pub const LARGEST_SCALE: f64 = 100.0;
 /// Pixels in a metre.
 pub const METRE: RangeInclusive<f64> = 1.0..=4096.0;
-pub const GROUND_SCALE_RULE: &str = "a Vector2 from 0.1 to 10 on each axis";
+pub const GROUND_SCALE_RULE: &str = "from (0.1, 0.1) to (10, 10)";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Options {

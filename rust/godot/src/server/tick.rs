@@ -112,8 +112,8 @@ fn sense<D: Mover>(delta: f64, look: Look) {
         doors::advance::<D>(delta as f32);
         peers_changed = identity::read_peers::<D>();
         footsteps::step::<D>(delta as f32);
+        mirror::prepare::<D>();
     }
-    mirror::prepare::<D>();
     for space in with(|server| look_and_listen::<D>(server, delta as f32, look, peers_changed)).unwrap_or_default() {
         scripts::ask::<D>(space);
         with(|server| integrate::<D>(server, space, delta));
@@ -138,7 +138,10 @@ fn look_and_listen<D: Mover>(
     discovery::discover(state, turn, turns);
     common.behaviors.follow_level(&state.discovery);
     targets::gather_targets(state);
-    state.drop_unused_spaces();
+    // Whatever has run the script that asks may still hold a space.
+    if look == Look::Tick {
+        state.drop_unused_spaces();
+    }
     state.spaces.values_mut().for_each(|space| space.caster.begin_tick());
     mirror::upkeep(state, common.options);
     state.owners.changed.clear();

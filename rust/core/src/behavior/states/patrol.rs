@@ -7,7 +7,7 @@ use super::scan::Scan;
 use super::{Context, Outcome, TURN_PATIENCE};
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::{Timer, level};
-use crate::behavior::{Event, PostMode, Waypoint, ranges};
+use crate::behavior::{Event, MovementPlane, PostMode, Waypoint, ranges};
 use crate::ground_motion::GroundMotion;
 
 /// Seconds that a guard stands after it failed to get somewhere, before it tries the next place.
@@ -159,7 +159,9 @@ impl Patrol {
     /// Tells a waypoint that lies off the walkable area from one that is cut off.
     fn is_nearest_ground(position: Vec3, context: &mut Context) -> bool {
         let slack = context.settings.stop_distance + context.settings.unit;
-        let ground = context.terrain.floor_below(position).or_else(|| context.terrain.closest_point(position));
+        // Seen from the side, the walkable area is only what the guard can get to.
+        let floor = (context.settings.space != MovementPlane::Side).then(|| context.terrain.floor_below(position));
+        let ground = floor.flatten().or_else(|| context.terrain.closest_point(position));
         ground.is_some_and(|ground| context.nav.is_near(ground, slack))
     }
 
