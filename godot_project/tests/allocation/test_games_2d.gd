@@ -14,6 +14,7 @@ func _count() -> int:
 
 func test_isometric_cones_and_drawn_shadows_allocate_no_more_for_many() -> void:
 	StealthServer.max_threads = 1
+	StealthServer.auto_mirror = false
 	StealthServer.ground_scale_2d = Vector2(1, 0.5)
 	await build(["", "", "", "", "#" + "-".repeat(40)])
 	tiles.tile_set.add_occlusion_layer()

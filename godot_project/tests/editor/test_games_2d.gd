@@ -83,7 +83,8 @@ func test_a_patrol_is_played_on_the_navigation_mesh() -> void:
 	var region := Props.region_2d(scene, Rect2(-50, -50, 400, 100))
 	_add_patrol([Vector2(200, 0), Vector2.ZERO])
 	var map: RID = region.get_navigation_map()
-	while not NavigationServer2D.map_get_iteration_id(map) or not NavigationServer2D.map_get_closest_point_owner(map, Vector2.ZERO):
+	var server := NavigationServer2D
+	while not server.map_get_iteration_id(map) or not server.map_get_closest_point_owner(map, Vector2.ZERO):
 		await frames(1)
 	await _paint()
 	var shares := await _watched([Vector2(300, 8), Vector2(-24, 8), Vector2(100, 72)])

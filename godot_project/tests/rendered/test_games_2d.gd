@@ -39,7 +39,8 @@ func test_an_isometric_cone_lies_over_the_floor_and_under_sorted_sprites() -> vo
 	body.position = at(Vector3(0, 0, 14))
 	check_eq(await is_under.call(), [false, true], "it moves with its guard")
 	body.position = Vector2.ZERO
-	for hiding: Array in [["visible", false, true], ["modulate", Color.TRANSPARENT, Color.WHITE], ["visibility_layer", 0, 1]]:
+	var ways := [["visible", false, true], ["modulate", Color.TRANSPARENT, Color.WHITE], ["visibility_layer", 0, 1]]
+	for hiding: Array in ways:
 		body.set(hiding[0], hiding[1])
 		check_eq(await is_under.call(), [false, true], hiding[0])
 		body.set(hiding[0], hiding[2])

@@ -49,5 +49,5 @@ func test_it_finds_side_on_waypoints_in_the_air_and_in_the_ground() -> void:
 	await build(["", "", "####--", "####", "####", "####"])
 	tiles.reparent(_level, false)
 	var found := _strays([feet(1, 1), feet(5, 0), feet(1, 1.3), feet(9, 1), feet(1, 4.5)], true)
-	check_eq(found.size(), 2, str(found))
-	check_eq(found, ["Waypoint 3 of Route has no floor within 64 px below it", "Waypoint 4 of Route is inside a wall or the ground"])
+	var expected := ["3 of Route has no floor within 64 px below it", "4 of Route is inside a wall or the ground"]
+	check_eq(found, expected.map(func(text): return "Waypoint " + text))

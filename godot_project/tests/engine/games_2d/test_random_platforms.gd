@@ -41,7 +41,8 @@ func test_a_guard_arrives_wherever_it_finds_a_way_and_never_falls() -> void:
 		var rows := random_level(random)
 		await build(rows)
 		var spots := places(rows)
-		var sentry := add_platformer(spots[0], {"jump_height": 64.0, "max_drop": 128.0, "walk_speed": 64.0 + 32 * (level % 3)})
+		var limits := {"jump_height": 64.0, "max_drop": 128.0, "walk_speed": 64.0 + 32 * (level % 3)}
+		var sentry := add_platformer(spots[0], limits)
 		var jumps := record(sentry.behavior.link_reached)
 		for _trip in 6:
 			var from: Vector2 = sentry.body.position

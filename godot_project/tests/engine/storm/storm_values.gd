@@ -56,7 +56,7 @@ func of(info: Dictionary) -> Variant:
 		TYPE_VECTOR3:
 			value = Vector3(coordinate(), number(2), coordinate())
 		TYPE_RID:
-			value = pick([RID(), RID(), rid_from_int64(random.randi()), pick(NavigationServer3D.get_maps())])
+			value = pick([RID(), RID(), rid_from_int64(random.randi()), pick(NavigationServer3D.get_maps() + [RID()])])
 		TYPE_COLOR:
 			value = Color(number(1), number(1), number(1), number(1))
 		TYPE_ARRAY:

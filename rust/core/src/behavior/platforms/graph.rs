@@ -21,7 +21,8 @@ const MOST_NODES: usize = 1 << 15;
 /// Seconds after which what has been tried is tried again, since a level changes with no notice. Leaps cost far
 /// more to try, and each is tried once more as it is made.
 const WALKS_FRESH: f64 = 2.0;
-const LEAPS_FRESH: f64 = 15.0;
+const LEAPS_FRESH: f64 = 10.0;
+const FLOORS_FRESH: f64 = 5.0;
 
 pub(super) type NodeId = usize;
 
@@ -110,6 +111,16 @@ impl PlatformGraph {
         let feet = self.nodes[id].feet;
         let mut node = Node { feet, tried: Some(self.now), ..Node::default() };
         for (at, side) in [-1, 1].into_iter().enumerate() {
+            // On level ground, the way back is as good as the way there that has just been tried.
+            let leads_here = |other: &NodeId| {
+                let is_level = (self.nodes[*other].feet.y - feet.y).abs() < 0.5 * body.agility.hover().y;
+                is_level && self.nodes[*other].tried == Some(self.now) && self.nodes[*other].walks[1 - at] == Some(id)
+            };
+            node.walks[at] =
+                self.find(feet + Vec2::X * side as f32 * body.agility.stride(), &body.agility).filter(leads_here);
+            if node.walks[at].is_some() {
+                continue;
+            }
             match body.walk_on(feet, side) {
                 Walk::To(next) => node.walks[at] = Some(self.add(next, &body.agility)),
                 Walk::Brink(air) => node.brinks[at] = Some(air),
@@ -188,7 +199,7 @@ impl PlatformGraph {
         let mut heights = Heights::new();
         for band in ((low - slack) / size).floor() as i32..=((high + slack) / size).floor() as i32 {
             let (then, known) = self.bands.entry((column, band)).or_insert((f64::MIN, Heights::new()));
-            if now - *then >= WALKS_FRESH {
+            if now - *then >= FLOORS_FRESH {
                 // Bands are shifted off the whole metres, which floors tend to lie on.
                 let (x, bottom) = (column as f32 * body.agility.stride(), band as f32 * size - 0.5 * slack);
                 (*then, *known) = (now, scan(vec2(x, bottom + size), bottom, body));

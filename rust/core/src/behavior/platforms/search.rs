@@ -19,8 +19,10 @@ const LEAP_COST: f32 = 2.0;
 /// How far under the body its floor may be, and how far over the floor the end of a link, in metres.
 const START_DEPTH: f32 = 4.0;
 const LINK_HEIGHT: f32 = 2.0;
-/// What is merely old is tried again only while this many tests are left, so that a long search still gets on.
-const SPARE_TESTS: u32 = 100;
+/// With no tests left, a search gives up after so many places. It would seldom get through.
+const FEW_PLACES: usize = 128;
+/// The weight of the distance that is left. Above 1, far fewer places are tried for a way that is a little longer.
+const GREED: f32 = 1.3;
 
 /// The search has used up its tests. What it has tried is kept, so it gets further when it is run again.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +61,8 @@ pub struct PlatformSearch {
     pub ladders: Vec<[Vec2; 2]>,
     /// How many rays and sweeps a search may take.
     pub most_tests: u32,
+    /// How many of those may go to trying again what is merely old.
+    pub spare_tests: u32,
     goal: Option<Vec2>,
 }
 
@@ -157,12 +161,12 @@ impl PlatformSearch {
     }
 
     fn push(&mut self, from: Option<NodeId>, step: Move, cost: f32, place: Vec2) {
-        let estimate = cost + self.goal.map_or(0.0, |goal| goal.distance(place));
+        let estimate = cost + self.goal.map_or(0.0, |goal| GREED * goal.distance(place));
         self.open.push(Reverse((estimate.to_bits(), cost.to_bits(), from, step)));
     }
 
     fn has_spare_tests(&self, body: &Platformer) -> bool {
-        body.tests + SPARE_TESTS < self.most_tests
+        body.tests < self.spare_tests
     }
 
     fn check_tests(&self, body: &Platformer) -> Result<(), Unfinished> {
@@ -180,6 +184,9 @@ impl PlatformSearch {
         while let Some(Reverse((estimate, cost, from, step))) = self.open.pop() {
             if f32::from_bits(estimate) > most || self.reached.len() >= MOST_PLACES {
                 break;
+            }
+            if self.most_tests == 0 && self.reached.len() >= FEW_PLACES {
+                return Err(Unfinished);
             }
             let cost = f32::from_bits(cost);
             let end = match (step, from) {

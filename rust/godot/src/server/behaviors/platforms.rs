@@ -2,6 +2,7 @@
 
 use std::hash::BuildHasher;
 
+use godot::classes::CharacterBody2D;
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -17,7 +18,6 @@ use super::entry::Spec;
 use super::level::GuardLevel;
 use super::measures::Measures;
 use super::motion::Driver;
-use super::sweep::is_character;
 use super::{Behaviors, Mover};
 use crate::engine::SolidRays;
 use crate::engine::convert::{from_vector2, object_of};
@@ -27,7 +27,9 @@ use crate::server::targets::discovery::Discovery;
 
 const SIDE: MovementPlane = MovementPlane::Side;
 /// The rays and sweeps that all guards' searches share in a tick. A long path takes several.
-const TESTS_PER_TICK: u32 = 300;
+const TESTS_PER_TICK: u32 = 600;
+/// Those of them that may go to checking what is known, while no search is held up.
+const SPARE_TESTS: u32 = 200;
 /// Seconds for which a graph is kept that no guard has used.
 const KEPT_TIME: f64 = 60.0;
 /// A sweep passes no more characters and doors than this.
@@ -46,11 +48,13 @@ pub(super) struct Platforms {
     level: u64,
     now: f64,
     tests: u32,
+    /// Whether the last tick used up its tests.
+    is_busy: bool,
 }
 
 impl Platforms {
     pub fn begin_tick(&mut self, delta: f64) {
-        (self.now, self.tests) = (self.now + delta, 0);
+        (self.now, self.is_busy, self.tests) = (self.now + delta, self.tests >= TESTS_PER_TICK, 0);
         self.graphs.retain(|_, graph| self.now - graph.now < KEPT_TIME);
     }
 }
@@ -119,7 +123,8 @@ struct Physics<'a, D: Mover> {
 impl<D: Mover> Physics<'_, D> {
     /// Somebody who stands there will have moved on, and a door will open.
     fn passes(&self, collider: Id) -> bool {
-        self.doors.doors.contains_key(&collider) || !self.meets_characters && is_character::<D>(collider)
+        self.doors.doors.contains_key(&collider)
+            || !self.meets_characters && object_of::<CharacterBody2D>(collider).is_some()
     }
 }
 
@@ -202,9 +207,10 @@ impl<D: Mover> GuardLevel<'_, D> {
         let build =
             [agility.unit, measures.radius, measures.height, step_height, max_drop, jump_height, speed, gravity];
         let key = FxBuildHasher.hash_one((self.concealment.1, solid.mask, measures.is_round, build.map(f32::to_bits)));
-        let Platforms { graphs, search, now, tests, .. } = &mut **shared;
+        let Platforms { graphs, search, now, tests, is_busy, .. } = &mut **shared;
         let graph = graphs.entry(key).or_default();
         (graph.now, search.most_tests) = (*now, TESTS_PER_TICK.saturating_sub(*tests));
+        search.spare_tests = if *is_busy { 0 } else { SPARE_TESTS.saturating_sub(*tests) };
         let mut physics = Physics {
             sweeper: self.sweeper,
             rays: self.rays,
