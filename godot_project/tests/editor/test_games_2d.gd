@@ -100,6 +100,18 @@ func test_a_side_on_patrol_is_played_along_its_floor() -> void:
 	check_eq(shares.slice(2), [-1, 0])
 
 
+func test_a_side_on_patrol_jumps_only_if_it_can() -> void:
+	Props.rectangle(scene, StaticBody2D.new(), Rect2(-100, 16, 150, 32))
+	Props.rectangle(scene, StaticBody2D.new(), Rect2(100, 16, 400, 32))
+	Props.add(scene.get_node("Body"), CollisionShape2D.new()).shape = RectangleShape2D.new()
+	var behavior := _add_patrol([Vector2(300, 16), Vector2(0, 16)])
+	behavior.side_on = true
+	for jump_height: float in [0.0, 48.0]:
+		behavior.jump_height = jump_height
+		await _paint()
+		check_eq((await _watched([Vector2(400, -8)]))[0] > 0, jump_height > 0.0)
+
+
 func test_a_handle_is_dragged_over_the_ground() -> void:
 	StealthServer.ground_scale_2d = Vector2(1, 0.5)
 	scene.get_node("Body/Guard").rotation_degrees = 90

@@ -104,7 +104,7 @@ impl Level {
             };
             Light::new(beam, self.random.f32() - 0.2, self.random.f32())
         };
-        Lighting { lights: (0..count).map(lamp).collect(), ambient: 0.01, mask: 1 }
+        Lighting { lights: (0..count).map(lamp).collect(), ambient: 0.01, mask: 1, uses_occluders: false }
     }
 
     fn pictured_lamps(&mut self) -> Lighting {
@@ -116,7 +116,7 @@ impl Level {
             let beam = Beam::Pictured { position, to_pattern, pattern: pattern.clone() };
             Light { opacity: (at % 2) as f32, ..Light::new(beam, self.random.f32(), 1.0) }
         };
-        Lighting { lights: (0..count).map(lamp).collect(), ambient: 0.01, mask: 1 }
+        Lighting { lights: (0..count).map(lamp).collect(), ambient: 0.01, mask: 1, uses_occluders: false }
     }
 
     fn light(&self, lighting: &Lighting, walls: &Mirror) -> Vec<(Id, f32)> {

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use super::graph::{NodeId, PlatformGraph};
 use super::walk::Walk;
 use super::{Agility, Platformer};
-use crate::behavior::Corner;
+use crate::behavior::level::Link;
+use crate::behavior::{Corner, MovementPlane};
 
 /// A search ends after so many places, and takes no way that is this many metres longer than twice the straight line.
 const MOST_PLACES: usize = 4096;
@@ -58,7 +59,7 @@ pub struct PlatformSearch {
     open: BinaryHeap<Open>,
     reached: FxHashMap<NodeId, Arrival>,
     /// The navigation links that the guard may use: from entry to exit.
-    pub ladders: Vec<[Vec2; 2]>,
+    ladders: Vec<[Vec2; 2]>,
     /// How many rays and sweeps a search may take.
     pub most_tests: u32,
     /// How many of those may go to trying again what is merely old.
@@ -135,6 +136,13 @@ impl PlatformSearch {
             }
         }
         Ok(())
+    }
+
+    /// Takes the links, of the guard's world, that are on some of those layers.
+    pub fn set_ladders(&mut self, links: &[Link], layers: u32) {
+        let usable = links.iter().filter(|link| link.layers & layers != 0);
+        self.ladders.clear();
+        self.ladders.extend(usable.map(|link| [link.entry, link.exit].map(|end| MovementPlane::Side.inward(end).xy())));
     }
 
     /// Whether the way between two corners of a path is one of the ladders.

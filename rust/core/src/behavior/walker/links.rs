@@ -28,7 +28,10 @@ impl Walker {
             || is_alone && offset.y > -slack && tick.level.sweep(here, here + ahead * 0.2 * unit).is_none();
         let velocity = if tick.body.touching && (is_below || is_step()) {
             (Vec3::Y + 0.3 * ahead).normalize() * speed
-        } else if offset.y < -slack && self.live.rise > -0.05 * speed * delta {
+        } else if offset.y < -slack
+            && (tick.has_plane() || heading != Vec3::ZERO)
+            && self.live.rise > -0.05 * speed * delta
+        {
             (ahead - 0.1 * Vec3::Y).normalize() * speed
         } else {
             (offset / delta).clamp_length_max(speed)

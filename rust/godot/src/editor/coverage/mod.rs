@@ -4,6 +4,7 @@ mod flat_level;
 mod level;
 mod paint;
 mod patrol;
+mod platforms;
 mod survey;
 mod sweep;
 mod watcher;

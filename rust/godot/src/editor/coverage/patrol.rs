@@ -8,14 +8,12 @@ use godot::prelude::*;
 use stealth_core::Vec3;
 use stealth_core::behavior::{Corner, MovementPlane, PatrolPreview, Terrain};
 use stealth_core::glam::Affine3A;
-use stealth_core::host::{FloorHit, find_side_path};
 use stealth_core::occluders::Mirror;
 
-use crate::editor::base::flat;
+use super::platforms::Platforms;
 use crate::editor::base::tree::spatial_place;
 use crate::engine::navigation::Map;
 use crate::engine::tree::children;
-use crate::engine::{Dim2, Geometry};
 use crate::nodes::behavior::{spec_of, waypoints_of};
 use crate::server::behaviors::{Mover, TurnMode};
 
@@ -47,10 +45,7 @@ impl Patrol {
         let mut preview = PatrolPreview::new(spec.settings.clone(), route, plane.inward(start.0), start.1);
         preview.set_walk_settings(spec.walk_settings());
         let ground: Box<dyn Terrain> = match plane {
-            MovementPlane::Side => {
-                let mask = carrier.get("collision_mask").try_to().unwrap_or(u32::MAX);
-                Box::new(Platforms { solids: Rc::clone(solids), mask, leaps: spec.walking.leaps })
-            }
+            MovementPlane::Side => Box::new(Platforms::new(carrier, &spec, Rc::clone(solids))),
             _ => {
                 Box::new(Ground::<D> { map: D::map_of(guard)?, layers: spec.navigation_layers, dimension: PhantomData })
             }
@@ -103,38 +98,5 @@ impl<D: Mover> Terrain for Ground<D> {
 
     fn version(&mut self) -> u64 {
         D::map_version(&self.map).into()
-    }
-}
-
-/// A side-on level. The editor's physics does not run, so a guard that can leave its floor goes straight from its end.
-struct Platforms {
-    solids: Rc<Mirror>,
-    mask: u32,
-    leaps: bool,
-}
-
-impl Platforms {
-    fn walk(&self, from: Vec3, to: Vec3, visit: impl FnMut(Vec3)) {
-        let side = MovementPlane::Side;
-        let cast = |from, to| {
-            let hit = flat::cast_ray(&self.solids, side.outward(from), side.outward(to), self.mask, false)?;
-            Some(if hit.normal == Vec3::ZERO { FloorHit::Inside } else { FloorHit::Surface(side.inward(hit.position)) })
-        };
-        find_side_path(from, to, Dim2::metre(), cast, visit);
-    }
-}
-
-impl Terrain for Platforms {
-    fn find_path(&mut self, from: Vec3, to: Vec3, path: &mut Vec<Corner>) {
-        self.walk(from, to, |point| path.push(point.into()));
-        let is_apart = |floor: &Vec3| path.last().is_some_and(|end| end.position.distance(*floor) > Dim2::metre());
-        let floor = self.closest_point(to).filter(|floor| self.leaps && is_apart(floor));
-        path.extend(floor.map(|position| Corner { position, link: true }));
-    }
-
-    fn closest_point(&mut self, to: Vec3) -> Option<Vec3> {
-        let mut floor = None;
-        self.walk(to, to, |point| floor = floor.or(Some(point)));
-        floor
     }
 }

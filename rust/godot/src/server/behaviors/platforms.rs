@@ -76,25 +76,22 @@ impl Behaviors {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Limits {
-    step_height: f32,
-    max_drop: f32,
-    jump_height: f32,
-    speed: f32,
-}
-
-impl Limits {
-    pub fn of(spec: &Spec) -> Limits {
-        let Spec { step_height, max_drop, jump_height, .. } = *spec;
-        Limits { step_height, max_drop, jump_height, speed: spec.settings.run_speed }
+impl Spec {
+    /// What a side-on character of that width can do.
+    pub fn agility(&self, half_width: f32, gravity: f32) -> Agility {
+        let Spec { step_height, max_drop, jump_height, .. } = *self;
+        let (unit, speed) = (self.settings.unit, self.settings.run_speed);
+        // A platform holds a body that is in it by no more than its margin, which is a pixel by default.
+        let sink = (0.15 * unit).max(2.0);
+        Agility { unit, half_width, step_height, max_drop, jump_height, speed, gravity, sink }
     }
 }
 
 /// A side-on character's share of them.
 pub(super) struct GuardPlatforms<'a> {
     pub shared: &'a mut Platforms,
-    pub limits: Limits,
+    /// With no gravity, which is read when it is needed.
+    pub agility: Agility,
     pub doors: &'a SoundLosses,
     /// Gravity, tiles and links reach a new level's physics and navigation over its first ticks.
     pub is_new: bool,
@@ -189,23 +186,11 @@ impl<D: Mover> GuardLevel<'_, D> {
 
     fn ask<R>(&mut self, meets_characters: bool, work: impl FnOnce(Query) -> R) -> Option<R> {
         let solid = self.platforms.as_ref().map(|_| self.solid())?;
-        let (GuardPlatforms { shared, limits, doors, .. }, measures) = (self.platforms.as_mut()?, self.measures);
+        let (GuardPlatforms { shared, agility, doors, .. }, measures) = (self.platforms.as_mut()?, self.measures);
         let Driver::Character2(character) = &*measures.driver else { return None };
-        let Limits { step_height, max_drop, jump_height, speed } = *limits;
-        let gravity = from_vector2(character.get_gravity()).z;
-        let agility = Agility {
-            unit: D::metre(),
-            half_width: measures.radius,
-            step_height,
-            max_drop,
-            jump_height,
-            speed,
-            gravity,
-            // A platform holds a body that is in it by no more than its margin, which is a pixel by default.
-            sink: (0.15 * D::metre()).max(2.0),
-        };
-        let build =
-            [agility.unit, measures.radius, measures.height, step_height, max_drop, jump_height, speed, gravity];
+        let agility = Agility { gravity: from_vector2(character.get_gravity()).z, ..*agility };
+        let Agility { unit, half_width, step_height, max_drop, jump_height, speed, gravity, sink: _ } = agility;
+        let build = [unit, half_width, measures.height, step_height, max_drop, jump_height, speed, gravity];
         let key = FxBuildHasher.hash_one((self.concealment.1, solid.mask, measures.is_round, build.map(f32::to_bits)));
         let Platforms { graphs, search, now, tests, is_busy, .. } = &mut **shared;
         let graph = graphs.entry(key).or_default();
@@ -228,10 +213,7 @@ impl<D: Mover> GuardLevel<'_, D> {
     }
 
     fn read_ladders(&mut self) -> Option<()> {
-        let ladders = &mut self.platforms.as_mut()?.shared.search.ladders;
-        let usable = self.copy.links.iter().filter(|link| link.layers & self.layers != 0);
-        ladders.clear();
-        ladders.extend(usable.map(|link| [link.entry, link.exit].map(inward)));
+        self.platforms.as_mut()?.shared.search.set_ladders(&self.copy.links, self.layers);
         Some(())
     }
 

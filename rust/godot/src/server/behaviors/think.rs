@@ -13,7 +13,7 @@ use super::handles::share;
 use super::level::GuardLevel;
 use super::measures::Measures;
 use super::motion::{Drive, Motion};
-use super::platforms::{GuardPlatforms, Limits};
+use super::platforms::GuardPlatforms;
 use super::stance::Stance;
 use super::{Behaviors, Mover, announce, pitch, tell_squad};
 use crate::engine::convert::{id_of, object_of};
@@ -156,7 +156,7 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
             rays: &mut *rays,
             platforms: measures.is_platformer(plane).then(|| GuardPlatforms {
                 shared: platforms,
-                limits: Limits::of(&entry.spec),
+                agility: entry.spec.agility(measures.radius, 0.0),
                 doors: &state.sound_losses,
                 is_new: entry.age < SETTLED_AGE,
                 is_unfinished: false,
