@@ -40,6 +40,53 @@ func test_it_walks_over_a_hill() -> void:
 	check_eq(await trips(hill), BOTH_WAYS)
 
 
+func test_it_takes_fine_stairs() -> void:
+	for step: Vector2 in [Vector2(2, 2), Vector2(4, 4), Vector2(5, 4), Vector2(12, 8)]:
+		var level: Node = place(make("StaticBody"), Vector3.ZERO)
+		for index in 13:
+			var shape: Shape2D = make("RectangleShape", {"size": Vector2(400, step.y)})
+			var centre := Vector2(260 + index * step.x, (0.5 - index) * step.y) if index else Vector2(150, step.y / 2)
+			level.add_child(make("CollisionShape", {"shape": shape, "position": centre}))
+		var sentry := add_platformer(Vector2.ZERO)
+		check(await goes_to(sentry, Vector2(260, -12 * step.y)), "up %s" % step)
+		check(await goes_to(sentry, Vector2.ZERO), "down %s" % step)
+		sentry.body.free()
+		level.free()
+
+
+func test_it_runs_down_a_hill_on_its_feet_whatever_its_motion_mode() -> void:
+	await build(["", "", "", "###\\", "####\\", "#####\\", "############"])
+	var sentry := add_platformer(feet(1, 2), {"walk_speed": 128.0})
+	sentry.body.motion_mode = CharacterBody2D.MOTION_MODE_FLOATING
+	await seconds(0.3)
+	sentry.behavior.set_destination(feet(10, 5))
+	check(await until(func() -> bool: return sentry.arrivals.size() == 1 or not sentry.body.is_on_floor(), 5.0))
+	check_eq([sentry.arrivals.size(), sentry.body.motion_mode, sentry.body.floor_snap_length], [1, 1, 1.0])
+
+
+func test_it_is_not_at_a_destination_until_it_has_landed_there() -> void:
+	await build(["", "", "", "---", "", "", "###"])
+	var sentry := add_platformer(feet(1, 5), AGILE)
+	await seconds(0.3)
+	for spot_there: Vector2 in [feet(1, 2), feet(1, 5)]:
+		sentry.behavior.set_destination(spot_there)
+		check(await until(sentry.behavior.is_at_destination, 3.0))
+		check_near(sentry.body.position.y, spot_there.y, 1.0)
+		await seconds(0.2)
+
+
+func test_one_that_is_switched_off_in_a_jump_comes_down() -> void:
+	await build(GAP + ["", "##############"])
+	var sentry := add_platformer(find(GAP, "a"), AGILE.merged({"max_drop": 0.0}, true))
+	sentry.behavior.set_destination(find(GAP, "b"))
+	check(await until(func() -> bool: return sentry.body.position.x > 7 * side, 5.0))
+	sentry.guard.enabled = false
+	await seconds(1.0)
+	check_near(sentry.body.position.y, 7 * side, 0.2)
+	sentry.guard.enabled = true
+	check(await arrives(sentry, 6.0))
+
+
 func test_it_drops_no_further_than_max_drop() -> void:
 	var ledge := ["", "", " a  ", "#####", "#####", "#####     b ", "############"]
 	check_eq(await trips(ledge), NEITHER)

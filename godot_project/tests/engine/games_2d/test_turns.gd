@@ -52,6 +52,23 @@ func test_sense_now_fills_meters_by_its_seconds_and_delivers_noises() -> void:
 	check_eq(heard.size(), 1)
 
 
+func test_a_door_that_is_worked_in_a_pause_moves_with_the_turn() -> void:
+	var scene := "res://addons/stealth_kit/scenes/door%s.tscn" % ("_2d" if is_2d else "")
+	var door: Node = place(load(scene).instantiate(), Vector3(0, 0, -3))
+	var guard: Node = add_guard()
+	var target: Node = add_point_target(Vector3(0, 0, -8))
+	await settle()
+	await seconds(0.2)
+	_pause()
+	for is_open: bool in [false, true, false, true]:
+		door.is_open = is_open
+		StealthServer.sense_now(1.0)
+		check_eq(guard.can_see(target), is_open)
+	get_tree().paused = false
+	await ticks(5)
+	check(guard.can_see(target), "after the pause")
+
+
 func test_sense_now_heeds_no_ray_budget_and_wakes_no_guard_that_is_off() -> void:
 	StealthServer.max_rays_per_tick = 1
 	var guards := range(4).map(func(index): return add_guard({}, EYE + Vector3(index, 0, 0)))

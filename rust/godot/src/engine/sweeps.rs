@@ -26,6 +26,8 @@ pub trait Sweeps: Dim {
     fn body_rid(node: &Gd<Self::Node>) -> Option<Rid>;
     /// Whether the first body passes through the second.
     fn set_exception(body: Rid, other: Rid, passes: bool);
+    /// Puts a body where its node is at once. An animatable one otherwise goes there in the next physics step.
+    fn place_in_physics(node: &Gd<Self::Node>);
     fn new_query() -> (Gd<Self::Parameters>, Gd<Self::Outcome>);
     fn exclude(parameters: &mut Gd<Self::Parameters>, bodies: &Array<Rid>);
     fn test_motion(query: &mut Query<Self>, body: Rid, from: Affine3A, motion: Vec3) -> Option<Collision>;
@@ -85,7 +87,7 @@ impl<D: Sweeps> Sweeper<D> {
 }
 
 macro_rules! implement_sweeps {
-    ($dim:ty: $server:ty, $body:ty, $parameters:ty, $outcome:ty) => {
+    ($dim:ty: $server:ty, $body:ty, $parameters:ty, $outcome:ty, $module:ident) => {
         impl Sweeps for $dim {
             type Parameters = $parameters;
             type Outcome = $outcome;
@@ -99,6 +101,14 @@ macro_rules! implement_sweeps {
                     true => <$server>::singleton().body_add_collision_exception(body, other),
                     false => <$server>::singleton().body_remove_collision_exception(body, other),
                 }
+            }
+
+            fn place_in_physics(node: &Gd<Self::Node>) {
+                let (Some(body), mut server) = (Self::body_rid(node), <$server>::singleton()) else { return };
+                let mode = server.body_get_mode(body);
+                server.body_set_mode(body, $module::BodyMode::STATIC);
+                server.body_set_state(body, $module::BodyState::TRANSFORM, &node.get_global_transform().to_variant());
+                server.body_set_mode(body, mode);
             }
 
             fn new_query() -> Query<Self> {
@@ -133,5 +143,7 @@ macro_rules! implement_sweeps {
     };
 }
 
-implement_sweeps!(Dim3: PhysicsServer3D, PhysicsBody3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D);
-implement_sweeps!(Dim2: PhysicsServer2D, PhysicsBody2D, PhysicsTestMotionParameters2D, PhysicsTestMotionResult2D);
+implement_sweeps!(Dim3: PhysicsServer3D, PhysicsBody3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D,
+    physics_server_3d);
+implement_sweeps!(Dim2: PhysicsServer2D, PhysicsBody2D, PhysicsTestMotionParameters2D, PhysicsTestMotionResult2D,
+    physics_server_2d);

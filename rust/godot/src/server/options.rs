@@ -88,6 +88,7 @@ fn number(name: &str, default: Variant, limit: RangeInclusive<f64>, range: &str)
     let read = value.try_to_relaxed::<f64>().ok().filter(|read| !read.is_nan());
     let used = read.map_or(fallback, |read| read.clamp(least, most));
     if read != Some(used) {
+        let value = godot::global::var_to_str(&value);
         report::warning(format_args!(
             "Project setting stealth_kit/{name} is {value}, but must be from {least} to {most}. Using {used}."
         ));

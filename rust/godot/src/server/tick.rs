@@ -14,7 +14,7 @@ use super::options::Stats;
 use super::targets::{self, discovery};
 use super::{Server, ServerDim, SpaceId, alarms, animation, behaviors, concealment, cones, debug};
 use super::{doors, evidence, hiding, mirror, voices, with};
-use crate::engine::{Dim2, Dim3, report};
+use crate::engine::{Dim2, Dim3, report, tree};
 
 /// What changes with no notice is read again within this many seconds.
 const AUDIT_SECONDS: f64 = 0.4;
@@ -56,6 +56,9 @@ pub fn sense_now(seconds: f64) {
 
 fn sense_at_once<D: Mover + cones::ConeDim>(seconds: f64) {
     if with(|server| D::state(server).places.is_empty()) == Some(false) {
+        if tree::scene_tree().is_some_and(|tree| tree.is_paused()) {
+            doors::advance_in_pause::<D>(seconds as f32);
+        }
         sense::<D>(seconds, Look::Now);
         with(|server| instant::end(D::state(server)));
         cones::refresh_all::<D>();

@@ -111,7 +111,8 @@ impl Behavior {
         let has_arrived = self.memory.walker.progress() == Progress::Arrived;
         let slack = if has_arrived { 2.5 * self.settings.unit } else { 0.0 };
         let (distance, unit) = (self.settings.stop_distance + slack, self.settings.unit);
-        self.destination().is_some() && self.memory.walker.is_by_destination(position, distance, unit)
+        let is_on_floor = has_arrived || !self.memory.walker.is_floor_ahead(&self.settings, &self.walk_settings);
+        self.destination().is_some() && is_on_floor && self.memory.walker.is_by_destination(position, distance, unit)
     }
 
     /// Whether two places are within `distance` along the ground, and on the same storey.

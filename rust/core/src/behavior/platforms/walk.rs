@@ -2,17 +2,19 @@
 
 use glam::{Vec2, Vec3Swizzles, vec2};
 
-use super::{FLOOR, Platformer};
+use super::{FLOOR, PlatformHit, Platformer};
 use crate::behavior::side_path::FloorHit;
 
 /// After so many slopes and steps in one stride, the way counts as shut.
-const MOST_SLIDES: usize = 10;
+const MOST_SLIDES: usize = 24;
 /// The shares of the step height by which the body is lifted. The lower one fits under a lintel.
 const LIFTS: [f32; 2] = [1.0, 0.5];
 /// How far below a place its floor may be, in metres.
 const FLOOR_DEPTH: f32 = 16.0;
 /// No fall is followed further than this many metres.
 const DEEPEST_FALL: f32 = 32.0;
+/// A round body stands on the edge of a stair down to this height of the normal there.
+const STAIR_EDGE: f32 = 0.4;
 /// Metres that a guard keeps from the brink when it stands.
 const BRINK: f32 = 0.25;
 
@@ -73,6 +75,20 @@ impl Platformer<'_> {
         floor - Vec2::X * sides.into_iter().filter(|side| !self.has_floor(floor, *side)).sum::<f32>()
     }
 
+    /// Whether it can stand on what it has come down on: a floor, or the edge of a tread that has another just below.
+    fn is_footing(&mut self, hit: &PlatformHit) -> bool {
+        let (step, inward) = (self.agility.step_height, -hit.normal.x.signum() * self.agility.hover().y);
+        let mut drop_at =
+            |aside: f32| match self.cast_down(hit.point + vec2(aside, inward.abs()), step + 2.0 * inward.abs()) {
+                Some(FloorHit::Surface(floor)) => Some(hit.point.y - floor.y),
+                _ => None,
+            };
+        hit.normal.y >= FLOOR
+            || hit.normal.y >= STAIR_EDGE
+                && drop_at(inward).is_some_and(|drop| drop.abs() < 0.5 * inward.abs())
+                && drop_at(-inward).is_some()
+    }
+
     /// How far the body must rise to get onto the step before it, if there is one. `side` is -1 or 1.
     pub fn step_ahead(&mut self, feet: Vec2, side: f32) -> Option<f32> {
         let (agility, hover) = (self.agility, self.agility.hover());
@@ -87,7 +103,7 @@ impl Platformer<'_> {
             let top = self.sweep(raised + ahead, -up)?;
             let (rise, is_low) =
                 (raised.y + top.travel.y - feet.y, top.point.y - feet.y <= agility.step_height + hover.y);
-            (top.normal.y >= FLOOR && is_low && rise > 0.0).then_some(rise + 0.5 * hover.y)
+            (is_low && rise > 0.0 && self.is_footing(&top)).then_some(rise + 0.5 * hover.y)
         })
     }
 
@@ -119,7 +135,7 @@ impl Platformer<'_> {
         }
         let depth = agility.descent().max(1.05 * (x - from.x).abs()) + (end.y - from.y).max(0.0);
         match self.sweep(end, Vec2::NEG_Y * depth) {
-            Some(hit) if hit.normal.y < FLOOR => Walk::Steep(end),
+            Some(hit) if !self.is_footing(&hit) => Walk::Steep(end),
             Some(hit) => {
                 let feet = end.with_y(end.y + hit.travel.y);
                 let is_back = |back: Vec2| back.y >= from.y - hover.y;

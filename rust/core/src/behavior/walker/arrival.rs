@@ -148,7 +148,10 @@ impl Walker {
     fn ending(&mut self, tick: &mut Tick) -> Option<Progress> {
         let unit = tick.settings.unit;
         let stop = tick.settings.stop_distance.max(0.02 * unit);
-        if !self.is_on_link() && self.is_by_destination(self.position, stop, unit) && !self.is_floor_ahead(tick) {
+        if !self.is_on_link()
+            && self.is_by_destination(self.position, stop, unit)
+            && !self.is_floor_ahead(tick.settings, &tick.walking)
+        {
             return Some(Progress::Arrived);
         }
         let held_by = self.live.avoidance.held_by;

@@ -2,13 +2,13 @@
 
 use glam::Vec3;
 
-use super::{Step, Tick, Walker};
-use crate::behavior::Corner;
+use super::{Step, Tick, WalkSettings, Walker};
 use crate::behavior::level::Crossing;
 use crate::behavior::navigation::Progress;
 use crate::behavior::values::level;
+use crate::behavior::{Corner, MovementPlane, Settings};
 
-/// Metres off its track at which a climber waits for its body, and at which a jump has failed.
+/// Metres off its track at which a climber waits for its body, and at which a jump or a climb has failed.
 const HELD_UP: f32 = 0.3;
 const KNOCKED_OFF: f32 = 0.75;
 /// Metres a second. Only a damaged save asks for more.
@@ -42,7 +42,7 @@ impl Walker {
     pub(super) fn fly(&mut self, speed: f32, tick: &mut Tick) -> Option<Step> {
         let (mut flight, unit) = (self.flight?, tick.settings.unit);
         let (here, due) = (self.ground(), flight.at(flight.time));
-        if !flight.is_ladder && here.distance(due) > KNOCKED_OFF * unit {
+        if here.distance(due) > KNOCKED_OFF * unit {
             self.fail_leap(tick);
             return None;
         }
@@ -54,7 +54,11 @@ impl Walker {
             self.stall.run(tick.delta, speed, unit);
         }
         let next = flight.at(flight.time);
-        let mut velocity = ((next - here) / tick.delta.max(1e-6)).clamp_length_max(TOP_SPEED * unit);
+        let mut velocity = ((next - here) / tick.delta.max(1e-6)).clamp_length_max(if flight.is_ladder {
+            1.5 * speed
+        } else {
+            TOP_SPEED * unit
+        });
         if next.y < due.y {
             // The host has sunk it into a one-way platform.
             velocity.y = velocity.y.min(0.0);
@@ -107,10 +111,9 @@ impl Walker {
     }
 
     /// Whether its destination is on a floor that it has yet to jump, drop or climb to.
-    pub(super) fn is_floor_ahead(&self, tick: &Tick) -> bool {
-        let is_apart = |floor: Vec3| (floor.y - self.ground().y).abs() > 0.5 * tick.settings.unit;
-        let may_leap =
-            tick.walking.leaps && self.floor().is_none_or(is_apart) && (self.planned.is_none() || self.short);
-        !tick.has_plane() && (may_leap || self.path.iter().any(|corner| corner.link))
+    pub(in crate::behavior) fn is_floor_ahead(&self, settings: &Settings, walking: &WalkSettings) -> bool {
+        let is_apart = |floor: Vec3| (floor.y - self.ground().y).abs() > 0.5 * settings.unit;
+        let may_leap = walking.leaps && self.floor().is_none_or(is_apart) && (self.planned.is_none() || self.short);
+        settings.space == MovementPlane::Side && (may_leap || self.path.iter().any(|corner| corner.link))
     }
 }

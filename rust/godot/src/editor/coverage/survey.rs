@@ -53,8 +53,8 @@ impl Grid {
 }
 
 enum AnyLevel {
-    Solid(Level),
-    Flat(FlatLevel),
+    Solid(Box<Level>),
+    Flat(Box<FlatLevel>),
 }
 
 /// Darkens a map by the scene's lights.
@@ -72,7 +72,7 @@ pub struct Survey {
 }
 
 enum SurveyStep {
-    Floor { level: Box<AnyLevel>, region: Aabb, z: f32, tiles: Vec<Tile> },
+    Floor { level: AnyLevel, region: Aabb, z: f32, tiles: Vec<Tile> },
     Play(Box<Coverage>),
 }
 
@@ -114,14 +114,14 @@ impl Survey {
             let level = FlatLevel::read(scene, &carriers, haunts, watchers.iter().any(Watcher::is_side_on));
             (
                 level.bounds.ok_or("There is no navigation mesh near the guards. Move them onto it."),
-                AnyLevel::Flat(level),
+                AnyLevel::Flat(Box::new(level)),
             )
         } else {
             let level = Level::read(scene, carriers.into_iter());
             let region = level.ground.aabb().and_then(|all| all.intersection(&haunts));
             (
                 region.ok_or("There is no floor near the guards. Give the floor a collider, and show it."),
-                AnyLevel::Solid(level),
+                AnyLevel::Solid(Box::new(level)),
             )
         };
         Some(region.map(|region| {
@@ -135,7 +135,7 @@ impl Survey {
                 looked: 0,
                 darkness: darkness::<D>(scene, request.uses_light),
                 watchers,
-                step: Some(SurveyStep::Floor { level: Box::new(level), region, z, tiles: Vec::new() }),
+                step: Some(SurveyStep::Floor { level, region, z, tiles: Vec::new() }),
             }
         }))
     }
@@ -159,8 +159,9 @@ impl Survey {
     pub fn step(&mut self) -> Option<Box<Coverage>> {
         self.step = Some(match self.step.take()? {
             SurveyStep::Floor { level, region, z, tiles } if z - self.grid.side / 2.0 >= region.maxs.z => {
-                let mut coverage = Box::new(match *level {
-                    AnyLevel::Solid(Level { obstacles, covers, .. }) => {
+                let mut coverage = Box::new(match level {
+                    AnyLevel::Solid(level) => {
+                        let Level { obstacles, covers, .. } = *level;
                         Coverage::new(tiles, obstacles, self.heights, |point, stance| covers.conceal(point, stance))
                     }
                     AnyLevel::Flat(level) => {
@@ -173,7 +174,7 @@ impl Survey {
             }
             SurveyStep::Floor { level, region, z, mut tiles } => {
                 let row = Aabb::new(region.mins.with_z(z), region.maxs.with_z(z));
-                match &*level {
+                match &level {
                     AnyLevel::Solid(level) => tiles.extend(level.ground.floor(&row, self.grid.side, self.heights[1])),
                     AnyLevel::Flat(level) => tiles.extend(level.floor(&row, self.grid.side)),
                 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use godot::prelude::Gd;
 use stealth_core::Vec3;
 use stealth_core::behavior::{MovementPlane, Step};
 use stealth_core::glam::Affine3A;
@@ -13,6 +14,8 @@ use super::motion::{Drive, Driver, Kind, Motion};
 use super::stance::Stance;
 
 const PHYSICS_TIME: f32 = 1.5;
+/// The most seconds that a guard falls for once it is off.
+pub(super) const FALL_TIME: f32 = 3.0;
 
 /// How a body is moved on this tick.
 #[derive(Clone, Copy)]
@@ -74,15 +77,9 @@ impl MoveMode {
         } else if entry.rest.holds(delta, level) {
             return (position, Drive::Nothing);
         }
-        let shift = level.platform_shift(step.velocity, corner.filter(|_| step.on_link), delta);
-        let (position, velocity) = match shift {
-            // Gravity, and the snap to the floor, would take back what it has climbed.
-            Some(rise) if !step.on_link => (position.with_z(position.z - rise), velocity.with_z(0.0)),
-            Some(rise) => (position.with_z(position.z - rise), velocity),
-            None => (position, velocity),
-        };
-        let driver = Arc::clone(&level.measures.driver);
-        let has_gravity = self.is_grounded && !step.on_link && shift.is_none();
+        let rise = level.platform_shift(step.velocity, corner.filter(|_| step.on_link));
+        let position = rise.map_or(position, |rise| position.with_z(position.z - rise));
+        let (driver, has_gravity) = (Arc::clone(&level.measures.driver), self.is_grounded && !step.on_link);
         (position, Drive::Move { driver, velocity, has_gravity, is_riding, step_height: level.step_height, delta })
     }
 }
@@ -95,4 +92,16 @@ pub(super) fn halt<D: Mover>(entry: &mut BehaviorEntry, stance: Stance<D>) -> Op
     let drive =
         Drive::Move { driver, velocity: Vec3::ZERO, has_gravity, is_riding: false, step_height: 0.0, delta: 0.0 };
     Some(Motion { position: stance.position, stance, turn: None, pitch: None, plane, drive })
+}
+
+/// Lets a side-on character that was switched off in the air come down.
+pub(super) fn fall<D: Mover>(entry: &mut BehaviorEntry, stance: Stance<D>, delta: f32) -> Option<Motion<D>> {
+    let driver = Arc::<Driver>::from(D::driver(&stance.body));
+    let is_solid = driver.collision_mask() != Some(0) && D::body_extent(&Gd::clone(&stance.body).upcast()).is_some();
+    let is_in_air = matches!(&*driver, Driver::Character2(body) if !body.is_on_floor());
+    entry.fall_time = if is_solid && is_in_air && stance.can_process { entry.fall_time - delta } else { 0.0 };
+    let drive =
+        Drive::Move { driver, velocity: Vec3::ZERO, has_gravity: true, is_riding: false, step_height: 0.0, delta };
+    let (position, plane) = (stance.position, MovementPlane::Side);
+    (entry.fall_time > 0.0).then_some(Motion { position, stance, turn: None, pitch: None, plane, drive })
 }

@@ -105,6 +105,8 @@ pub(super) struct BehaviorEntry {
     pub rest: Rest,
     /// Seconds for which physics moves a body that is otherwise carried.
     pub physics_time: f32,
+    /// Seconds for which it may yet fall, having been switched off in a jump or on a ladder.
+    pub fall_time: f32,
     /// The map that it walks on.
     pub map: Option<Rid>,
     /// Whether other guards avoid it, and so need not find it with their bodies.

@@ -125,16 +125,8 @@ impl Driver {
                     flat.y = self.velocity().z + pull * delta;
                 }
                 Direct::of(body).set_velocity(&flat);
-                // Seen from above there is no floor. Left grounded, a body rides on whatever touches its lower side.
-                let is_mistaken = delta > 0.0 && !has_gravity && Direct::of(body).get_motion_mode() == GROUNDED;
-                if is_mistaken {
-                    body.clone().set_motion_mode(character_body_2d::MotionMode::FLOATING);
-                }
                 if delta > 0.0 {
-                    Direct::of(body).move_and_slide();
-                }
-                if is_mistaken && body.is_instance_valid() {
-                    body.clone().set_motion_mode(character_body_2d::MotionMode::GROUNDED);
+                    slide_2d(body, has_gravity, step_height + flat.x.abs() * delta * 1.1);
                 }
             }
             Driver::Rigid3(body) => {
@@ -146,6 +138,26 @@ impl Driver {
                 body.clone().set_linear_velocity(flat);
             }
             Driver::Plain => {}
+        }
+    }
+}
+
+/// Moves a 2D character in the motion mode that suits, whatever its own. Seen from above there is no floor, and a
+/// grounded body would ride on whatever touches its lower side. On a floor it follows a `descent` without leaving that.
+fn slide_2d(body: &Gd<CharacterBody2D>, has_floor: bool, descent: f32) {
+    use character_body_2d::MotionMode;
+    let mode = |is_grounded| if is_grounded { MotionMode::GROUNDED } else { MotionMode::FLOATING };
+    let is_mistaken = (Direct::of(body).get_motion_mode() == GROUNDED) != has_floor;
+    if is_mistaken {
+        body.clone().set_motion_mode(mode(has_floor));
+    }
+    let snap = has_floor.then(|| body.get_floor_snap_length()).filter(|snap| *snap < descent);
+    snap.inspect(|_| body.clone().set_floor_snap_length(descent));
+    Direct::of(body).move_and_slide();
+    if body.is_instance_valid() {
+        snap.inspect(|snap| body.clone().set_floor_snap_length(*snap));
+        if is_mistaken {
+            body.clone().set_motion_mode(mode(!has_floor));
         }
     }
 }

@@ -34,8 +34,6 @@ const SPARE_TESTS: u32 = 200;
 const KEPT_TIME: f64 = 60.0;
 /// A sweep passes no more characters and doors than this.
 const MOST_PASSED: usize = 16;
-/// Metres a second at which a body is lifted onto a step, at the least.
-const SLOWEST_RISE: f32 = 3.0;
 
 /// What is known of every side-on level.
 #[derive(Default)]
@@ -270,16 +268,15 @@ impl<D: Mover> GuardLevel<'_, D> {
         Some(if is_free { Crossing::Flight(flight) } else { Crossing::Taken })
     }
 
-    /// How far the body is put up for this tick to get onto a step, or down to get through a one-way platform.
-    pub fn platform_shift(&mut self, velocity: Vec3, exit: Option<Vec3>, delta: f32) -> Option<f32> {
+    /// How far the body is put up to get onto a step, or down to get through a one-way platform.
+    pub fn platform_shift(&mut self, velocity: Vec3, exit: Option<Vec3>) -> Option<f32> {
         let feet = self.platforms.as_ref().map(|_| self.feet())?;
         match exit {
             Some(exit) if velocity.y < 0.0 && exit.y < feet.y - 0.25 * D::metre() => {
                 self.ask(false, |it| it.body.is_on_one_way(feet).then_some(-it.agility.sink))?
             }
             None if velocity.x != 0.0 && self.measures.driver.is_touching() => {
-                let rise = self.ask(true, |it| it.body.step_ahead(feet, velocity.x.signum()))??;
-                Some(rise.min(velocity.x.abs().max(SLOWEST_RISE * D::metre()) * delta))
+                self.ask(true, |it| it.body.step_ahead(feet, velocity.x.signum()))?
             }
             _ => None,
         }

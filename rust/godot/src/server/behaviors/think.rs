@@ -7,7 +7,7 @@ use stealth_core::host::Obstacle;
 use stealth_core::{Id, Target, Vec3};
 
 use super::checks::{SETTLED_AGE, check_meter};
-use super::drive::{MoveMode, halt};
+use super::drive::{FALL_TIME, MoveMode, fall, halt};
 use super::entry::{Topic, TurnMode};
 use super::handles::share;
 use super::level::GuardLevel;
@@ -103,15 +103,20 @@ fn think<D: Mover>(server: &mut Server, node: Id, delta: f32, has_news: &mut boo
 
     let runs = status == Status::Active && entry.in_tree && entry.can_process;
     if !runs || !stance.as_ref()?.can_process {
+        if !link.enabled && !link.is_puppet() && plane == MovementPlane::Side && behavior.step().on_link {
+            entry.fall_time = if entry.was_driving { FALL_TIME } else { 0.0 };
+        }
         if status == Status::Off {
             behavior.suspend()
         } else {
             behavior.freeze()
         }
         (entry.agent, entry.is_avoided) = (None, false);
-        return halt(entry, stance?);
+        let is_falling = entry.fall_time > 0.0 && !entry.was_driving && !link.enabled;
+        return if is_falling { fall(entry, stance?, delta) } else { halt(entry, stance?) };
     }
     let stance = stance?;
+    entry.fall_time = 0.0;
     entry.name_states(behavior);
     let copy = maps.get_mut(&(entry.map?, D::IS_FLAT))?;
     let known = entry.measures.take().filter(|it| it.body == id_of(&stance.body) && entry.age != SETTLED_AGE - 1);

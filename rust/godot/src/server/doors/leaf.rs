@@ -20,7 +20,7 @@ pub(super) struct Leaf<D: ServerDim> {
     /// The share of its way at which it is shown.
     shown: f32,
     is_outdated: bool,
-    colliders: SmallVec<[Id; 2]>,
+    pub colliders: SmallVec<[Id; 2]>,
     /// The bodies that do not collide with it for now.
     passing: SmallVec<[Id; 2]>,
 }

@@ -12,7 +12,7 @@ use stealth_core::host::{Door, DoorFrame, DoorOrder, DoorSettings, SavedDoor};
 use stealth_core::{Id, Vec3};
 
 use super::targets::{self, Mark};
-use super::{DimensionState, Server, ServerDim, with};
+use super::{DimensionState, Server, ServerDim, mirror, with};
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Direct, tree};
 use leaf::Leaf;
@@ -187,10 +187,27 @@ pub fn load<D: ServerDim>(state: &mut DimensionState<D>, id: Id, saved: &SavedDo
 
 /// Comes before the senses, outside the lock.
 pub fn advance<D: ServerDim>(delta: f32) {
+    move_leaves::<D>(delta, false);
+}
+
+/// The same for a turn of a paused game, whose physics takes in no move by itself.
+pub fn advance_in_pause<D: ServerDim>(seconds: f32) {
+    move_leaves::<D>(seconds, true);
+    let colliders: Option<Vec<Id>> = with(|server| {
+        let leaves = D::state(server).doors.links.values().filter_map(|link| link.leaf.as_ref());
+        leaves.flat_map(|leaf| leaf.colliders.iter().copied()).collect()
+    });
+    for id in colliders.unwrap_or_default() {
+        object_of::<D::Node>(id).as_ref().and_then(tree::in_tree).inspect(|node| D::place_in_physics(node));
+        mirror::note_move::<D>(id);
+    }
+}
+
+fn move_leaves<D: ServerDim>(delta: f32, is_turn: bool) {
     let moves = with(|server| {
         let state = D::state(server);
         (!state.doors.links.is_empty()).then(|| {
-            advance_all(state, delta);
+            advance_all(state, delta, is_turn);
             std::mem::take(&mut state.doors.moves)
         })
     });
@@ -201,7 +218,7 @@ pub fn advance<D: ServerDim>(delta: f32) {
     with(|server| D::state(server).doors.moves = moves);
 }
 
-fn advance_all<D: ServerDim>(state: &mut DimensionState<D>, delta: f32) {
+fn advance_all<D: ServerDim>(state: &mut DimensionState<D>, delta: f32, is_turn: bool) {
     let mut marks = SmallVec::<[_; 4]>::new();
     for (id, link) in state.doors.links.iter_mut().filter(|(_, link)| link.world.is_some()) {
         if !link.door.is_moving() {
@@ -212,7 +229,8 @@ fn advance_all<D: ServerDim>(state: &mut DimensionState<D>, delta: f32) {
         if !std::mem::replace(&mut link.has_started, true) {
             door.openness = door.goal();
         }
-        door.advance(if door.is_frozen { 0.0 } else { delta });
+        // A door that runs in the pause keeps its own time.
+        door.advance(if door.is_frozen == is_turn { delta } else { 0.0 });
         if leaf.as_ref().map_or(Id::NONE, |leaf| id_of(&leaf.node)) != spec.leaf {
             leaf.iter_mut().for_each(|leaf| leaf.release(&mut state.sound_losses));
             *leaf = object_of(spec.leaf).map(Leaf::new);

@@ -108,6 +108,11 @@ fn each<D: ServerDim>(server: &mut Server) -> impl Iterator<Item = &mut Upkeep<D
     D::state(server).spaces.values_mut().filter_map(|space| space.mirror.upkeep.as_deref_mut())
 }
 
+/// For a move that must count before its notification comes.
+pub fn note_move<D: ServerDim>(source: Id) {
+    tell::<D>(source, Upkeep::note_move);
+}
+
 /// Tells every mirror of the dimension about a source. Those that do not hold it ignore the news.
 fn tell<D: ServerDim>(source: Id, news: fn(&mut Upkeep<D>, Id)) {
     post(move |server| each::<D>(server).for_each(|upkeep| news(upkeep, source)));
