@@ -48,6 +48,8 @@ func test_it_takes_fine_stairs() -> void:
 			var centre := Vector2(260 + index * step.x, (0.5 - index) * step.y) if index else Vector2(150, step.y / 2)
 			level.add_child(make("CollisionShape", {"shape": shape, "position": centre}))
 		var sentry := add_platformer(Vector2.ZERO)
+		if "box" in variant:
+			sentry.body.get_child(0).shape.size.x = 20
 		check(await goes_to(sentry, Vector2(260, -12 * step.y)), "up %s" % step)
 		check(await goes_to(sentry, Vector2.ZERO), "down %s" % step)
 		sentry.body.free()

@@ -121,10 +121,11 @@ impl Platformer<'_> {
         self.sweep(feet + down, down).is_none() && self.sweep(feet + 2.0 * down, 0.1 * down).is_none()
     }
 
-    /// Where the body lands if it goes down through its floor.
+    /// Where the body lands if it goes down through its floor. At the very end of that, it steps off instead.
     pub(super) fn fall_through(&mut self, feet: Vec2) -> Option<Vec2> {
         let Agility { max_drop, sink, .. } = self.agility;
-        (max_drop > sink && self.passes_floor(feet)).then(|| self.fall(feet - Vec2::Y * sink, max_drop))?
+        (max_drop > sink && self.passes_floor(feet) && self.is_firm(feet))
+            .then(|| self.fall(feet - Vec2::Y * sink, max_drop))?
     }
 
     /// The way along a navigation link: straight if that is free, and else up before it goes across.

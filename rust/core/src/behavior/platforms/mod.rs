@@ -67,7 +67,8 @@ pub struct Agility {
 impl Agility {
     /// The distance between two places that are tried. A gap that the body would fall into cannot hide between them.
     fn stride(&self) -> f32 {
-        (1.4 * self.half_width).clamp(0.125 * self.unit, 0.5 * self.unit)
+        // No round number, or the body would be flush with every riser of a stair, and take that for its floor.
+        0.987 * (1.4 * self.half_width).clamp(0.125 * self.unit, 0.5 * self.unit)
     }
 
     fn hover(&self) -> Vec2 {
