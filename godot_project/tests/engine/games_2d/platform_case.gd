@@ -5,6 +5,18 @@ extends "../behavior/yard.gd"
 
 const KINDS := "#-/\\_"
 const AGILE := {"jump_height": 48.0, "max_drop": 96.0}
+const STOREYS := [
+	"#                      #",
+	"#                      #",
+	"#                   b  #",
+	"#             ---#######",
+	"#                      #",
+	"#                      #",
+	"#       -----          #",
+	"#                      #",
+	"# a                    #",
+	"########################",
+]
 
 var tiles: TileMapLayer
 var side: float:
