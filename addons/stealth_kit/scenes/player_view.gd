@@ -73,9 +73,9 @@ func get_memory() -> Image:
 
 
 ## Replaces the explored ground with what [method get_memory] gave for the same [member memory_area]. Null forgets it.
-func set_memory(image: Image) -> void:
+func set_memory(picture: Image) -> void:
 	_memory.render_target_clear_mode = SubViewport.CLEAR_MODE_ONCE
-	_loaded.texture = ImageTexture.create_from_image(image) if image != null else null
+	_loaded.texture = ImageTexture.create_from_image(picture) if picture != null else null
 
 
 func _remember() -> void:

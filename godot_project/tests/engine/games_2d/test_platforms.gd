@@ -126,7 +126,7 @@ func test_it_plans_across_platforms_and_announces_each_jump() -> void:
 	var sentry := add_platformer(find(STOREYS, "a"), AGILE)
 	var jumps := record(sentry.behavior.link_reached)
 	check(await goes_to(sentry, find(STOREYS, "b")))
-	check_eq(jumps.map(func(ends): return roundi(ends[0].y - ends[1].y)), [48, 48])
+	check_eq(jumps.map(func(ends): return roundi((ends[0].y - ends[1].y) / side)), [3, 3], "tiles up")
 
 
 func test_it_climbs_navigation_links() -> void:

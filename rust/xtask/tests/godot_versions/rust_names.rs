@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 /// Each member that is used by name, after the classes that it is used on.
 const MEMBERS: &[(&str, &str)] = &[
     ("BaseButton", "pressed"),
+    ("Control", "gui_input"),
     ("EditorFileSystem", "filesystem_changed"),
     ("EditorUndoRedoManager", "history_changed version_changed"),
     ("GeometryInstance3D", "material_override"),
