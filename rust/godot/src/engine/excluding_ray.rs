@@ -104,9 +104,13 @@ impl<D: RayQueries> ExcludingRay<D> {
                 D::set_excluded(&mut self.parameters, &self.excluded);
                 continue;
             }
-            let vector = |key: &Variant| result.get_or_nil(key).try_to().map_or(Vec3::ZERO, D::to_core);
-            let normal = D::normal_to_core(D::from_core(vector(&self.keys.normal)));
-            let position = if normal == Vec3::ZERO { ray.from } else { vector(&self.keys.position) };
+            let vector = |key: &Variant| result.get_or_nil(key).try_to::<D::Vector>();
+            let normal = vector(&self.keys.normal).map_or(Vec3::ZERO, D::normal_to_core);
+            let position = if normal == Vec3::ZERO {
+                ray.from
+            } else {
+                vector(&self.keys.position).map_or(Vec3::ZERO, D::to_core)
+            };
             return Some(Hit { position, normal, collider });
         }
     }

@@ -136,7 +136,7 @@ impl PlatformGraph {
 
     /// Lists the places worth trying: below a brink, straight up and down, and the near ends of other floors.
     pub(super) fn list_leaps(&mut self, id: NodeId, body: &mut Platformer) {
-        let (Node { feet, walks, brinks, .. }, agility) = (self.nodes[id].clone(), body.agility);
+        let (&Node { feet, walks, brinks, .. }, agility) = (&self.nodes[id], body.agility);
         let (stride, column, mut floors) = (agility.stride(), agility.column(feet.x), Floors::new());
         for (air, side) in brinks.into_iter().zip([-1.0, 1.0]).filter(|_| agility.max_drop > 0.0) {
             let starts = air.into_iter().flat_map(|air| [air, air + Vec2::X * side * stride]);

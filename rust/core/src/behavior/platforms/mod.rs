@@ -9,7 +9,7 @@
 //! | Remember what has been tried | `graph` |
 //! | Find a way | `search` |
 
-pub(crate) mod flight;
+mod flight;
 mod graph;
 mod leap;
 mod search;

@@ -50,6 +50,11 @@ pub fn collision<'a>(nodes: impl Iterator<Item = &'a Gd<Node>>, with_one_way: bo
     mirror_of(nodes, |layers, is_one_way| if with_one_way || !is_one_way { layers } else { 0 })
 }
 
+/// What a side-on guard stands on and walks into.
+pub fn solids(nodes: &[Gd<Node>]) -> Mirror {
+    collision(nodes.iter().filter(|node| !is_mover(node)), true)
+}
+
 /// The shapes of some areas, whatever their layers.
 pub fn areas<'a>(nodes: impl Iterator<Item = &'a Gd<Node>>) -> Mirror {
     mirror_of(nodes, |_, _| 1)
@@ -79,7 +84,7 @@ pub fn cast_ray(mirror: &Mirror, from: Vec3, to: Vec3, mask: u32, areas: bool) -
 }
 
 /// Whether a point is inside a solid shape.
-pub fn holds(mirror: &Mirror, point: Vec3, mask: u32, areas: bool) -> bool {
+pub fn holds(mirror: &Mirror, point: Vec3, areas: bool) -> bool {
     let beside = point + Vec3::X * 0.01 * Dim2::metre();
-    cast_ray(mirror, point, beside, mask, areas).is_some_and(|hit| hit.normal == Vec3::ZERO)
+    cast_ray(mirror, point, beside, u32::MAX, areas).is_some_and(|hit| hit.normal == Vec3::ZERO)
 }

@@ -10,7 +10,7 @@ use crate::editor::base::tree::{lineage, world_nodes};
 use crate::engine::{Dim2, Geometry, one_way};
 
 pub struct FlatLevel {
-    pub obstacles: Mirror,
+    obstacles: Mirror,
     /// The navigation meshes. With none, or seen from the side, the map covers all open space.
     walkable: Option<Walkable>,
     /// Round the navigation meshes, as far as the guards can see.
@@ -45,7 +45,7 @@ impl FlatLevel {
         let (columns, z) = ((row.mins.x / side).floor() as i32..=(row.maxs.x / side).floor() as i32, row.mins.z);
         let is_open = |centre: &Vec3| {
             self.walkable.as_ref().is_none_or(|it| it.nearest(*centre).distance(*centre) < 0.01 * Dim2::metre())
-                && !flat::holds(&self.obstacles, *centre, u32::MAX, false)
+                && !flat::holds(&self.obstacles, *centre, false)
         };
         let centres = columns.map(move |column| Vec3::new((column as f32 + 0.5) * side, 0.0, z));
         centres.filter(is_open).map(|centre| Tile { centre, normal: Vec3::Y })
@@ -53,6 +53,6 @@ impl FlatLevel {
 
     /// The obstacles, and what tells where cover hides.
     pub fn into_parts(self) -> (Mirror, impl Fn(Vec3, Stance) -> bool) {
-        (self.obstacles, move |point, stance| flat::holds(&self.covers[stance as usize], point, u32::MAX, true))
+        (self.obstacles, move |point, stance| flat::holds(&self.covers[stance as usize], point, true))
     }
 }

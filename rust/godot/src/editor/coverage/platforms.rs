@@ -5,7 +5,7 @@ use std::rc::Rc;
 use godot::classes::{CharacterBody2D, ProjectSettings};
 use godot::prelude::*;
 use stealth_core::Vec3;
-use stealth_core::behavior::{Corner, MovementPlane, Terrain};
+use stealth_core::behavior::{Corner, Terrain};
 use stealth_core::glam::{Affine3A, Vec2, Vec3Swizzles};
 use stealth_core::host::{
     Agility, FloorHit, PlatformGraph, PlatformHit, PlatformSearch, PlatformWorld, Platformer, find_side_path,
@@ -18,8 +18,7 @@ use crate::engine::navigation::Navigator;
 use crate::engine::sweeps::{Sweeper, Sweeps};
 use crate::engine::{Dim, Dim2, Geometry};
 use crate::server::behaviors::Spec;
-
-const SIDE: MovementPlane = MovementPlane::Side;
+use crate::server::behaviors::side_on::{SIDE, floor_hit, outward, platform_hit};
 
 pub struct Platforms {
     floors: Floors,
@@ -82,7 +81,7 @@ impl Character {
 impl Floors {
     fn cast(&self, from: Vec3, to: Vec3) -> Option<FloorHit> {
         let hit = flat::cast_ray(&self.solids, SIDE.outward(from), SIDE.outward(to), self.mask, false)?;
-        Some(if hit.normal == Vec3::ZERO { FloorHit::Inside } else { FloorHit::Surface(SIDE.inward(hit.position)) })
+        Some(floor_hit(&hit))
     }
 
     fn walk(&self, from: Vec3, to: Vec3, visit: impl FnMut(Vec3)) {
@@ -95,11 +94,10 @@ struct World<'a>(&'a Floors, &'a mut Body);
 impl PlatformWorld for World<'_> {
     fn sweep(&mut self, from: Vec2, motion: Vec2) -> Option<PlatformHit> {
         let Body { node, pose, origin, passed, sweeper } = &mut *self.1;
-        let [place, motion] = [from + *origin, motion].map(|it| SIDE.outward(it.extend(0.0)));
+        let [place, motion] = [from + *origin, motion].map(outward);
         let rid = (node.is_instance_valid() && node.is_inside_tree()).then(|| node.get_rid())?;
         let hit = sweeper.test_past(rid, Affine3A { translation: place.into(), ..*pose }, motion, passed)?;
-        let [travel, point, normal] = [hit.travel, hit.point, hit.normal].map(|it| SIDE.inward(it).xy());
-        Some(PlatformHit { travel, point, normal })
+        Some(platform_hit(&hit))
     }
 
     fn cast_down(&mut self, from: Vec2, depth: f32) -> Option<FloorHit> {

@@ -18,6 +18,7 @@ use crate::engine::convert::id_of;
 use crate::engine::lights::SceneLights;
 use crate::engine::{Dim2, Dim3, Geometry};
 use crate::nodes::guard;
+use crate::nodes::warnings::twin;
 use crate::server::behaviors::Mover;
 
 /// Seconds from one look to the next.
@@ -78,8 +79,8 @@ enum SurveyStep {
 
 /// `None` if the scene's lights do not count.
 fn darkness<D: Mover>(scene: &Gd<Node>, uses_light: Option<bool>) -> Option<Darkness> {
-    let (nodes, class) = (world_nodes(scene), if D::IS_FLAT { "StealthTarget2D" } else { "StealthTarget" });
-    let any_has = |setting: &str| nodes.iter().any(|node| node.is_class(class) && node.get(setting).booleanize());
+    let (nodes, class) = (world_nodes(scene), twin::<D>("StealthTarget"));
+    let any_has = |setting: &str| nodes.iter().any(|node| node.is_class(&class) && node.get(setting).booleanize());
     let (mut lights, mut lighting) = (SceneLights::<D>::default(), Lighting::default());
     uses_light.unwrap_or_else(|| any_has("use_light")).then_some(())?;
     nodes.iter().for_each(|node| lights.update_node(id_of(node), Some(node)));
@@ -104,7 +105,7 @@ impl Survey {
 
     fn of<D: Mover>(scene: &Gd<Node>, request: &Request) -> Option<Result<Survey, &'static str>> {
         let (tracks, nodes) = (Track::all_in(scene), world_nodes(scene));
-        let read_solids = || Rc::new(flat::collision(nodes.iter().filter(|node| !flat::is_mover(node)), true));
+        let read_solids = || Rc::new(flat::solids(&nodes));
         let solids = Solids::new(&read_solids);
         let watchers: Vec<Watcher> =
             nodes.iter().filter_map(|node| Watcher::read::<D>(node, &tracks, &solids)).collect();

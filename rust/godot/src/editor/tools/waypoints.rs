@@ -31,7 +31,7 @@ pub(super) fn strays(root: &Gd<Node>, nodes: &[Gd<Node>]) -> Vec<Finding> {
     let mut findings = check(root, nodes, |node| node.is_class("StealthBehavior"), || walkable(&level()), off_mesh);
     findings.extend(check(root, nodes, in_2d(false), || Walkable::new(flat::navigation(&level())), off_mesh_2d));
     let solids = || {
-        let mirror = flat::collision(level().iter().filter(|node| !flat::is_mover(node)), true);
+        let mirror = flat::solids(&level());
         (!mirror.is_empty()).then_some(mirror)
     };
     findings.extend(check(root, nodes, in_2d(true), solids, off_floor));

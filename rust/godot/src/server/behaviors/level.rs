@@ -13,6 +13,7 @@ use super::Mover;
 use super::maps::MapCopy;
 use super::measures::Measures;
 use super::platforms::GuardPlatforms;
+use super::side_on::floor_hit;
 use super::stance::Stance;
 use super::sweep::is_character;
 use crate::engine::SolidRays;
@@ -68,11 +69,8 @@ impl<D: Mover> GuardLevel<'_, D> {
 
     fn side_path(&mut self, from: Vec3, to: Vec3, visit: impl FnMut(Vec3)) {
         let cast = |from, to| {
-            Some(match self.cast(from, to)? {
-                hit if is_character::<D>(hit.collider) => FloorHit::Character,
-                hit if hit.normal == Vec3::ZERO => FloorHit::Inside,
-                hit => FloorHit::Surface(self.plane.inward(hit.position)),
-            })
+            let hit = self.cast(from, to)?;
+            Some(if is_character::<D>(hit.collider) { FloorHit::Character } else { floor_hit(&hit) })
         };
         find_side_path(from, to, D::metre(), cast, visit);
     }

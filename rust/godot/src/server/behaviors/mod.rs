@@ -20,6 +20,7 @@ mod platforms;
 pub mod reach;
 mod rest;
 pub mod route;
+pub mod side_on;
 mod stance;
 mod steps;
 mod sweep;

@@ -18,6 +18,7 @@ use super::entry::Spec;
 use super::level::GuardLevel;
 use super::measures::Measures;
 use super::motion::Driver;
+use super::side_on::{SIDE, floor_hit, inward, outward, platform_hit};
 use super::{Behaviors, Mover};
 use crate::engine::SolidRays;
 use crate::engine::convert::{from_vector2, object_of};
@@ -25,7 +26,6 @@ use crate::engine::sweeps::Sweeper;
 use crate::server::hearing::SoundLosses;
 use crate::server::targets::discovery::Discovery;
 
-const SIDE: MovementPlane = MovementPlane::Side;
 /// The rays and sweeps that all guards' searches share in a tick. A long path takes several.
 const TESTS_PER_TICK: u32 = 600;
 /// Those of them that may go to checking what is known, while no search is held up.
@@ -123,14 +123,6 @@ impl<D: Mover> Physics<'_, D> {
     }
 }
 
-fn outward(point: Vec2) -> Vec3 {
-    SIDE.outward(point.extend(0.0))
-}
-
-fn inward(point: Vec3) -> Vec2 {
-    SIDE.inward(point).xy()
-}
-
 impl<D: Mover> PlatformWorld for Physics<'_, D> {
     fn sweep(&mut self, from: Vec2, motion: Vec2) -> Option<PlatformHit> {
         let pose = Affine3A { translation: outward(from + self.origin).into(), ..self.pose };
@@ -140,10 +132,7 @@ impl<D: Mover> PlatformWorld for Physics<'_, D> {
             let rid = || D::body_rid(&object_of(hit.collider)?);
             match (passed.len() < MOST_PASSED && self.passes(hit.collider)).then(rid).flatten() {
                 Some(rid) => passed.push(rid),
-                None => {
-                    let [travel, point, normal] = [hit.travel, hit.point, hit.normal].map(inward);
-                    return Some(PlatformHit { travel, point, normal });
-                }
+                None => return Some(platform_hit(&hit)),
             }
         }
     }
@@ -153,8 +142,7 @@ impl<D: Mover> PlatformWorld for Physics<'_, D> {
         for _ in 0..MOST_PASSED {
             let hit = self.rays.cast_solid(&Ray { from: outward(from), to: outward(to), filter: self.solid })?;
             if !self.passes(hit.collider) {
-                let position = SIDE.inward(hit.position);
-                return Some(if hit.normal == Vec3::ZERO { FloorHit::Inside } else { FloorHit::Surface(position) });
+                return Some(floor_hit(&hit));
             }
             from.y = Some(inward(hit.position).y - 0.25 * D::metre()).filter(|y| *y > to.y)?;
         }
