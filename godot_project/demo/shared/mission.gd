@@ -18,19 +18,14 @@ var has_prize := false:
 var outcome := Outcome.UNDECIDED:
 	set = _set_outcome
 var seconds := 0.0
-var detections := 0
 
-var _is_chased := false
-var _meters: Array[SuspicionMeter] = []
-
+@onready var tally: StealthTally = %Tally
 @onready var _hud: Hud = %Hud
 @onready var _prize: Node = %Prize
 
 
 func _ready() -> void:
-	_meters.assign(find_children("*", "SuspicionMeter"))
-	for meter: SuspicionMeter in _meters:
-		meter.target_detected.connect(_on_target_detected)
+	for meter: SuspicionMeter in find_children("*", "SuspicionMeter"):
 		meter.target_caught.connect(_on_target_caught)
 	for voice: StealthVoice in find_children("*", "StealthVoice"):
 		voice.barked.connect(_hud.show_bark.bind(voice))
@@ -40,7 +35,6 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	seconds += delta
 	_hud.show_alarm(alarm.phase, alarm.get_time_left())
-	_is_chased = _meters.any(func(meter: SuspicionMeter) -> bool: return meter.state == SuspicionMeter.CHASE)
 
 
 func _set_has_prize(value: bool) -> void:
@@ -60,18 +54,18 @@ func _set_outcome(value: Outcome) -> void:
 			_hud.hide_ending()
 			return
 		Outcome.ESCAPED:
-			var record := "never found out" if detections == 0 else "chases: %d" % detections
-			_hud.show_ending("Escaped", "%d seconds, %s" % [seconds, record], true)
+			_hud.show_ending("Escaped", "%d seconds, %s" % [seconds, _record()], true)
 		Outcome.CAUGHT:
 			_hud.show_ending("Caught", advice, false)
 	ended.emit(outcome)
 
 
-func _on_target_detected(_target: Node) -> void:
-	# Guards that join a chase emit this too, and so does loading a game in mid-chase.
-	if not _is_chased and not StealthServer.is_loading():
-		detections += 1
-	_is_chased = true
+func _record() -> String:
+	var parts := PackedStringArray(["never seen"] if tally.times_seen == 0 else [])
+	for count: String in ["times_seen", "chases", "searches", "alarms", "bodies_found"]:
+		if tally.get(count) > 0:
+			parts.append("%s: %d" % [count.replace("_", " "), tally.get(count)])
+	return ", ".join(parts)
 
 
 func _on_target_caught(_target: Node) -> void:

@@ -15,6 +15,8 @@ const SERVER_DEFAULTS := {
 	"sight_scale": 1.0,
 	"hearing_scale": 1.0,
 	"debug_draw": false,
+	"recording": false,
+	"recording_seconds": 600.0,
 	"pixels_per_meter": 32.0,
 	"ground_scale_2d": Vector2.ONE,
 	"see_through_one_way": false,
@@ -44,6 +46,7 @@ func before_each() -> void:
 func after_each() -> void:
 	for option: String in SERVER_DEFAULTS:
 		StealthServer.set(option, SERVER_DEFAULTS[option])
+	StealthServer.clear_recording()
 
 
 ## A scenario's point in this variant's world.

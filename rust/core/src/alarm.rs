@@ -29,7 +29,7 @@ impl AlarmPhase {
     /// A phase's place here is its number.
     pub const ALL: [AlarmPhase; 4] = [Self::Calm, Self::Alert, Self::Evasion, Self::Caution];
 
-    fn is_hunt(self) -> bool {
+    pub fn is_hunt(self) -> bool {
         matches!(self, Self::Alert | Self::Evasion)
     }
 }

@@ -24,10 +24,15 @@ pub use crate::light::units::Exposure;
 pub use crate::light::usage::LightUsage;
 pub use crate::navmesh::{Hint, NavMesh, Surface};
 pub use crate::save::parts::{SavedAlarm, SavedDoor, SavedFinding, SavedPart};
+pub use crate::tally::{Count, LevelStatus, Tally};
 pub use crate::voice::{Bark, Chorus, Voice};
 
 pub mod animation {
     pub use crate::animation::*;
+}
+
+pub mod recording {
+    pub use crate::recording::*;
 }
 
 pub mod shadow_polygons {

@@ -30,6 +30,9 @@ mod hiding;
 mod ids;
 mod navmesh;
 mod pose;
+#[cfg(feature = "host")]
+mod recording;
+mod tally;
 mod target;
 mod voice;
 mod workers;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 /// Each may import those before it.
 const LAYERS: [&str; 4] = ["engine", "server", "nodes", "editor"];
-const FEATURES: [&str; 15] = [
+const FEATURES: [&str; 16] = [
     "targets",
     "concealment",
     "guards",
@@ -17,6 +17,7 @@ const FEATURES: [&str; 15] = [
     "hiding",
     "alarms",
     "evidence",
+    "tallies",
     "voices",
     "animation",
     "saves",

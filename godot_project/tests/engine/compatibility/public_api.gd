@@ -1,7 +1,7 @@
 extends RefCounted
 ## The public API as ClassDB has it, one line for each fact.
 
-const INTERNAL := ["StealthDock", "StealthDriver", "StealthRelay2D", "StealthRelay3D"]
+const INTERNAL := ["StealthDebugger", "StealthDock", "StealthDriver", "StealthRelay2D", "StealthRelay3D"]
 const SCENES := "res://addons/stealth_kit/scenes/"
 
 

@@ -13,7 +13,7 @@ func test_a_careful_route_wins() -> void:
 	_rob_the_library()
 	await until(has_ended, 240.0)
 	check_eq(level.outcome, Mission.Outcome.ESCAPED, "the outcome, at %s" % Puppeteer.place_of(player))
-	check_eq(level.detections, 0, "chases")
+	check_eq(level.tally.chases, 0, "chases")
 
 
 func test_a_careless_route_is_caught() -> void:
@@ -30,7 +30,7 @@ func test_every_guard_walks_its_whole_route() -> void:
 		behavior.set_meta(&"reached", record(behavior.waypoint_reached))
 		behavior.set_meta(&"blocked", record(behavior.path_blocked))
 	await seconds(40.0)
-	check_eq(level.detections, 0, "chases of a player who stays at the start")
+	check_eq(level.tally.chases, 0, "chases of a player who stays at the start")
 	for guard_name in ["Abbot", "Porter", "Librarian"]:
 		var behavior := part(guard_name, "StealthBehavior")
 		for index in behavior.route.get_child_count():

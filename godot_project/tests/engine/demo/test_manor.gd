@@ -7,7 +7,7 @@ func test_a_careful_route_wins() -> void:
 	var alarms := record(level.alarm.phase_changed)
 	await until(has_ended, 240.0)
 	check_eq(level.outcome, Mission.Outcome.ESCAPED, "the outcome, at %s" % player.position)
-	check_eq(level.detections, 0, "chases")
+	check_eq(level.tally.chases, 0, "chases")
 	check(heard.any(func(noise): return noise[2] == &"stone"), "the sentry heard the stone")
 	check_eq(alarms[0], [StealthAlarm.PHASE_CALM, StealthAlarm.PHASE_ALERT], "the jewel raised the alarm")
 
@@ -16,7 +16,7 @@ func test_a_careless_route_is_caught() -> void:
 	await start(CarelessThief.new())
 	await until(has_ended, 40.0)
 	check_eq(level.outcome, Mission.Outcome.CAUGHT)
-	check(level.detections > 0, "a chase came first")
+	check(level.tally.chases > 0, "a chase came first")
 	check(get_tree().paused, "the game stands still")
 	check(level.get_node("Hud/%Ending").visible, "the ending shows")
 

@@ -82,7 +82,7 @@ func test_a_missing_or_foreign_file_changes_nothing() -> void:
 
 
 func _picture() -> Array:
-	var picture := [player.position, level.outcome, level.detections]
+	var picture := [player.position, level.outcome, level.tally.chases]
 	for guard in level.get_node("Guards").get_children():
 		var behavior := part(guard.name, "StealthBehavior")
 		var suspicion := snappedf(part(guard.name, "SuspicionMeter").suspicion, 0.001)

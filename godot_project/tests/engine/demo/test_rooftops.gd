@@ -67,14 +67,14 @@ func test_a_thief_who_hides_behind_the_crates_wins() -> void:
 	await _walk(1)
 	await until(has_ended, 1.0)
 	check_eq(level.outcome, Mission.Outcome.ESCAPED, "at %s" % (player.position / 32.0))
-	check_eq(level.detections, 0, "chases")
+	check_eq(level.tally.chases, 0, "chases")
 
 
 func test_a_thief_who_is_seen_is_chased_up_the_gratings_and_caught() -> void:
 	await start()
 	level.get_node("Guards/Roofer/StealthGuard2D").enabled = false
 	await _walk(13)
-	check(await until(func(): return level.detections > 0, 40.0), "found out")
+	check(await until(func(): return level.tally.chases > 0, 40.0), "found out")
 	await _walk(5, Gait.Kind.RUN)
 	await _jump(5)
 	await _jump(5)

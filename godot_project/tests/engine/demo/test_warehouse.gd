@@ -36,7 +36,7 @@ func test_a_thief_who_follows_the_foreman_wins() -> void:
 	await _go(Gait.Kind.WALK, [Vector2i(4, 8), Vector2i(4, 6), Vector2i(3, 6), Vector2i(3, 4), Vector2i(1, 1)])
 	await until(has_ended, 1.0)
 	check_eq(level.outcome, Mission.Outcome.ESCAPED, "at %s" % level.get_node("Floor").local_to_map(player.position))
-	check_eq(level.detections, 0, "chases")
+	check_eq(level.tally.chases, 0, "chases")
 
 
 func test_a_thief_who_runs_in_is_caught() -> void:

@@ -191,6 +191,11 @@ impl Crowd {
         })
     }
 
+    /// A number for a member's search map, which those who share the map share.
+    pub(crate) fn search_number(&self, key: BehaviorKey) -> Option<u64> {
+        Some(slotmap::Key::data(&self.members.get(key)?.search()?.key?).as_ffi())
+    }
+
     /// The cells of a member's search map, each with a likelihood from 1 down to 0 where a guard has looked.
     pub fn search_cells(&self, key: BehaviorKey) -> impl Iterator<Item = (Vec3, f32)> {
         let search = self.members.get(key).and_then(Behavior::search);

@@ -40,8 +40,8 @@ pub use senses::{Body, Lead, Senses};
 pub use settings::{MovementPlane, PostMode, RouteMode, Settings};
 pub(crate) use states::Subject;
 pub use terrain::{Corner, Terrain};
-pub(crate) use values::optional_whole;
 pub use values::{MAX_COORDINATE, is_in_bounds};
+pub(crate) use values::{optional_whole, whole};
 pub use walker::Step;
 
 #[deprecated(note = "renamed to `SquadCall`")]

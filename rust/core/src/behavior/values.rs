@@ -80,7 +80,7 @@ impl From<Random> for String {
 }
 
 /// Reads a count that may have been written back as `3.0`.
-pub(super) fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+pub(crate) fn whole<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
     let number = f64::deserialize(deserializer)?;
     let count = number as u32;
     if f64::from(count) == number { Ok(count) } else { Err(D::Error::custom(format!("{number} is not a count"))) }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::Id;
 use crate::alarm::{Alarm, AlarmPhase};
 use crate::behavior::ranges;
+use crate::tally::Tally;
 
 /// The state of one node. Others are named as the host names them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,7 @@ pub enum SavedPart {
     Found(SavedFinding),
     /// JSON text that a script gave.
     Script(String),
+    Tally(Tally),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

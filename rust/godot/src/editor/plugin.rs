@@ -3,17 +3,21 @@ use godot::classes::{Camera3D, Control, EditorPlugin, IEditorPlugin, InputEvent}
 use godot::prelude::*;
 
 use super::base::tree::{all_nodes, cast, edited_scene};
+use super::debugger::StealthDebuggerPlugin;
 use super::dock::StealthDock;
 use super::gizmos::{Canvas, StealthGizmos, has_gizmo};
 use super::warning_refresher::WarningRefresher;
 
-/// Adds the dock and the gizmos. The editor makes one when the library loads, and frees it before the library is
+const MENU_ITEM: &str = "Stealth Kit Dock";
+
+/// Adds the dock, the gizmos and the debugger's tab. The editor makes one when the library loads, and frees it before the library is
 /// unloaded, so whatever points into the library must be gone by the end of `exit_tree`.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 pub struct StealthEditorPlugin {
     dock: Option<Gd<StealthDock>>,
     gizmos: Option<Gd<StealthGizmos>>,
+    debugger: Option<Gd<StealthDebuggerPlugin>>,
     canvas: Canvas,
     warning_refresher: WarningRefresher,
     base: Base<EditorPlugin>,
@@ -28,8 +32,12 @@ impl IEditorPlugin for StealthEditorPlugin {
     fn enter_tree(&mut self) {
         let (dock, gizmos) = (StealthDock::create(), StealthGizmos::create());
         (self.dock, self.gizmos) = (Some(dock.clone()), Some(gizmos.clone()));
+        let debugger = self.debugger.insert(StealthDebuggerPlugin::new_gd()).clone();
         let mut base = self.base_mut();
-        base.add_control_to_dock(DockSlot::RIGHT_UL, &dock);
+        // Beside the inspector there is no room for another tab.
+        base.add_control_to_dock(DockSlot::LEFT_BR, &dock);
+        base.add_tool_menu_item(MENU_ITEM, &dock.callable("_reveal"));
+        base.add_debugger_plugin(&debugger);
         base.add_node_3d_gizmo_plugin(&gizmos);
         base.set_input_event_forwarding_always_enabled();
         base.set_force_draw_over_forwarding_enabled();
@@ -42,8 +50,13 @@ impl IEditorPlugin for StealthEditorPlugin {
     }
 
     fn exit_tree(&mut self) {
-        let (dock, gizmos) = (self.dock.take(), self.gizmos.take());
+        let (dock, gizmos, debugger) = (self.dock.take(), self.gizmos.take(), self.debugger.take());
         let mut base = self.base_mut();
+        base.remove_tool_menu_item(MENU_ITEM);
+        if let Some(mut debugger) = debugger {
+            debugger.bind_mut().free_tabs();
+            base.remove_debugger_plugin(&debugger);
+        }
         gizmos.inspect(|gizmos| base.remove_node_3d_gizmo_plugin(gizmos));
         if let Some(dock) = dock.filter(Gd::is_instance_valid) {
             base.remove_control_from_docks(&dock);

@@ -6,6 +6,7 @@ pub mod convert;
 mod dim;
 pub mod direct;
 mod excluding_ray;
+pub mod files;
 mod geometry;
 #[cfg(feature = "gdext-internals")]
 pub mod interface;

@@ -18,6 +18,7 @@ mod restricted_area;
 mod sightings;
 mod singleton;
 mod slot;
+mod tally;
 mod target;
 mod voice;
 pub mod warnings;

@@ -13,11 +13,14 @@ use crate::engine::convert::point_of;
 use crate::engine::mutex::lock;
 use crate::engine::{Dim2, Dim3, one_way, report, units_2d};
 use crate::server::guards::places;
-use crate::server::options::{GROUND_SCALE_RULE, LARGEST_SCALE, METRE, MOST_THREADS, Options, is_ground_scale};
+use crate::server::options::{
+    GROUND_SCALE_RULE, LARGEST_SCALE, METRE, MOST_THREADS, Options, RECORDING_SECONDS, is_ground_scale,
+};
 use crate::server::{self, mirror, saves, units};
 
 const NAME: &str = "StealthServer";
 const SCALE: Limit<f64> = Limit(0.0, LARGEST_SCALE);
+const KEPT: Limit<f64> = Limit(*RECORDING_SECONDS.start(), *RECORDING_SECONDS.end());
 
 /// Settings and counters that all guards share.
 ///
@@ -75,6 +78,14 @@ pub struct StealthServer {
     /// Lets sight, light and sound pass 2D shapes and tiles that have one-way collision, from either side.
     #[var(get, set)]
     see_through_one_way: PhantomVar<bool>,
+    /// Whether what guards sense and do is recorded, for the debugger's Stealth tab, `get_history` and
+    /// `save_recording`. It starts true in a game that is run with the debugger, unless the project setting says
+    /// otherwise. It costs nothing when off, and what has been recorded stays.
+    #[var(get, set)]
+    recording: PhantomVar<bool>,
+    /// How many seconds of play the recording keeps, from 1 to 86,400. It also keeps no more than 16 MiB.
+    #[var(get, set)]
+    recording_seconds: PhantomVar<f64>,
     /// Setters take `&self`, since several threads may call them at once.
     notes: Mutex<Notes>,
 }
@@ -112,7 +123,40 @@ singleton_api! {
     hearing_scale: get_hearing_scale, set_hearing_scale, f64, SCALE;
     debug_draw: get_debug_draw, set_debug_draw, bool, Limit(false, true);
     see_through_one_way: get_see_through_one_way, set_see_through_one_way, bool, Limit(false, true);
+    recording_seconds: get_recording_seconds, set_recording_seconds, f64, KEPT;
     {
+        #[func]
+        fn get_recording(&self) -> bool {
+            server::with(|server| server.recording.is_on()).unwrap_or_default()
+        }
+
+        #[func]
+        fn set_recording(&self, value: bool) {
+            server::post(move |server| server.recording.set_on(value));
+        }
+
+        /// The seconds of play that have been recorded, which is the clock of `get_history`. It stands still in a
+        /// pause, and while there is no guard.
+        #[func]
+        fn get_recording_time(&self) -> f64 {
+            server::with(|server| server.recording.recorder.log().now()).unwrap_or_default()
+        }
+
+        /// Writes the recording to a file that the debugger's Stealth tab opens. End its name with `.stealthrec`. On
+        /// failure it gives an error, and a file that was there stays as it was.
+        #[func(gd_self)]
+        fn save_recording(_this: Gd<Self>, path: GString) -> godot::global::Error {
+            let result = server::debug::history::save(&path);
+            server::flush_messages();
+            result
+        }
+
+        /// Forgets what has been recorded, and frees its memory.
+        #[func]
+        fn clear_recording(&self) {
+            server::post(|server| server.recording.clear());
+        }
+
         #[func]
         fn get_pixels_per_meter(&self) -> f64 {
             units_2d::metre().into()
@@ -144,8 +188,8 @@ singleton_api! {
         /// Counters of the latest tick: `guards`, `targets`, `rays` (of every kind), `sight_rays` (those that the
         /// budget limits), `physics_rays` (casts in the physics engine, of which a ray may take several), `paths`,
         /// `cone_meshes` (those built anew), `mirrored_cones` (those drawn with no ray in the physics engine),
-        /// `threads` (started beside the main one), `tick_usec` and `mirror_ready` (for the layers that you have
-        /// named).
+        /// `threads` (started beside the main one), `tick_usec`, `mirror_ready` (for the layers that you have named)
+        /// and `recording_bytes`.
         #[func]
         fn get_stats(&self) -> VarDictionary {
             server::with(server::debug::monitors::stats).unwrap_or_default()

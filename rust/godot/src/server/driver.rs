@@ -5,7 +5,7 @@ use godot::classes::node::{InternalMode, ProcessMode};
 use godot::prelude::*;
 use stealth_core::Id;
 
-use super::debug::monitors;
+use super::debug::{monitors, remote};
 use super::targets::discovery;
 use super::{DimensionState, ServerDim, cones, post, tick, with};
 use crate::engine::callable;
@@ -29,6 +29,7 @@ impl INode for StealthDriver {
 
     fn exit_tree(&mut self) {
         monitors::remove();
+        remote::disconnect();
         post(|server| (server.driver.is_started, server.drawing) = Default::default());
     }
 }
@@ -70,6 +71,7 @@ fn add_driver() {
     driver.set_process_priority(i32::MAX);
     root.add_child_ex(&driver).internal(InternalMode::BACK).done();
     monitors::add();
+    remote::connect();
     watch(&root);
 }
 

@@ -10,6 +10,7 @@ mod dimension_state;
 mod driver;
 mod lock;
 pub mod options;
+pub mod recording;
 pub mod signals;
 mod space;
 mod tick;
@@ -28,6 +29,7 @@ pub mod hearing;
 pub mod hiding;
 pub mod mirror;
 pub mod saves;
+pub mod tallies;
 pub mod targets;
 pub mod voices;
 
@@ -42,6 +44,7 @@ pub use dimension_state::{DimensionState, Place};
 pub use guards::identity::has_authority;
 pub use lock::{close, flush_messages, open, post, with};
 use options::{Options, Stats};
+use recording::Recording;
 use signals::Names;
 pub use space::{Space, SpaceId};
 pub use tick::sense_now;
@@ -53,6 +56,7 @@ pub struct Server {
     pub cones: cones::Cones,
     pub behaviors: behaviors::Behaviors,
     pub alarms: alarms::Alarms,
+    pub tallies: tallies::Tallies,
     pub voices: voices::Voices,
     pub animators: animation::Animators,
     pub workers: Workers,
@@ -66,6 +70,7 @@ pub struct Server {
     /// Whether guards are looking, or their signals for that are being emitted.
     is_sensing: bool,
     pub drawing: debug::Drawing,
+    pub recording: Recording,
     pub nodes: NodeCalls,
     /// The emitters that have gone another stride in this tick.
     stepped: Vec<Id>,
@@ -115,6 +120,8 @@ pub struct Common<'a> {
     pub options: &'a Options,
     pub stats: &'a mut Stats,
     pub names: &'a Names,
+    pub recording: &'a mut Recording,
+    pub tallies: &'a mut tallies::Tallies,
     pub ticks: u64,
 }
 
@@ -122,8 +129,12 @@ macro_rules! serve {
     ($dim:ty, $state:ident) => {
         impl ServerDim for $dim {
             fn split(server: &mut Server) -> (&mut DimensionState<Self>, Common<'_>) {
-                let Server { $state, cones, behaviors, voices, workers, options, stats, names, ticks, .. } = server;
-                ($state, Common { cones, behaviors, voices, workers, options, stats, names, ticks: *ticks })
+                let Server { cones, behaviors, voices, workers, options, stats, names, recording, tallies, .. } =
+                    server;
+                let ticks = server.ticks;
+                let common =
+                    Common { cones, behaviors, voices, workers, options, stats, names, recording, tallies, ticks };
+                (&mut server.$state, common)
             }
         }
     };
@@ -141,6 +152,7 @@ impl Server {
             cones: Default::default(),
             behaviors: Default::default(),
             alarms: Default::default(),
+            tallies: Default::default(),
             voices: Default::default(),
             animators: Default::default(),
             workers: Workers::new(options.max_threads),
@@ -151,6 +163,7 @@ impl Server {
             loading: false,
             is_sensing: false,
             drawing: debug::Drawing::default(),
+            recording: Recording::new(options::wants_recording()),
             nodes,
             stepped: Vec::new(),
             driver: driver::Driving::default(),

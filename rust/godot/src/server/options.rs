@@ -3,16 +3,17 @@
 use std::ops::RangeInclusive;
 use std::sync::Once;
 
-use godot::classes::ProjectSettings;
+use godot::classes::{EngineDebugger, ProjectSettings};
 use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
-use crate::engine::{Dim, one_way, report, units_2d};
+use crate::engine::{Dim, one_way, report, tree, units_2d};
 
 pub const MOST_THREADS: i64 = 64;
 pub const LARGEST_SCALE: f64 = 100.0;
 /// Pixels in a metre.
 pub const METRE: RangeInclusive<f64> = 1.0..=4096.0;
+pub const RECORDING_SECONDS: RangeInclusive<f64> = 1.0..=86_400.0;
 pub const GROUND_SCALE_RULE: &str = "from (0.1, 0.1) to (10, 10)";
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,7 @@ pub struct Options {
     pub hearing_scale: f64,
     pub debug_draw: bool,
     pub see_through_one_way: bool,
+    pub recording_seconds: f64,
 }
 
 impl Options {
@@ -36,6 +38,8 @@ impl Options {
     pub(super) fn from_project() -> Options {
         let mask = |name, hint| declare(name, 0.to_variant(), hint, "").try_to_relaxed::<i64>().unwrap_or(0) as u32;
         let switch = |name, default: bool| declare(name, default.to_variant(), PropertyHint::NONE, "").booleanize();
+        let recording_seconds =
+            number("recording_seconds", 600.0.to_variant(), RECORDING_SECONDS, "1,3600,1,or_greater,suffix:s");
         let number = |name, default, most, range| number(name, default, 0.0..=most, range);
         read_units();
         let see_through_one_way = switch("see_through_one_way", false);
@@ -51,12 +55,24 @@ impl Options {
             hearing_scale: number("hearing_scale", 1.0.to_variant(), LARGEST_SCALE, "0,4,0.01,or_greater"),
             debug_draw: switch("debug_draw", false),
             see_through_one_way,
+            recording_seconds,
         }
     }
 
     pub fn mirrored_layers_of<D: Dim>(&self) -> u32 {
         if D::IS_FLAT { self.mirrored_layers_2d } else { self.mirrored_layers }
     }
+}
+
+/// Declares the project setting that says when a game records, and tells whether this one is to.
+pub(super) fn wants_recording() -> bool {
+    let value = declare("recording", 0.to_variant(), PropertyHint::ENUM, "With the Debugger,Always,Never");
+    let mode = value.try_to_relaxed::<i64>().ok().filter(|mode| (0..=2).contains(mode)).unwrap_or_else(|| {
+        let rule = "0 (with the debugger), 1 (always) or 2 (never)";
+        report::warning(format_args!("Project setting stealth_kit/recording is {value}, but must be {rule}. Using 0."));
+        0
+    });
+    !tree::in_editor() && (mode == 1 || mode == 0 && report::is_debug_run() && EngineDebugger::singleton().is_active())
 }
 
 /// Declares the project settings that measure 2D worlds, and reads them the first time.

@@ -35,7 +35,7 @@ macro_rules! names {
 names! {
     target_spotted, target_lost, target_entered, target_exited, noise_heard, evidence_found, found,
     suspicion_changed, state_changed, target_detected, target_caught, noise_emitted, light_level_changed,
-    reached, phase_changed, reinforcements_requested, opened, closed, checked, occupant_found, barked,
+    reached, phase_changed, reinforcements_requested, opened, closed, checked, occupant_found, barked, changed,
     modify_rate = "_modify_rate", modify_noise = "_modify_noise",
 }
 

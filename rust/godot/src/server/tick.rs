@@ -13,7 +13,7 @@ use super::hearing::{self, footsteps};
 use super::options::Stats;
 use super::targets::{self, discovery};
 use super::{Server, ServerDim, SpaceId, alarms, animation, behaviors, concealment, cones, debug};
-use super::{doors, evidence, hiding, mirror, voices, with};
+use super::{doors, evidence, hiding, mirror, tallies, voices, with};
 use crate::engine::{Dim2, Dim3, report, tree};
 
 /// What changes with no notice is read again within this many seconds.
@@ -48,7 +48,11 @@ pub fn sense_now(seconds: f64) {
         Some(None) => {
             sense_at_once::<Dim3>(seconds);
             sense_at_once::<Dim2>(seconds);
-            with(|server| server.is_sensing = false);
+            tallies::tick(seconds as f32);
+            with(|server| {
+                server.is_sensing = false;
+                debug::sampling::after_turn(server, seconds);
+            });
         }
         None => {}
     }
@@ -70,6 +74,7 @@ pub(super) fn run(delta: f64) {
     let next_tick_work = with(|server| {
         server.ticks += 1;
         server.stats = Stats { tick_usec: server.stats.tick_usec, ..Stats::default() };
+        debug::sampling::advance(server, delta);
         std::mem::take(&mut server.next_tick_work)
     });
     next_tick_work.into_iter().flatten().for_each(|work| work());
@@ -88,10 +93,13 @@ pub(super) fn run(delta: f64) {
     alarms::take_calls();
     act_on_level::<Dim3>();
     act_on_level::<Dim2>();
+    tallies::tick(delta as f32);
     voices::tick(delta as f32);
     animation::tick(delta as f32);
     cones::tick(delta);
     with(|server| {
+        debug::sampling::sample(server, false);
+        debug::remote::send_if_due(server);
         server.stats.tick_usec = start.elapsed().as_secs_f64() * 1e6;
         debug::draw(server, delta as f32);
     });
@@ -146,7 +154,7 @@ fn look_and_listen<D: Mover>(
         state.drop_unused_spaces();
     }
     state.spaces.values_mut().for_each(|space| space.caster.begin_tick());
-    mirror::upkeep(state, common.options);
+    mirror::upkeep(state, common.options, common.recording.is_on());
     state.owners.changed.clear();
     state.spaces.values_mut().for_each(|space| space.apply(common.options));
     concealment::apply_cover(state);
@@ -195,8 +203,18 @@ fn look_and_listen<D: Mover>(
 fn integrate<D: ServerDim>(server: &mut Server, id: SpaceId, delta: f64) {
     behaviors::bar_catches::<D>(server, id);
     evidence::note_findings::<D>(server, id);
-    let space = &mut D::state(server).spaces[id];
-    space.heard.retain(|heard| space.world.hear(heard));
+    let (state, common) = D::split(server);
+    let space = &mut state.spaces[id];
+    if common.recording.is_on() {
+        debug::marks::note_findings(space, common.recording);
+        debug::marks::hear(space, common.recording);
+    } else {
+        space.heard.retain(|heard| space.world.hear(heard));
+    }
     space.news.clear();
     space.world.integrate(delta, |guard, _| space.news.push(guard));
+    if common.recording.is_on() {
+        debug::marks::note_sight(space, &state.owners, common.recording);
+    }
+    common.tallies.observe(space, common.behaviors);
 }

@@ -9,6 +9,7 @@ pub mod routes;
 pub mod selection;
 pub mod tree;
 pub mod undo;
+pub mod widgets;
 
 use godot::classes::{EditorInterface, InputEvent, InputEventKey, Texture2D};
 use godot::global::Key;

@@ -2,9 +2,9 @@ use godot::classes::{CheckBox, OptionButton};
 use godot::prelude::*;
 use stealth_core::level::Edge;
 
-use super::widgets::Panel;
 use super::{Page, Status};
 use crate::editor::base::selection::selected;
+use crate::editor::base::widgets::Panel;
 use crate::editor::tools::moves::Move;
 
 struct Arrange {

@@ -5,11 +5,11 @@ use godot::prelude::*;
 use stealth_core::glam::Affine3A;
 use stealth_core::level::{Aabb, Bounds};
 
-use super::widgets::Panel;
 use super::{Page, Status};
 use crate::editor::base::drawing::Drawing;
 use crate::editor::base::selection::select;
 use crate::editor::base::tree::label;
+use crate::editor::base::widgets::Panel;
 use crate::editor::base::{counted, editor_icon};
 use crate::editor::tools::{audit, overlaps};
 

@@ -8,11 +8,11 @@ use godot::prelude::*;
 use stealth_core::Vec3;
 use stealth_core::level::{Coverage, Stance};
 
-use super::widgets::{Panel, scaled};
 use super::{Input, Page, Status};
 use crate::editor::base::convert::{from_vector2, from_vector3};
 use crate::editor::base::drawing::Drawing;
 use crate::editor::base::tree::edited_scene;
+use crate::editor::base::widgets::{Panel, scaled};
 use crate::editor::base::{counted, editor_icon};
 use crate::editor::coverage::{Grid, Request, Survey, colour, paint, share_under};
 

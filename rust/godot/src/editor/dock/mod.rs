@@ -7,7 +7,6 @@ mod coverage;
 mod palette;
 mod place;
 mod thumbnails;
-mod widgets;
 
 use godot::classes::scroll_container::ScrollMode;
 use godot::classes::{
@@ -17,8 +16,9 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::base::tree::edited_scene;
+use super::base::widgets::Panel;
 use super::base::{Report, counted};
-use widgets::Panel;
+use crate::engine::tree;
 
 /// What the dock's last line says.
 pub struct Status {
@@ -106,6 +106,21 @@ impl StealthDock {
             None => Some(Status::warning("No scene is open. Open one first.")),
         };
         self.show_status(status);
+    }
+
+    /// Brings its tab to the front, wherever the user keeps it.
+    #[func(gd_self)]
+    fn _reveal(this: Gd<Self>) {
+        for mut node in tree::lineage(&this.upcast()) {
+            // From Godot 4.6 it lies in an `EditorDock`, which may have been closed.
+            if node.is_class("EditorDock") {
+                node.call("make_visible", &[]);
+                break;
+            }
+            if node.get_parent().is_some_and(|parent| parent.is_class("TabContainer")) {
+                node.call("show", &[]);
+            }
+        }
     }
 
     #[func]

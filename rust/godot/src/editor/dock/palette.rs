@@ -8,8 +8,8 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::thumbnails::ThumbnailViewport;
-use super::widgets::{Panel, scaled};
 use crate::editor::base::editor_icon;
+use crate::editor::base::widgets::{Panel, scaled};
 
 const THUMBNAIL: f32 = 56.0;
 /// Where the chosen folder is kept, among the editor's notes on the project.

@@ -7,11 +7,11 @@ use stealth_core::level::{BoundingVolume, Scatter};
 
 use super::brush::Brush;
 use super::palette::Palette;
-use super::widgets::Panel;
 use super::{Input, Page, Status};
 use crate::editor::base::parts::bounds;
 use crate::editor::base::selection::selected;
 use crate::editor::base::tree::{cast, edited_scene};
+use crate::editor::base::widgets::Panel;
 use crate::editor::base::{is_escape, pressed_key};
 use crate::editor::tools::arguments::MOST_SCATTERED;
 use crate::editor::tools::prefabs::{self, Prefab};

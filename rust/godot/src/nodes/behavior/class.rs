@@ -14,7 +14,7 @@ macro_rules! behavior_class {
             fields {
                 /// `patrol`, `alert`, `search`, `chase`, `return`, `idle`, a civilian's `flee`, or the name of a
                 /// [StealthState] child. Setting it to another calls `change_state`.
-                #[var(get, set)]
+                #[var(get, set, usage_flags = [EDITOR, READ_ONLY])]
                 state: PhantomVar<StringName>,
                 /// False leaves every change of state to `change_state`, as for a behaviour tree.
                 #[export]

@@ -280,6 +280,25 @@ macro_rules! guard_class {
                     queries::explain::<$dim>(self.id(), queries::target_id(target.0))
                 }
 
+                /// What it sensed and did in the last so many seconds, oldest first. It is empty unless
+                /// `StealthServer.recording` was on, which in an exported game it is not by default.
+                ///
+                /// Each entry has `time`, `text` (why, in English), `suspicion`, `state`, `subject` (a node's name, or
+                /// empty), `position` (or null) and `kind`: `sighting`, `lost`, `noise`, `evidence`, `call`, `report`,
+                /// `door`, `hiding_spot`, `blocked`, `catch`, `meter`, `state` or `reset`. A sighting also has
+                /// `distance`, `exposure`, `light` and `rate`, a noise `intensity`, and a noise or report `added`.
+                #[func]
+                fn get_history(&self, #[opt(default = 60.0)] seconds: f64) -> Array<VarDictionary> {
+                    crate::server::debug::history::marks::<$dim>(self.id(), seconds)
+                }
+
+                /// Its suspicion over the last so many seconds, as points of (time, suspicion): where it changed, at
+                /// about five a second. It is empty unless `StealthServer.recording` was on.
+                #[func]
+                fn get_suspicion_history(&self, #[opt(default = 60.0)] seconds: f64) -> PackedVector2Array {
+                    crate::server::debug::history::suspicion(self.id(), seconds)
+                }
+
                 #[func]
                 fn set_enabled(&mut self, value: bool) {
                     if std::mem::replace(&mut self.enabled, value) != value && self.registration.is_registered() {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
-use stealth_core::behavior::is_in_bounds;
+use stealth_core::behavior::{Behavior, is_in_bounds};
+use stealth_core::host::recording::Caller;
 use stealth_core::host::{Alarm, AlarmPhase, AlarmSettings, Reserve};
-use stealth_core::{Id, Vec3};
+use stealth_core::{Guard, Id, Vec3};
 
 use super::guards::Role;
 use super::signals::{Emission, drain};
@@ -43,6 +44,11 @@ pub struct Alarms {
 impl Alarms {
     pub fn get(&mut self, node: Id) -> Option<&mut AlarmEntry> {
         self.entries.get_mut(&node)
+    }
+
+    /// The nodes of those that are in the tree, and in alert or evasion.
+    pub fn raised(&self) -> impl Iterator<Item = Id> {
+        self.entries.iter().filter(|(_, it)| it.parent.is_some() && it.alarm.phase().is_hunt()).map(|(id, _)| *id)
     }
 
     pub fn configure(&mut self, node: Id, settings: AlarmSettings, exits: Id) -> &mut AlarmEntry {
@@ -154,8 +160,9 @@ fn run(server: &mut Server, id: Id, delta: f32) -> Option<()> {
     }
     for &member in &entry.members {
         let is_elsewhere = entry.alarm.place().is_some() && server.two.places.contains_key(&member) != entry.is_flat;
-        let Some((guard, behavior)) = behaviors::with_guard(server, member) else { continue };
-        entry.alarm.direct(guard, behavior.filter(|_| !is_elsewhere));
+        let direct =
+            |guard: &mut Guard, it: Option<&mut Behavior>| entry.alarm.direct(guard, it.filter(|_| !is_elsewhere));
+        behaviors::tell(server, member, |_| Caller::Alarm, direct);
     }
     entry.alarm.end_orders();
     server.alarms.entries.insert(id, entry).map(drop)

@@ -3,12 +3,14 @@
 use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::behavior::{Behavior, BehaviorKey, Crowd, SquadCall};
+use stealth_core::host::recording::Caller;
 use stealth_core::{Guard, Id};
 
 use super::{Behaviors, MapCopy};
 use crate::engine::Direct;
 use crate::engine::convert::object_of;
 use crate::server::Server;
+use crate::server::recording::NodeNames;
 
 impl Behaviors {
     /// The behaviour of a guard's node, if it has one in the tree.
@@ -48,6 +50,19 @@ pub fn with_guard(server: &mut Server, node: Id) -> Option<(&mut Guard, Option<&
     Some((three.guard_mut(node).or_else(|| two.guard_mut(node))?, behaviors.of_guard_mut(node)))
 }
 
+/// Runs what may tell a guard something, and records that if it does.
+pub fn tell(
+    server: &mut Server,
+    node: Id,
+    caller: impl FnOnce(&mut NodeNames) -> Caller,
+    tell: impl FnOnce(&mut Guard, Option<&mut Behavior>),
+) {
+    let Server { three, two, behaviors, recording, .. } = server;
+    if let Some(guard) = three.guard_mut(node).or_else(|| two.guard_mut(node)) {
+        recording.tell(node, guard, caller, |guard| tell(guard, behaviors.of_guard_mut(node)));
+    }
+}
+
 /// Passes a guard's call to those who hear it.
 pub fn tell_squad(server: &mut Server, caller: Id, call: &SquadCall) -> Option<()> {
     let behaviors = &server.behaviors;
@@ -55,9 +70,14 @@ pub fn tell_squad(server: &mut Server, caller: Id, call: &SquadCall) -> Option<(
     let (space, crowd) = (entry.group?, &behaviors.groups.get(&entry.group)?.crowd);
     let listeners = crowd.listeners(entry.key).filter_map(|key| behaviors.guard_of(space, key));
     for listener in listeners.collect::<SmallVec<[_; 32]>>() {
-        if let Some((guard, Some(behavior))) = with_guard(server, listener).filter(|(guard, _)| guard.is_active()) {
-            behavior.hear_call(call, guard);
-        }
+        tell(
+            server,
+            listener,
+            |names| Caller::Guard(names.of(caller)),
+            |guard, behavior| {
+                behavior.filter(|_| guard.is_active()).into_iter().for_each(|behavior| behavior.hear_call(call, guard));
+            },
+        );
     }
     Some(())
 }

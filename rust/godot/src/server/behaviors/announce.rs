@@ -2,13 +2,15 @@
 
 use godot::prelude::*;
 use smallvec::smallvec;
-use stealth_core::behavior::{Event, StateName};
+use stealth_core::behavior::{Behavior, Event, StateName};
+use stealth_core::host::recording::Event as Mark;
 use stealth_core::{Id, Vec3};
 
 use super::Behaviors;
 use super::entry::Topic;
 use crate::engine::convert::{object_of, to_vector2, to_vector3};
 use crate::engine::report;
+use crate::server::recording::Recording;
 use crate::server::signals::{Arguments, Emission};
 use crate::server::{Server, while_loading, with};
 
@@ -55,7 +57,7 @@ pub(super) fn announce(node: Id) {
     if with(begin).flatten().is_none() {
         return;
     }
-    let next = || with(|server| server.behaviors.next_delivery(node, server.loading))?;
+    let next = || with(|server| server.behaviors.next_delivery(node, server.loading, &mut server.recording))?;
     for (delivery, is_loaded) in std::iter::from_fn(next).take(MOST_AT_ONCE) {
         let deliver = || match delivery {
             Delivery::Signal(emission) => emission.emit(),
@@ -87,8 +89,25 @@ pub(super) fn call_state(node: Id, state: Id, method: &StringName, arguments: &[
     }
 }
 
+fn mark(recording: &mut Recording, guard: Id, behavior: &Behavior, event: &Event) {
+    let plane = behavior.settings.space;
+    let mark = match event {
+        Event::StateChanged { previous, current } => {
+            let [previous, current] = [previous, current].map(|state| recording.recorder.state_name(state.as_str()));
+            Mark::State { previous, current }
+        }
+        Event::PathBlocked(goal) => {
+            Mark::Blocked { goal: plane.outward(*goal), blocker: behavior.blocker().map(|it| recording.names.of(it)) }
+        }
+        Event::CallStarted => Mark::CallStarted,
+        Event::SquadCalled(place) => Mark::Called(plane.outward(*place)),
+        _ => return,
+    };
+    recording.mark(guard, |_| mark);
+}
+
 impl Behaviors {
-    fn next_delivery(&mut self, node: Id, is_loading: bool) -> Option<(Delivery, bool)> {
+    fn next_delivery(&mut self, node: Id, is_loading: bool, recording: &mut Recording) -> Option<(Delivery, bool)> {
         let entry = self.entries.get_mut(&node)?;
         let group = self.groups.get_mut(&entry.group)?;
         let behavior = group.crowd.get_mut(entry.key)?;
@@ -106,6 +125,9 @@ impl Behaviors {
             |signal, arguments: &dyn Fn() -> Arguments| Emission::new(&object, signal, arguments).map(Delivery::Signal);
         loop {
             let (event, is_loaded) = entry.pending.pop_front()?;
+            if recording.is_on() {
+                mark(recording, entry.guard, behavior, &event);
+            }
             let delivery = match event {
                 Event::Exited(_) => std::mem::take(&mut entry.running).some().map(|state| {
                     entry.ignores_orders = true;

@@ -34,7 +34,7 @@ use stealth_core::behavior::{Behavior, BehaviorKey, Body, Crowd, SavedBehavior, 
 
 use crate::engine::{Dim2, Dim3};
 use crate::server::{Server, with};
-pub(super) use access::{tell_squad, with_guard};
+pub(super) use access::{tell, tell_squad, with_guard};
 pub(super) use catches::bar_catches;
 use entry::BehaviorEntry;
 pub use entry::{Spec, TurnMode, exit, remove};

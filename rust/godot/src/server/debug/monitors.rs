@@ -29,6 +29,7 @@ pub fn stats(server: &mut Server) -> VarDictionary {
         "mirrored_cones" => stats.mirrored_cones as i64,
         "threads" => server.workers.started() as i64,
         "tick_usec" => stats.tick_usec,
+        "recording_bytes" => server.recording.recorder.log().bytes_held() as i64,
         "mirror_ready" => mirror::is_ready(server),
     }
 }

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::glam::Affine3A;
+use stealth_core::host::recording::{DoorState, Event};
 use stealth_core::host::{Door, DoorFrame, DoorOrder, DoorSettings, SavedDoor};
 use stealth_core::{Id, Vec3};
 
@@ -162,6 +163,15 @@ pub fn openness<D: ServerDim>(state: &DimensionState<D>, id: Id) -> Option<f32> 
     state.doors.links.get(&id).filter(|link| link.has_started).map(|link| link.door.openness.abs())
 }
 
+/// Each door that is in the level, as a recording has it.
+pub fn states<D: ServerDim>(state: &DimensionState<D>) -> impl Iterator<Item = (Id, DoorState)> {
+    state.doors.links.iter().filter(|(_, link)| link.is_placed).filter_map(|(id, DoorLink { door, world, .. })| {
+        let half = Vec3::Y.cross(door.frame.across) * door.settings.width / 2.0;
+        let ends = [door.frame.position - half, door.frame.position + half];
+        Some((*id, DoorState { world: world.as_ref()?.0.to_u64(), ends, is_open: door.openness.abs() > 0.3 }))
+    })
+}
+
 /// A guard has found the door open, or has come up to it.
 pub fn notice<D: ServerDim>(state: &mut DimensionState<D>, id: Id, is_reached: bool) -> bool {
     let Some(link) = state.doors.links.get_mut(&id) else { return false };
@@ -311,8 +321,10 @@ fn decide<D: ServerDim>(server: &mut Server) {
         }
         for (door, order) in decided {
             let (DoorOrder::Open(key) | DoorOrder::Shut(key)) = order;
-            let guard = common.behaviors.guard_of(space.rid, key);
-            orders.extend(guard.map(|guard| (door, order == DoorOrder::Open(key), guard)));
+            let Some(guard) = common.behaviors.guard_of(space.rid, key) else { continue };
+            let opens = order == DoorOrder::Open(key);
+            orders.push((door, opens, guard));
+            common.recording.mark(guard, |names| Event::Door { door: names.of(door), opens });
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What scripts ask of a guard, and tell it.
 
 use godot::prelude::*;
-use stealth_core::guard::Focus;
+use stealth_core::guard::{Focus, Status};
+use stealth_core::host::recording::{Caller, Event};
 use stealth_core::occluders::{Layered, Occluders, Open};
 use stealth_core::sight::{Explanation, Reason};
 use stealth_core::{Guard, Id};
@@ -9,6 +10,7 @@ use stealth_core::{Guard, Id};
 use super::{Role, Topic, publish};
 use crate::engine::convert::{id_of, object_of, variant_of};
 use crate::engine::{prepare_host, tree};
+use crate::server::recording::suspicion_of;
 use crate::server::targets::{self, discovery};
 use crate::server::{DimensionState, Place, ServerDim, concealment, post, with};
 
@@ -145,9 +147,16 @@ pub fn explain<D: ServerDim>(node: Id, target: Id) -> VarDictionary {
 
 pub fn report<D: ServerDim>(node: Id, position: D::Vector, suspicion: f64, target: Id) {
     post(move |server| {
-        let Some((guard, link)) = D::state(server).guard_and_link(node) else { return };
+        let (state, common) = D::split(server);
+        let Some((guard, link)) = state.guard_and_link(node) else { return };
         if D::to_core(position).is_finite() && !suspicion.is_nan() {
-            guard.report(D::to_core(position), suspicion, target.some());
+            let (position, before) = (D::to_core(position), suspicion_of(guard));
+            guard.report(position, suspicion, target.some());
+            if guard.status() != Status::Off {
+                let added = suspicion_of(guard) - before;
+                let told = |target| Event::Told { caller: Caller::Report, target, position, added };
+                common.recording.mark(node, |names| told(target.some().map(|target| names.of(target))));
+            }
         } else {
             let text =
                 format!("report got position {position} and suspicion {suspicion}, but needs numbers. Ignoring it.");
@@ -159,5 +168,8 @@ pub fn report<D: ServerDim>(node: Id, position: D::Vector, suspicion: f64, targe
 
 /// Leaves its signals to [`publish::announce_guard`].
 pub fn reset<D: ServerDim>(node: Id) {
-    post(move |server| D::state(server).reset_guard(node));
+    post(move |server| {
+        D::state(server).reset_guard(node);
+        server.recording.mark(node, |_| Event::Reset);
+    });
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use godot::prelude::*;
 use smallvec::SmallVec;
 use stealth_core::host::HidingSpot;
+use stealth_core::host::recording::Event;
 use stealth_core::{Id, Vec3};
 
 use super::{DimensionState, Server, ServerDim, concealment, with};
@@ -86,6 +87,9 @@ pub fn act<D: ServerDim>() {
             checks.extend(
                 checked.into_iter().filter_map(|(key, spot)| Some((spot, common.behaviors.guard_of(space.rid, key)?))),
             );
+        }
+        for &(spot, guard) in &checks {
+            common.recording.mark(guard, |names| Event::Checked { spot: names.of(spot) });
         }
         (checks, check_spot)
     });

@@ -40,11 +40,13 @@ pub use whole::visit_shapes;
 pub struct MirrorSlot<D: Mirrored> {
     upkeep: Option<Box<Upkeep<D>>>,
     auto: AutoMirror,
+    /// The walls, for a recording.
+    scenery: Option<Box<Upkeep<D>>>,
 }
 
 impl<D: Mirrored> Default for MirrorSlot<D> {
     fn default() -> Self {
-        MirrorSlot { upkeep: None, auto: AutoMirror::default() }
+        MirrorSlot { upkeep: None, auto: AutoMirror::default(), scenery: None }
     }
 }
 
@@ -52,6 +54,12 @@ impl<D: Mirrored> MirrorSlot<D> {
     /// The mirror of the layers that the user has named, once it is ready.
     pub fn mirror(&self) -> Option<&Mirror> {
         self.upkeep.as_ref().filter(|upkeep| !upkeep.is_automatic())?.mirror()
+    }
+
+    /// The copy of the walls that is kept while recording, and a number that changes when they do.
+    pub fn scenery(&self) -> Option<(&Mirror, usize)> {
+        let upkeep = self.scenery.as_ref()?;
+        Some((upkeep.mirror()?, upkeep.changes()))
     }
 
     /// Whichever mirror cones are drawn from in this tick.
@@ -66,10 +74,15 @@ pub(super) fn prepare<D: ServerDim>() {
 }
 
 /// Runs under the lock each tick, after discovery and before anyone looks.
-pub(super) fn upkeep<D: ServerDim>(state: &mut DimensionState<D>, options: &Options) {
+pub(super) fn upkeep<D: ServerDim>(state: &mut DimensionState<D>, options: &Options, is_recording: bool) {
     // The edited scene must not gain move notifiers, and its cones are previews.
     let layers = if tree::in_editor() { 0 } else { options.mirrored_layers_of::<D>() };
     for space in state.spaces.values_mut() {
+        space.mirror.scenery.take_if(|_| !is_recording);
+        if is_recording && (space.mirror.scenery.is_some() || !space.links.is_empty()) {
+            let new = || Box::new(Upkeep::of_scenery(space.rid, &state.discovery));
+            space.mirror.scenery.get_or_insert_with(new).keep_scenery(&state.discovery, &state.owners, state.ticks);
+        }
         if layers == 0 && options.auto_mirror {
             space.mirror.upkeep.take_if(|upkeep| !upkeep.is_automatic());
             auto::tick(space, &state.discovery, &state.owners);

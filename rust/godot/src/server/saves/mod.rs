@@ -8,6 +8,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use stealth_core::Id;
 use stealth_core::host::SearchMapTable;
+use stealth_core::host::recording::Event;
 use stealth_core::save::{Save, SaveError, SavedGuard};
 
 use crate::engine::convert::{id_of, object_of};
@@ -146,6 +147,7 @@ fn apply(root: &Gd<Node>, save: &Save, nodes: NodeCalls) {
             server.three.reset_guard(id);
             server.two.reset_guard(id);
             voices::forget_guard(server, id);
+            server.recording.mark(id, |_| Event::Loaded);
             let guard = server.guard_mut(id)?;
             saved.restore(guard, |path| find(path, &|_| true).map(|node| id_of(&node)));
             Some(())

@@ -1,4 +1,4 @@
-//! Saves and loads the level round the guards: doors, hiding spots, alarms, findings, and scripts that ask for it.
+//! Saves and loads the level round the guards: doors, hiding spots, alarms, tallies, findings, and scripts that ask for it.
 
 use godot::classes::Json;
 use godot::prelude::*;
@@ -9,7 +9,7 @@ use stealth_core::save::Save;
 use crate::engine::convert::{id_of, object_of};
 use crate::engine::{Dim2, Dim3, report};
 use crate::server::evidence::Finding;
-use crate::server::{NodeCalls, alarms, doors, with};
+use crate::server::{NodeCalls, alarms, doors, tallies, with};
 
 const SAVE: &str = "_save_stealth_state";
 const LOAD: &str = "_load_stealth_state";
@@ -27,7 +27,8 @@ pub(super) fn save(node: Id, name: &dyn Fn(Id) -> Option<String>, nodes: NodeCal
         let found = found.and_then(|&Finding { finder, place, has_gone_back, .. }| {
             Some(SavedPart::Found(SavedFinding { finder: name(finder)?, place, has_gone_back }))
         });
-        [door, alarm.map(|(alarm, is_flat)| SavedPart::Alarm { alarm, is_flat }), found]
+        let tally = server.tallies.get(node).map(|tally| SavedPart::Tally(*tally));
+        [door, alarm.map(|(alarm, is_flat)| SavedPart::Alarm { alarm, is_flat }), found, tally]
     });
     for part in held.into_iter().flatten().chain([spot]).flatten() {
         name(node).into_iter().for_each(|name| save.add_part(name, part.clone()));
@@ -66,6 +67,7 @@ pub(super) fn fits(node: &Gd<Node>, part: &SavedPart, nodes: NodeCalls) -> bool 
         SavedPart::Alarm { .. } => with(|server| server.alarms.get(id).is_some()) == Some(true),
         SavedPart::Found(_) => is_door() || (nodes.is_evidence_active)(id).is_some(),
         SavedPart::Script(_) => node.has_method(LOAD),
+        SavedPart::Tally(_) => with(|server| server.tallies.get(id).is_some()) == Some(true),
     }
 }
 
@@ -99,6 +101,7 @@ pub(super) fn load(node: Id, part: &SavedPart, nodes: NodeCalls, find: &mut Find
                 false => server.three.findings.insert(node, finding),
             });
         }
+        SavedPart::Tally(saved) => _ = with(|server| server.tallies.load(node, *saved)),
         SavedPart::Script(_) => {}
     }
 }
@@ -109,6 +112,7 @@ pub(super) fn announce(node: Id, part: &SavedPart, nodes: NodeCalls) {
     match part {
         SavedPart::Door(_) => (nodes.announce_door)(node),
         SavedPart::Alarm { .. } => alarms::announce(node),
+        SavedPart::Tally(_) => tallies::announce(node),
         SavedPart::Script(text) => {
             let (Some(mut node), mut json) = (object_of::<Node>(node), Json::new_gd()) else { return };
             let is_read =

@@ -62,7 +62,7 @@ impl<D: Mirrored> MirrorSlot<D> {
 
 /// Makes, keeps or drops the automatic mirror of a space.
 pub fn tick<D: ServerDim>(space: &mut Space<D>, discovery: &Discovery<D>, owners: &Owners) {
-    let MirrorSlot { upkeep: kept, auto } = &mut space.mirror;
+    let MirrorSlot { upkeep: kept, auto, .. } = &mut space.mirror;
     (auto.is_on, auto.answers) = (true, false);
     let demand = auto.account.advance();
     let layers = auto.wanted & !auto.given_up;

@@ -33,7 +33,10 @@ impl<D: ServerDim> Upkeep<D> {
         self.writer.budget.spend(SOURCE_STEPS);
         let node =
             object_of::<Node>(id).filter(|node| node.is_inside_tree() && D::space_of(node) == Some(self.writer.space));
+        let is_left_out =
+            |node: &Gd<Node>| self.is_scenery && !super::scenery::is_scenery(node, discovery.collider(id));
         let found = node
+            .filter(|node| !is_left_out(node))
             .and_then(|node| Some((identify(&node, discovery.collider(id)?.kind, owners, self.rigid_shapes)?, node)));
         let identity = found.as_ref().map(|found| found.0);
         if self.sources.get(&id).map(|source| source.replica.identity()) != identity {
@@ -71,7 +74,7 @@ impl<D: ServerDim> Upkeep<D> {
         }
     }
 
-    fn discard(&mut self, id: Id) {
+    pub(super) fn discard(&mut self, id: Id) {
         let Some(source) = self.sources.remove(&id) else { return };
         self.rounds[usize::from(source.has_cells())].weight -= source.weight;
         if let MoveNotifier::Attached(move_notifier) = source.move_notifier {

@@ -2,6 +2,7 @@
 
 mod examine;
 mod passes;
+mod scenery;
 mod watch;
 
 use std::collections::VecDeque;
@@ -30,6 +31,8 @@ pub struct Upkeep<D: Mirrored> {
     move_notifiers: FxHashMap<Id, Id>,
     serials: u64,
     rigid_shapes: bool,
+    /// Whether it leaves out all that moves.
+    is_scenery: bool,
     is_ready: bool,
     doubts_all: bool,
     moved: Vec<Id>,
@@ -56,6 +59,11 @@ impl<D: Mirrored> Upkeep<D> {
 
     pub fn mirror(&self) -> Option<&Mirror> {
         self.is_ready.then_some(&self.writer.mirror)
+    }
+
+    /// How many colliders have been added, removed or moved so far.
+    pub fn changes(&self) -> usize {
+        self.writer.changes
     }
 
     /// Whether it is the automatic mirror, which only cones are drawn from.
@@ -115,6 +123,7 @@ impl<D: ServerDim> Upkeep<D> {
             move_notifiers: FxHashMap::default(),
             serials: 0,
             rigid_shapes: D::has_rigid_shapes(),
+            is_scenery: false,
             is_ready: false,
             doubts_all: false,
             moved: Vec::new(),

@@ -1,4 +1,4 @@
-//! The dock's controls. Each has a name, and each button sends its name to the dock.
+//! The controls of the dock and of the debugger's tab. Each has a name, and each button sends its name to its owner.
 
 use godot::classes::control::SizeFlags;
 use godot::classes::object::ConnectFlags;
@@ -9,13 +9,13 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::editor::base::editor_icon;
+use super::editor_icon;
 
 /// Fills a container with controls.
 #[derive(Clone)]
 pub struct Panel {
     pub container: Gd<BoxContainer>,
-    /// The dock's method that takes the name of what happened. It is no closure, since one of those that outlived the
+    /// The owner's method that takes the name of what happened. It is no closure, since one of those that outlived the
     /// library would crash the editor.
     listener: Callable,
 }
@@ -41,8 +41,8 @@ impl Panel {
         control
     }
 
-    /// Sends `event` to the dock whenever the signal, which has that many arguments, is emitted. It arrives deferred,
-    /// so never while the dock is at work.
+    /// Sends `event` to the owner whenever the signal, which has that many arguments, is emitted. It arrives deferred,
+    /// so never while the owner is at work.
     pub fn listen<T: Inherits<Object>>(&self, source: &Gd<T>, signal: &str, arguments: usize, event: &str) {
         let bound = self.listener.bind(vslice![event]);
         let callable = if arguments > 0 { bound.unbind(arguments) } else { bound };

@@ -1,0 +1,127 @@
+//! The level's walls for the picture: cross-sections in tiles, written for the places that guards can see.
+
+use std::collections::VecDeque;
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
+
+use super::entry::{Entry, Tile};
+use super::{Profile, Recorder};
+use crate::occluders::mirror::Edge;
+use crate::occluders::{Filter, Mirror};
+
+/// A tile that is still needed is written again after so many seconds, since the log drops what is old.
+pub(super) const REFRESH: f64 = 30.0;
+/// Metres: a tile's side, the step between heights, and how far round a guard walls are wanted.
+const SIDE: f32 = 16.0;
+const STEP: f32 = 0.5;
+const REACH: [f32; 2] = [12.0, 48.0];
+/// Low cover is what reaches to this many steps below the eye.
+const LOW_STEPS: i32 = 2;
+const MOST_EDGES: usize = 2048;
+
+/// The tiles round an eye.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Area {
+    world: u64,
+    mask: u32,
+    corners: [IVec2; 2],
+    /// `None` in 2D.
+    height: Option<i32>,
+}
+
+impl Area {
+    pub fn around(eye: Vec3, profile: &Profile) -> Area {
+        let (eye, reach) = (eye / profile.metre, (profile.reach() / profile.metre).max(REACH[0]).min(REACH[1]));
+        let [least, most] = [-reach, reach].map(|offset| ((eye.xz() + offset) / SIDE).floor().as_ivec2());
+        // Far from the origin, rounding could make the area any size.
+        let corners = [least, most.min(least.saturating_add(IVec2::splat((2.0 * REACH[1] / SIDE) as i32)))];
+        let height = profile.ground_scale.is_none().then_some((eye.y / STEP).round() as i32);
+        Area { world: profile.world, mask: profile.obstacle_mask, corners, height }
+    }
+
+    /// Each with whether it is that of low cover.
+    pub fn tiles(self) -> impl Iterator<Item = (Tile, bool)> {
+        let Area { world, mask, corners: [least, most], height } = self;
+        let heights = [Some((height.unwrap_or(0), false)), height.map(|it| (it.saturating_sub(LOW_STEPS), true))];
+        heights.into_iter().flatten().flat_map(move |(height, is_low)| {
+            let places = (least.x..=most.x).flat_map(move |x| (least.y..=most.y).map(move |z| (x, z)));
+            places.map(move |(x, z)| (Tile { world, mask, x, z, height }, is_low))
+        })
+    }
+}
+
+/// The tiles of one world that guards have come near.
+#[derive(Default)]
+pub struct WallTiles {
+    /// When each was last asked for.
+    asked: FxHashMap<Tile, f64>,
+    waiting: VecDeque<Tile>,
+    section: Vec<Edge>,
+    edges: Vec<[Vec2; 2]>,
+}
+
+impl WallTiles {
+    pub(super) fn ask(&mut self, area: Area, now: f64) {
+        if self.asked.len() == self.asked.capacity() {
+            self.asked.retain(|_, time| now - *time < REFRESH);
+        }
+        for (tile, _) in area.tiles() {
+            let time = self.asked.entry(tile).or_insert(f64::NEG_INFINITY);
+            // A host that never writes any must not make the queue grow.
+            if now - *time >= REFRESH && self.waiting.len() < 1 << 14 {
+                *time = now;
+                self.waiting.push_back(tile);
+            }
+        }
+    }
+
+    /// The level has changed, so the tiles in use are written again.
+    pub fn renew(&mut self, now: f64) {
+        self.asked.retain(|_, time| now - *time < 1.5 * REFRESH);
+        self.waiting.clear();
+        self.waiting.extend(self.asked.keys());
+    }
+
+    /// Writes the next few tiles that are wanted.
+    pub fn write_some(&mut self, level: &Mirror, metre: f32, recorder: &mut Recorder) {
+        let mut work = 0;
+        while work < 256
+            && let Some(tile) = self.waiting.pop_front()
+        {
+            self.cut(tile, level, metre);
+            work += 32 + self.edges.len();
+            let entry = Entry::Walls(tile, std::mem::take(&mut self.edges));
+            recorder.log.write(&entry);
+            if let Entry::Walls(_, edges) = entry {
+                self.edges = edges;
+            }
+        }
+    }
+
+    fn cut(&mut self, tile: Tile, level: &Mirror, metre: f32) {
+        let least = Vec2::new(tile.x as f32, tile.z as f32) * SIDE * metre;
+        let (most, filter) = (least + SIDE * metre, Filter { mask: tile.mask, ..Filter::default() });
+        // Levels are built on round numbers. A plane just above one misses a floor, and a table of that very height.
+        let height = (tile.height as f32 * STEP + 0.01) * metre;
+        self.section.clear();
+        // A section has only the edges that face its eye, and each edge in a square faces one of its corners.
+        let [low, high] = [least - 0.37 * metre, most + 0.37 * metre];
+        for eye in [low, high, low.with_x(high.x), high.with_x(low.x)] {
+            level.section(Vec3::new(eye.x, height, eye.y), least, most, filter, &mut self.section);
+        }
+        self.edges.clear();
+        self.edges.extend(self.section.iter().filter_map(|edge| clip([edge.a, edge.b], least, most)));
+        self.edges.sort_unstable_by_key(|[a, b]| [a.x, a.y, b.x, b.y].map(f32::to_bits));
+        self.edges.dedup();
+        if self.edges.len() > MOST_EDGES {
+            self.edges.sort_unstable_by(|[a, b], [c, d]| c.distance_squared(*d).total_cmp(&a.distance_squared(*b)));
+            self.edges.truncate(MOST_EDGES);
+        }
+    }
+}
+
+fn clip([a, b]: [Vec2; 2], least: Vec2, most: Vec2) -> Option<[Vec2; 2]> {
+    let area = parry3d::bounding_volume::Aabb::new(least.extend(-1.0), most.extend(1.0));
+    area.clip_segment(a.extend(0.0), b.extend(0.0)).map(|part| [part.a.xy(), part.b.xy()]).filter(|[a, b]| a != b)
+}

@@ -1,0 +1,51 @@
+//! The marks that the senses add to a recording.
+
+use godot::prelude::*;
+use stealth_core::host::recording::Event;
+
+use crate::engine::Owners;
+use crate::engine::convert::id_of;
+use crate::server::guards::Role;
+use crate::server::recording::{Recording, suspicion_of};
+use crate::server::{ServerDim, Space};
+
+pub fn note_findings<D: ServerDim>(space: &Space<D>, recording: &mut Recording) {
+    for found in space.world.findings() {
+        let Some(it) = space.world.target(found.evidence) else { continue };
+        let (position, is_body, worth) = (it.origin, it.is_body, it.evidence.unwrap_or_default() as f32);
+        let finder = id_of(&space.links[found.guard].node);
+        recording.mark(finder, |names| Event::Found { evidence: names.of(found.evidence), position, is_body, worth });
+    }
+}
+
+/// Lets guards take in this tick's noises, and keeps those that they did.
+pub fn hear<D: ServerDim>(Space { heard, world, links, tags, .. }: &mut Space<D>, recording: &mut Recording) {
+    heard.retain(|heard| {
+        let before = world.guard(heard.guard).map_or(0.0, suspicion_of);
+        let is_heard = world.hear(heard);
+        if let Some((guard, link)) = world.guard(heard.guard).zip(links.get(heard.guard)).filter(|_| is_heard) {
+            recording.mark(id_of(&link.node), |names| {
+                let tag = names.of_tag(tags.get(heard.tag as usize).unwrap_or(&StringName::default()));
+                Event::of_noise(heard, tag, suspicion_of(guard) - before, &mut |id| names.of(id))
+            });
+        }
+        is_heard
+    });
+}
+
+/// Comes after integration, and before its signals.
+pub fn note_sight<D: ServerDim>(space: &mut Space<D>, owners: &Owners, recording: &mut Recording) {
+    let Recording { recorder, names, .. } = recording;
+    for at in 0..space.news.len() {
+        let (id, link) = (space.news[at], &space.links[space.news[at]]);
+        let Some(guard) = space.world.guard(id).filter(|_| link.role == Role::Guard) else { continue };
+        let node = id_of(&link.node);
+        recorder.follow_meter(node, guard);
+        if Event::has_sight(guard) {
+            space.with_occluders(owners, |world, occluders| {
+                let mark = |event| recorder.mark(node, event);
+                world.guard(id).map(|guard| Event::of_sight(guard, world, occluders, &mut |id| names.of(id), mark))
+            });
+        }
+    }
+}
