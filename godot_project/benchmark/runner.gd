@@ -15,6 +15,7 @@ const SERVER_DEFAULTS: Dictionary[StringName, Variant] = {
 	&"auto_mirror": true,
 	&"max_rays_per_tick": 0,
 	&"max_threads": 0,
+	&"recording": false,
 }
 
 var _results := 0

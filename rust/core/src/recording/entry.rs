@@ -22,7 +22,7 @@ pub(super) enum Entry {
     Sightings(Id, Vec<Sighting>),
     Mark(Id, Event),
     /// The cells of a search map, each with its likelihood in 255ths.
-    Search(u64, Vec<(Vec2, u8)>),
+    Search(u64, Vec<(Vec3, u8)>),
     Target(Id, Option<TargetState>),
     Door(Id, Option<DoorState>),
     Walls(Tile, Vec<[Vec2; 2]>),

@@ -9,26 +9,60 @@ use crate::hearing::Heard;
 use crate::occluders::Occluders;
 use crate::sight::{Explanation, Reason};
 use crate::suspicion::State;
-use crate::{Guard, Id, World};
+use crate::{Guard, World};
 
 /// `added` is the suspicion that it brought.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
     Saw(Sighting),
     Lost(Loss),
-    Heard { source: Name, tag: Name, position: Vec3, intensity: f32, added: f32 },
-    Found { evidence: Name, position: Vec3, is_body: bool, worth: f32 },
+    Heard {
+        source: Name,
+        tag: Name,
+        position: Vec3,
+        intensity: f32,
+        added: f32,
+    },
+    Found {
+        evidence: Name,
+        position: Vec3,
+        is_body: bool,
+        worth: f32,
+    },
     CallStarted,
     Called(Vec3),
-    Told { caller: Caller, target: Option<Name>, position: Vec3, added: f32 },
-    Door { door: Name, opens: bool },
-    Checked { spot: Name },
-    Blocked { goal: Vec3, blocker: Option<Name> },
-    Caught { target: Name },
-    Meter { previous: State, current: State },
-    State { previous: Name, current: Name },
+    Told {
+        caller: Caller,
+        target: Option<Name>,
+        position: Vec3,
+        added: f32,
+    },
+    Door {
+        door: Name,
+        opens: bool,
+    },
+    Checked {
+        spot: Name,
+    },
+    Blocked {
+        goal: Vec3,
+        blocker: Option<Name>,
+    },
+    Caught {
+        target: Name,
+    },
+    Meter {
+        previous: State,
+        current: State,
+    },
+    State {
+        previous: Name,
+        current: Name,
+    },
     Loaded,
     Reset,
+    /// The guard was switched on, or off.
+    Switched(bool),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,10 +86,10 @@ pub struct Loss {
 impl Event {
     /// Whether [`Event::of_sight`] has any.
     pub fn has_sight(guard: &Guard) -> bool {
-        guard.memory.has_notice() || guard.meter.as_ref().is_some_and(|meter| meter.catch_due)
+        guard.memory.has_notice()
     }
 
-    /// The sightings, losses and catches that a guard has yet to announce.
+    /// The sightings and losses that a guard has yet to announce.
     pub fn of_sight(
         guard: &Guard,
         world: &World,
@@ -81,9 +115,11 @@ impl Event {
                 light,
             }));
         }
-        if guard.meter.as_ref().is_some_and(|meter| meter.catch_due) && guard.caught != Id::NONE {
-            visit(Event::Caught { target: names(guard.caught) });
-        }
+    }
+
+    /// The catch that a guard has yet to announce.
+    pub fn of_catch(guard: &Guard, names: &mut Names) -> Option<Event> {
+        guard.meter.as_ref()?.catch_due.then(|| Event::Caught { target: names(guard.caught) })
     }
 
     /// A noise that a guard has taken in. It is named for the target that made it, if one did.
@@ -106,7 +142,7 @@ impl Event {
             Event::Blocked { .. } => "blocked",
             Event::Caught { .. } => "catch",
             Event::Meter { .. } => "meter",
-            Event::State { .. } => "state",
+            Event::State { .. } | Event::Switched(_) => "state",
             Event::Loaded | Event::Reset => "reset",
         }
     }

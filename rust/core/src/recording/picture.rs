@@ -12,7 +12,7 @@ use crate::Id;
 /// Rays for a full circle.
 const RAYS: f32 = 360.0;
 /// What is more than this many metres below or above an eye is on another storey.
-const STOREY: [f32; 2] = [-3.0, 1.0];
+const STOREY: [f32; 2] = [-3.0, 0.7];
 /// A noise is shown for this many seconds.
 const NOISE_TIME: f64 = 1.0;
 
@@ -64,6 +64,7 @@ impl Timeline {
         let others = others.filter_map(|(_, it, _)| Some((it.profile_at(time)?, *it.samples.at(time)?)));
         let corners = history.routes.at(time).map_or(&[][..], |route| &route.path);
         let cells = status.search.and_then(|search| self.searches.get(&search)?.at(time));
+        let cells = cells.into_iter().flatten().filter(|(place, _)| is_level(profile.world, *place, STOREY));
         let heard = history.marks.between(time - NOISE_TIME, time).filter(|(_, event)| event.kind() == "noise");
         Some(Picture {
             profile,
@@ -76,7 +77,7 @@ impl Timeline {
             sightings: history.sightings.at(time).map_or(&[], Vec::as_slice),
             others: others.filter(|(other, its)| is_level(other.world, its.eye, [-2.0, 2.0])).collect(),
             path: corners.first().map(|_| sample.eye.xz()).into_iter().chain(corners.iter().copied()).collect(),
-            search: cells.into_iter().flatten().map(|(place, share)| (*place, f32::from(*share) / 255.0)).collect(),
+            search: cells.map(|(place, share)| (place.xz(), f32::from(*share) / 255.0)).collect(),
             noises: heard.filter_map(|(_, event)| Some(event.position()?.xz())).collect(),
         })
     }

@@ -1,6 +1,6 @@
 //! Samples guards, and writes what has changed.
 
-use glam::{Vec2, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::entry::{Entry, Verdict};
@@ -8,6 +8,7 @@ use super::walls::Area;
 use super::{DoorState, Event, History, Log, Name, Names, Profile, Route, Sample, Sighting, Status, TargetState};
 use super::{Timeline, WallTiles};
 use crate::behavior::{BehaviorKey, Crowd};
+use crate::guard::Status as GuardStatus;
 use crate::suspicion::{Meter, State};
 use crate::{Guard, Id, Pose, World};
 
@@ -42,6 +43,7 @@ struct Known {
     round: u64,
     refreshed: u64,
     sample: Sample,
+    is_on: bool,
     level: Option<State>,
     /// Those of its status, route and sightings.
     fingerprints: [u64; 3],
@@ -67,7 +69,7 @@ pub struct Recorder {
     /// Buffers that entries borrow.
     path: Vec<Vec2>,
     sightings: Vec<Sighting>,
-    cells: Vec<(Vec2, u8)>,
+    cells: Vec<(Vec3, u8)>,
     /// What scripts have asked for, and how much of the log it holds.
     timeline: Option<Box<(Timeline, u64)>>,
 }
@@ -135,10 +137,11 @@ impl Recorder {
         self.marked.push(guard);
     }
 
-    /// Has a guard sampled in this tick if its meter is in another state.
+    /// Adds a mark if the guard's meter is in another state.
     pub fn follow_meter(&mut self, id: Id, guard: &Guard) {
-        let level = guard.meter().map(Meter::state);
-        self.marked.extend(self.guards.get(&id).is_some_and(|known| known.level != level).then_some(id));
+        if let Some(event) = self.guards.get_mut(&id).and_then(|known| known.follow_meter(guard)) {
+            self.mark(id, event);
+        }
     }
 
     pub fn has_marked(&self) -> bool {
@@ -206,12 +209,14 @@ impl Recorder {
             }
         }
 
-        let level = guard.meter().map(Meter::state);
-        let before = std::mem::replace(&mut known.level, level);
-        if let Some((previous, current)) = before.zip(level).filter(|_| before != level) {
-            log.write(&Entry::Mark(id, Event::Meter { previous, current }));
+        let is_on = guard.status() != GuardStatus::Off;
+        let switch = (std::mem::replace(&mut known.is_on, is_on) != is_on).then_some(Event::Switched(is_on));
+        for event in [switch, known.follow_meter(guard)].into_iter().flatten() {
+            log.write(&Entry::Mark(id, event));
         }
-        let (eye, focus) = (subject.eye, guard.focus());
+        // A guard keeps its last focus for good, which is of no interest once it has calmed down.
+        let is_calm = guard.meter().is_some_and(|meter| meter.suspicion() <= meter.settings().floor);
+        let (eye, focus) = (subject.eye, guard.focus().filter(|_| !is_calm));
         let suspicion = guard.meter().map_or(0.0, Meter::suspicion) as f32;
         let sample =
             Sample { eye: eye.origin, facing: eye.forward.xz(), suspicion, focus: focus.map(|it| it.position) };
@@ -227,8 +232,8 @@ impl Recorder {
         let search = subject.behavior.and_then(|(crowd, key)| crowd.search_number(key));
         let search = search.map(|number| number ^ subject.world_id.rotate_left(16));
         let status = Status {
-            is_on: guard.status() != crate::guard::Status::Off,
-            level,
+            is_on,
+            level: known.level,
             state: behavior.map(|behavior| intern(&mut self.states, behavior.state().as_str())),
             focus: focus.map(|focus| (focus.cause, focus.target.map(&mut *names))),
             search,
@@ -263,8 +268,7 @@ impl Recorder {
         let plane = crowd.get(key).map(|behavior| behavior.settings.space).unwrap_or_default();
         self.searches.insert(search, self.round);
         self.cells.clear();
-        self.cells
-            .extend(crowd.search_cells(key).map(|(at, share)| (plane.outward(at).xz(), (share * 255.0).ceil() as u8)));
+        self.cells.extend(crowd.search_cells(key).map(|(at, share)| (plane.outward(at), (share * 255.0).ceil() as u8)));
         let entry = Entry::Search(search, std::mem::take(&mut self.cells));
         self.log.write(&entry);
         if let Entry::Search(_, cells) = entry {
@@ -302,7 +306,7 @@ fn list_sightings(&Subject { guard, world, targets, .. }: &Subject, names: &mut 
     let near = targets.iter().map(|at| &world.targets()[*at]).filter(|target| {
         target.origin.distance(guard.eye.origin) < NEAR * guard.view().reach() && guard.track(target.id()).is_none()
     });
-    let all = seen.chain(near).filter(|_| guard.status() != crate::guard::Status::Off && !guard.is_warming_up());
+    let all = seen.chain(near).filter(|_| guard.status() != GuardStatus::Off && !guard.is_warming_up());
     let explained = all.map(|target| Sighting::of(guard, target, world.scale().metre, names(target.id())));
     sightings.clear();
     sightings.extend(explained.filter(|sighting| sighting.verdict != Verdict::NotATarget).take(MOST_SIGHTINGS));
@@ -315,7 +319,8 @@ impl Known {
             round: 0,
             refreshed: u64::MAX,
             sample: Sample::default(),
-            level: guard.meter().map(|_| State::Unaware),
+            is_on: guard.status() != GuardStatus::Off,
+            level: guard.meter().map(Meter::state),
             fingerprints: [0; 3],
             has_sightings: true,
             area: Area::default(),
@@ -331,6 +336,12 @@ impl Known {
                 zones,
             },
         }
+    }
+
+    fn follow_meter(&mut self, guard: &Guard) -> Option<Event> {
+        let level = guard.meter().map(Meter::state);
+        let (previous, current) = std::mem::replace(&mut self.level, level).zip(level)?;
+        (previous != current).then_some(Event::Meter { previous, current })
     }
 
     /// Whether it has changed.

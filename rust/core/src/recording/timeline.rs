@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::entry::{Entry, Tile};
@@ -75,7 +75,7 @@ pub struct Timeline {
     guards: BTreeMap<Id, History>,
     pub(super) targets: BTreeMap<Id, Series<Option<TargetState>>>,
     pub(super) doors: BTreeMap<Id, Series<Option<DoorState>>>,
-    pub(super) searches: FxHashMap<u64, Series<Vec<(Vec2, u8)>>>,
+    pub(super) searches: FxHashMap<u64, Series<Vec<(Vec3, u8)>>>,
     pub(super) walls: FxHashMap<Tile, Series<Vec<[Vec2; 2]>>>,
 }
 

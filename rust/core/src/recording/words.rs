@@ -53,7 +53,9 @@ impl Status {
     /// What it suspects.
     pub fn focus_name(&self) -> Option<String> {
         Some(match self.focus.as_ref()? {
-            (cause, Some(target)) => format!("{target}, by {}", cause.name()),
+            (Cause::Sight, Some(target)) => format!("seeing {target}"),
+            (Cause::Noise, Some(target)) => format!("hearing {target}"),
+            (_, Some(target)) => format!("a report of {target}"),
             (Cause::Noise, None) => "a noise".into(),
             (Cause::Evidence, None) => "evidence".into(),
             (Cause::Report, None) => "a report".into(),
@@ -127,8 +129,8 @@ impl History {
             Some(_) => ": no more suspicion".into(),
             None => String::new(),
         };
-        let focus = self.statuses.at(time).and_then(Status::focus_name).filter(|_| sample.suspicion > 0.0);
-        let focus = focus.map(|focus| format!(", over {focus}")).unwrap_or_default();
+        let focus = self.statuses.at(time).and_then(Status::focus_name).map(|focus| format!(" from {focus}"));
+        let (suspicion, focus) = (number(sample.suspicion), focus.unwrap_or_default());
         match event {
             Event::Saw(sighting) => format!("saw {}", sighting.grounds(profile)),
             Event::Lost(Loss { name, last_seen, verdict, blocker, light }) => {
@@ -151,16 +153,16 @@ impl History {
                 let what = if *is_body { "a body" } else { "evidence" };
                 format!("found {evidence}, {}: {what}, worth {}", away(*position), number(*worth))
             }
-            Event::CallStarted => format!("began to call for help{focus}"),
+            Event::CallStarted => format!("began to call for help, with suspicion {suspicion}{focus}"),
             Event::Called(place) => format!("called the others to {}, {}", profile.place(*place), away(*place)),
             Event::Told { caller, target, position, added } => {
-                let by = match caller {
-                    Caller::Guard(name) => name,
-                    Caller::Alarm => "the alarm",
-                    Caller::Report => "a report",
+                let how = match caller {
+                    Caller::Guard(name) => format!("was called by {name} to"),
+                    Caller::Alarm => "was sent by the alarm to".into(),
+                    Caller::Report => "got a report about".into(),
                 };
-                let what = target.as_deref().unwrap_or("something");
-                format!("was told by {by} of {what}, {}{}", away(*position), gain(*added))
+                let target = target.as_ref().map(|target| format!("{target} at ")).unwrap_or_default();
+                format!("{how} {target}{}, {}{}", profile.place(*position), away(*position), gain(*added))
             }
             Event::Door { door, opens: true } => format!("opened {door}, which was in its way"),
             Event::Door { door, opens: false } => format!("shut {door}, which is kept closed"),
@@ -172,15 +174,23 @@ impl History {
             Event::Caught { target } => format!("caught {target}"),
             Event::Meter { previous, current } if current > previous => {
                 let threshold = profile.thresholds.map_or(0.0, |all| all[*current as usize - 1]);
-                let (name, suspicion) = (level_name(*current), number(sample.suspicion));
-                format!("meter rose to {name}: suspicion {suspicion}, threshold {}{focus}", number(threshold))
+                let seen = self.sightings.at(time).into_iter().flatten().filter(|it| it.is_visible() && it.rate > 0.0);
+                let seen = seen.max_by(|a, b| a.rate.total_cmp(&b.rate));
+                let why = seen.map_or(focus, |seen| format!(" from seeing {}", seen.grounds(profile)));
+                format!(
+                    "meter rose to {} ({}), with suspicion {suspicion}{why}",
+                    level_name(*current),
+                    number(threshold)
+                )
             }
             Event::Meter { current, .. } => {
-                format!("meter fell to {}: suspicion {}", level_name(*current), number(sample.suspicion))
+                format!("meter fell to {}, with suspicion {suspicion}", level_name(*current))
             }
             Event::State { previous, current } => {
-                format!("went from {previous} to {current}: suspicion {}{focus}", number(sample.suspicion))
+                format!("went from {previous} to {current}, with suspicion {suspicion}{focus}")
             }
+            Event::Switched(true) => "was switched on".into(),
+            Event::Switched(false) => "was switched off".into(),
             Event::Loaded => "was loaded from a saved game".into(),
             Event::Reset => "was reset".into(),
         }

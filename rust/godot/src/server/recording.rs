@@ -68,6 +68,7 @@ impl Recording {
         if let Some(((_, suspicion), focus)) = before.filter(is_news).zip(guard.focus()) {
             let (added, target) = (suspicion_of(guard) - suspicion, focus.target.map(|target| self.names.of(target)));
             self.mark(node, |names| Event::Told { caller: caller(names), target, position: focus.position, added });
+            self.recorder.follow_meter(node, guard);
         }
     }
 }
@@ -115,7 +116,16 @@ fn named(node: &Gd<Node>) -> Gd<Node> {
         is_attachment && node.get_name().to_string().trim_start_matches('@').starts_with(&class)
     };
     let is_level = |node: &Gd<Node>| node.get_parent().is_none_or(|parent| parent.is_class("Viewport"));
-    tree::lineage(node).find(|node| !is_part(node)).filter(|node| !is_level(node)).unwrap_or(node.clone())
+    let found = tree::lineage(node).find(|node| !is_part(node)).filter(|node| !is_level(node)).unwrap_or(node.clone());
+    // The head of a camera goes by the scene that it is in, if that is small and has no other.
+    let is_pivot = found != *node && !["CollisionObject3D", "CollisionObject2D"].iter().any(|it| found.is_class(*it));
+    let scene =
+        found.get_parent().filter(|above| is_pivot && node.get_owner().as_ref() == Some(above) && !is_level(above));
+    let has_one = |scene: &Gd<Node>| {
+        let holds_one = |child: &Gd<Node>| tree::children(child).any(|it| it.get_class() == node.get_class());
+        scene.get_child_count() <= 8 && tree::children(scene).filter(holds_one).count() == 1
+    };
+    scene.filter(has_one).unwrap_or(found)
 }
 
 pub fn cut(text: impl ToString) -> Name {

@@ -1,6 +1,6 @@
 //! Lays the tab out.
 
-use godot::classes::control::{FocusMode, SizeFlags};
+use godot::classes::control::{FocusMode, MouseFilter, SizeFlags};
 use godot::classes::file_dialog::{Access, FileMode};
 use godot::classes::text_server::OverrunBehavior;
 use godot::classes::{
@@ -66,24 +66,22 @@ impl Controls {
         narrow.into_iter().for_each(|mut control| control.set_h_size_flags(SizeFlags::FILL));
         let status = frame.paragraph("Status", "");
 
-        let columns = frame.fill("Columns", HSplitContainer::new_alloc(), 220.0).upcast();
-        let rows = part(&columns, "Rows", VSplitContainer::new_alloc(), 2.6).upcast();
-        let top = part(&rows, "Top", HSplitContainer::new_alloc(), 1.25).upcast();
-        let tree = part(&top, "Guards", Tree::new_alloc(), 1.1);
+        let columns = frame.fill("Columns", HSplitContainer::new_alloc(), 250.0).upcast();
+        let rows = part(&columns, "Rows", VSplitContainer::new_alloc(), 3.0).upcast();
+        let top = part(&rows, "Top", HSplitContainer::new_alloc(), 1.5).upcast();
+        let mut tree = part(&top, "Guards", Tree::new_alloc(), 1.35);
+        tree.add_theme_font_size_override("font_size", scaled(13.0) as i32);
         frame.listen(&tree, "item_selected", 0, "Guards");
         frame.listen(&tree, "nothing_selected", 0, "NoGuard");
         let plot = canvas(part(&top, "Plot", Control::new_alloc(), 1.0));
-        let list = part(&rows, "Marks", ItemList::new_alloc(), 1.0);
+        let mut list = part(&rows, "Marks", ItemList::new_alloc(), 1.0);
+        list.add_theme_font_size_override("font_size", scaled(13.0) as i32);
         frame.listen(&list, "item_selected", 1, "Marks");
-        let side = Panel::new(Callable::invalid());
-        part(&columns, "Moment", side.container.clone(), 1.0);
-        let mut picture = canvas(side.fill("Picture", Control::new_alloc(), 0.0));
+        let mut picture = canvas(part(&columns, "Picture", Control::new_alloc(), 1.0));
         picture.set_tooltip_text("The mouse wheel zooms.");
-        let mut sightings = side.paragraph("Sightings", "");
-        sightings.set_max_lines_visible(3);
-        sightings.add_theme_font_size_override("font_size", scaled(12.0) as i32);
-        // The picture would jump as the text grows and shrinks.
-        sightings.set_custom_minimum_size(Vector2::new(scaled(160.0), scaled(62.0)));
+        let mut sightings = frame.add("Sightings", Label::new_alloc());
+        sightings.set_text_overrun_behavior(OverrunBehavior::TRIM_ELLIPSIS);
+        sightings.set_mouse_filter(MouseFilter::PASS);
 
         let dialog = |name: &str, mode: FileMode| {
             let mut dialog = FileDialog::new_alloc();

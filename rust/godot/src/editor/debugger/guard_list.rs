@@ -9,8 +9,9 @@ use stealth_core::host::recording::{History, Profile};
 use super::view::View;
 use crate::editor::base::widgets::scaled;
 
-/// Each with its share of the width.
-const COLUMNS: [(&str, i32); 5] = [("Guard", 5), ("State", 4), ("Suspicion", 4), ("Focus", 6), ("Destination", 6)];
+/// Each with its least width, which is also its share of what is left.
+const COLUMNS: [(&str, i32); 5] =
+    [("Guard", 80), ("State", 66), ("Suspicion", 76), ("Focus", 100), ("Destination", 106)];
 /// More would make the editor slow.
 const MOST_ROWS: usize = 300;
 
@@ -27,13 +28,12 @@ impl GuardList {
         tree.set_hide_root(true);
         tree.set_hide_folding(true);
         tree.set_select_mode(SelectMode::ROW);
-        tree.set_h_scroll_enabled(false);
         for (column, (title, share)) in (0..).zip(COLUMNS) {
             tree.set_column_title(column, title);
             tree.set_column_title_alignment(column, godot::global::HorizontalAlignment::LEFT);
             tree.set_column_expand_ratio(column, share);
             tree.set_column_clip_content(column, true);
-            tree.set_column_custom_minimum_width(column, scaled(30.0) as i32);
+            tree.set_column_custom_minimum_width(column, scaled(share as f32) as i32);
         }
         GuardList { tree, filter, rows: Vec::new() }
     }

@@ -45,7 +45,7 @@ pub fn of_mark(event: &Event) -> Option<Color> {
         Event::Door { .. } | Event::Checked { .. } => DOOR,
         Event::Blocked { .. } | Event::Caught { .. } => BLOCKED,
         Event::Loaded | Event::Reset => TEXT,
-        Event::Meter { .. } | Event::State { .. } => return None,
+        Event::Meter { .. } | Event::State { .. } | Event::Switched(_) => return None,
     })
 }
 

@@ -20,15 +20,15 @@ pub fn draw(view: &View, control: Gd<Control>) {
         };
     };
     let Picture { profile, sample, .. } = picture;
-    let scale = size.x.min(size.y) / (1.7 * profile.reach().max(4.0 * profile.metre)) * view.zoom.exp2();
+    let scale = size.x.min(size.y) / (1.5 * profile.reach().max(4.0 * profile.metre)) * view.zoom.exp2();
     let pixel = |point: Vec2| size / 2.0 + Vector2::from_array(((point - sample.eye.xz()) * scale).to_array());
     let (eye, status) = (size / 2.0, view.history().and_then(|history| history.statuses.at(view.time())));
     let color = paint::of_state(status.map_or("", |status| status.state_name()));
 
     for &(place, likelihood) in &picture.search {
-        let half = Vector2::splat(0.6 * profile.metre * scale);
+        let half = Vector2::splat(0.4 * profile.metre * scale);
         let color = if likelihood > 0.0 {
-            paint::SEARCH.with_alpha(0.15 + 0.6 * likelihood)
+            paint::SEARCH.with_alpha(0.1 + 0.5 * likelihood)
         } else {
             paint::FAINT.with_alpha(0.12)
         };
@@ -52,7 +52,7 @@ pub fn draw(view: &View, control: Gd<Control>) {
     painter.polyline(&path, 2.0, paint::PATH);
     path.last().inspect(|end| painter.circle(**end, 3.5, false, paint::PATH));
     picture.noises.iter().for_each(|place| painter.circle(pixel(*place), 9.0, false, paint::NOISE));
-    if let Some(focus) = sample.focus.filter(|_| sample.suspicion > 0.0).map(|focus| pixel(focus.xz())) {
+    if let Some(focus) = sample.focus.map(|focus| pixel(focus.xz())) {
         let arms = [Vector2::new(1.0, 1.0), Vector2::new(1.0, -1.0)].map(|arm| arm * scaled(6.0));
         painter.lines(arms.map(|arm| [focus - arm, focus + arm]), 2.0, paint::REPORT);
     }

@@ -200,7 +200,9 @@ impl StealthDebugger {
         controls.clock.set_text(&format!("{} / {}", clock(time), clock(timeline.end())));
         let sightings = view.history().and_then(|history| history.profile_at(time).zip(history.sightings.at(time)));
         let lines = sightings.into_iter().flat_map(|(profile, all)| all.iter().map(|it| it.describe(profile)));
-        controls.sightings.set_text(&lines.collect::<Vec<_>>().join("\n"));
+        let lines: Vec<_> = lines.collect();
+        controls.sightings.set_text(&lines.iter().map(|line| format!("It {line}.")).collect::<Vec<_>>().join(" "));
+        controls.sightings.set_tooltip_text(&lines.join("\n"));
         controls.plot.queue_redraw();
         controls.picture.queue_redraw();
 

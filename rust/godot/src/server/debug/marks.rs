@@ -40,12 +40,14 @@ pub fn note_sight<D: ServerDim>(space: &mut Space<D>, owners: &Owners, recording
         let (id, link) = (space.news[at], &space.links[space.news[at]]);
         let Some(guard) = space.world.guard(id).filter(|_| link.role == Role::Guard) else { continue };
         let node = id_of(&link.node);
-        recorder.follow_meter(node, guard);
         if Event::has_sight(guard) {
             space.with_occluders(owners, |world, occluders| {
                 let mark = |event| recorder.mark(node, event);
                 world.guard(id).map(|guard| Event::of_sight(guard, world, occluders, &mut |id| names.of(id), mark))
             });
         }
+        let Some(guard) = space.world.guard(id) else { continue };
+        recorder.follow_meter(node, guard);
+        Event::of_catch(guard, &mut |id| names.of(id)).into_iter().for_each(|event| recorder.mark(node, event));
     }
 }

@@ -152,10 +152,11 @@ pub fn report<D: ServerDim>(node: Id, position: D::Vector, suspicion: f64, targe
         if D::to_core(position).is_finite() && !suspicion.is_nan() {
             let (position, before) = (D::to_core(position), suspicion_of(guard));
             guard.report(position, suspicion, target.some());
-            if guard.status() != Status::Off {
+            if common.recording.is_on() && guard.status() != Status::Off {
                 let added = suspicion_of(guard) - before;
                 let told = |target| Event::Told { caller: Caller::Report, target, position, added };
                 common.recording.mark(node, |names| told(target.some().map(|target| names.of(target))));
+                common.recording.recorder.follow_meter(node, guard);
             }
         } else {
             let text =
