@@ -29,12 +29,12 @@ func run() -> void:
 	_start_hunt()
 	await _compare("%d guards in a hunt" % count, _level.guards)
 
-	await _build(count)
-	var sensors := _replace_with_sensors(10 * count)
-	_start_hunt()
-	await _compare("%d sensors" % sensors.size(), sensors)
-	StealthServer.mirrored_layers = 1
-	await _compare("%d sensors, mirrored" % sensors.size(), sensors)
+	for scene: Vector2i in [Vector2i(30, 0), Vector2i(10 * count, 0), Vector2i(10 * count, 1)]:
+		StealthServer.mirrored_layers = scene.y
+		await _build(count)
+		var sensors := _replace_with_sensors(scene.x)
+		_start_hunt()
+		await _compare("%d sensors%s" % [scene.x, ", mirrored" if scene.y else ""], sensors)
 
 
 func _physics_process(delta: float) -> void:

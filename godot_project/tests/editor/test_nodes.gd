@@ -50,6 +50,7 @@ func before_each() -> void:
 	_add(level, "StealthHidingSpot", "Locker", -2)
 	_add_shape(_add(level, "StealthRestrictedArea", "Vault", -7))
 	_add(level, "StealthAlarm", "Alarm")
+	_add(level, "StealthTally", "Tally")
 	_add(guard, "StealthVoice", "Voice")
 	_add(guard, "StealthAnimator", "Animator")
 	var clips: AnimationPlayer = _add(enemy, "AnimationPlayer", "Clips")

@@ -34,6 +34,7 @@ func test_the_library_reloads_while_its_tools_are_at_work() -> void:
 		await press("Run")
 		await _rebuild()
 		check_eq(get_tree().root.find_children("*", "StealthDock", true, false).size(), 1, "docks")
+		check_eq(get_tree().root.find_children("*", "StealthDebugger", true, false).size(), 1, "debugger tabs")
 		check_eq(scene.get_node("Guard").get_gizmos().size(), 1, "gizmos")
 		await undo()
 		check_eq(save(), before)

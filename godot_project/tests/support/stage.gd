@@ -47,6 +47,7 @@ func after_each() -> void:
 	for option: String in SERVER_DEFAULTS:
 		StealthServer.set(option, SERVER_DEFAULTS[option])
 	StealthServer.clear_recording()
+	StealthServer.set_debug_guard(null)
 
 
 ## A scenario's point in this variant's world.

@@ -30,7 +30,6 @@ mod hiding;
 mod ids;
 mod navmesh;
 mod pose;
-#[cfg(feature = "host")]
 mod recording;
 mod tally;
 mod target;

@@ -16,6 +16,9 @@ func fill(side: Node) -> void:
 	var alarm = make("StealthAlarm", {"name": "Alarm", "alert_time": 1.0, "evasion_time": 1.0})
 	side.add_child(alarm)
 	synchronise(alarm, [^".:phase"])
+	var tally = make("StealthTally", {"name": "Tally"})
+	side.add_child(tally)
+	synchronise(tally, [^".:alarms", ^".:times_seen"])
 	_scene("door", Vector3(9, 0, 0), side, [^".:is_open", ^".:is_reversed", ^".:locked"])
 	_scene("locker", Vector3(-9, 0, 0), side, [^".:occupant_path"])
 	_scene("lamp", Vector3(0, 0, 9), side, [^".:is_lit"])
@@ -76,3 +79,11 @@ func test_a_client_hears_the_barks_and_follows_the_alarm():
 	check([&"spot"] in barks[0], str(barks[0]))
 	check_eq(barks[1], barks[0])
 	check(guards[1].get_node("Takedown").is_down and not guards[1].enabled)
+
+
+func test_a_clients_tally_is_the_servers_and_counts_nothing_itself():
+	var sides = await _connect()
+	var changes = record(sides[1].get_node("Tally").changed)
+	sides[0].get_node("Alarm").raise(at(Vector3.ZERO))
+	check(await soon(func(): return sides[1].get_node("Alarm").phase == StealthAlarm.PHASE_CAUTION), "it runs down")
+	check_eq([sides[0].get_node("Tally").alarms, sides[1].get_node("Tally").alarms, changes.size()], [1, 1, 1])

@@ -46,6 +46,8 @@ const EXPECTED_MESSAGES := [
 	". Leaving it as it was.",
 	"but needs a Vector3 or Vector2",
 	"sense_now was called while guards were looking",
+	"but that must be 0 or more",
+	"no guard has been recorded",
 ]
 
 var _values: Values
@@ -92,7 +94,7 @@ func _interrupt(emitter: Node = null) -> void:
 	if _is_calm or _busy.size() >= 5:
 		return
 	_busy.append(emitter)
-	check_eq(StealthServer.get_stats().size(), 11, "the server answers")
+	check_eq(StealthServer.get_stats().size(), 12, "the server answers")
 	if emitter and emitter.has_method("get_setup_warnings") and _is_going(emitter):
 		_call_api(emitter)
 	else:
@@ -127,7 +129,7 @@ func _spawn() -> void:
 			door.leaf = _adopt(place(make("StaticBody"), Vector3(-0.6, 0, 0), door))
 			place(box_shape(Vector3(1.2, 2.4, 0.1)), Vector3(0.6, 1.2, 0), door.leaf)
 		7:
-			add_child(_adopt(make("StealthAlarm")))
+			add_child(_adopt(make(_values.pick(["StealthAlarm", "StealthTally"]))))
 
 
 func _add_model(body: Node) -> void:
@@ -179,7 +181,9 @@ func _call_api(object: Object) -> void:
 	var methods = ClassDB.class_get_method_list(object.get_class(), true)
 	var member = _values.pick(properties + methods.filter(func(info): return not info.flags & METHOD_FLAG_VIRTUAL))
 	_busy.append(object if object is Node else null)
-	if "args" in member:
+	if member.name == "save_recording":
+		object.save_recording("user://storm.stealthrec")
+	elif "args" in member:
 		object.callv(member.name, member.args.map(_values.of))
 	else:
 		object.set(member.name, _values.of(member))
@@ -219,6 +223,7 @@ func _add_ground() -> void:
 func _storm(seed_value: int) -> void:
 	_values.random.seed = seed_value
 	_is_calm = false
+	StealthServer.recording = seed_value % 2 == 0
 	for i in 14:
 		_spawn()
 	for tick in TICKS:

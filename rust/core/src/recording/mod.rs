@@ -10,6 +10,8 @@ mod log;
 mod picture;
 mod recorder;
 mod series;
+#[cfg(test)]
+mod tests;
 mod timeline;
 mod walls;
 mod words;

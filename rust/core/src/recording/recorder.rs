@@ -16,7 +16,13 @@ use crate::{Guard, Id, Pose, World};
 pub const PERIOD: f64 = 0.2;
 /// All is written afresh once in so many samples, since the log drops what is old.
 const REFRESH_ROUNDS: u64 = 50;
+/// Settings are compared once in so many rounds, and a search map is written once in so many.
+const PROFILE_ROUNDS: u64 = 5;
 const SEARCH_ROUNDS: u64 = 3;
+/// A guard with no behaviour costs so little that sampling it would be much of its cost. For each so many of them, they
+/// take one more round in turn, up to a limit.
+const SENSORS_PER_ROUND: usize = 32;
+const MOST_SENSOR_ROUNDS: usize = 4;
 const MOST_CORNERS: usize = 64;
 const MOST_SIGHTINGS: usize = 8;
 /// A target is explained up to this share of a guard's reach.
@@ -39,17 +45,21 @@ pub struct Subject<'a> {
 
 /// What was last written of a guard.
 struct Known {
-    /// The round in which it was last sampled, and that in which all of it was last written.
+    /// The rounds in which it was last sampled, its settings were compared, and all of it was written.
     round: u64,
+    compared: u64,
     refreshed: u64,
+    is_sensor: bool,
     sample: Sample,
     is_on: bool,
     level: Option<State>,
     /// Those of its status, route and sightings.
     fingerprints: [u64; 3],
     has_sightings: bool,
+    /// It must go this far from this place before other walls could be needed.
+    leeway: (Vec3, f32),
     area: Area,
-    profile: Profile,
+    profile: Box<Profile>,
 }
 
 #[derive(Default)]
@@ -58,6 +68,9 @@ pub struct Recorder {
     seconds: f64,
     next_round: f64,
     round: u64,
+    /// Over how many rounds the sensors are spread, and the last round in which that was more than one.
+    sensor_rounds: usize,
+    spread_at: Option<u64>,
     guards: FxHashMap<Id, Known>,
     /// The round and the fingerprint of each target, and of each door.
     things: [FxHashMap<Id, (u64, u64)>; 2],
@@ -90,9 +103,17 @@ impl Recorder {
         let is_due = is_forced || self.seconds + 1e-6 >= self.next_round;
         if is_due {
             (self.next_round, self.round) = (self.seconds + PERIOD, self.round + 1);
-            self.marked.clear();
+            self.sensor_rounds = if is_forced { 1 } else { self.sensor_rounds.max(1) };
+            self.spread_at =
+                if self.sensor_rounds > 1 { Some(self.round) } else { self.spread_at.filter(|_| !is_forced) };
         }
         is_due
+    }
+
+    /// For each guard of a world in turn, whether it is to be written in this round even if it has no behaviour.
+    pub fn sensors_due(&self) -> impl Iterator<Item = bool> + use<> {
+        let rounds = self.sensor_rounds.max(1);
+        (0..rounds).cycle().skip(self.round as usize % rounds).map(|turn| turn == 0)
     }
 
     /// Notes what has gone, and drops what is older than `kept_seconds`.
@@ -104,11 +125,16 @@ impl Recorder {
             }
             is_there
         };
-        guards.retain(|id, known| keep(known.round == *round, Entry::Profile(*id, None)));
+        let wait = 2 * MOST_SENSOR_ROUNDS as u64;
+        let (wait, mut sensors) = (if self.spread_at.is_some_and(|at| at + wait > *round) { wait } else { 0 }, 0);
+        guards.retain(|id, known| {
+            sensors += usize::from(known.is_sensor);
+            keep(known.round + wait * u64::from(known.is_sensor) >= *round, Entry::Profile(*id, None))
+        });
+        self.sensor_rounds = sensors.div_ceil(SENSORS_PER_ROUND).clamp(1, MOST_SENSOR_ROUNDS);
         targets.retain(|id, known| keep(known.0 == *round, Entry::Target(*id, None)));
         doors.retain(|id, known| keep(known.0 == *round, Entry::Door(*id, None)));
         self.searches.retain(|_, written| *written + SEARCH_ROUNDS > self.round);
-        self.marked.clear();
         if self.states.len() > 1024 {
             self.states.clear();
         }
@@ -122,6 +148,7 @@ impl Recorder {
     pub fn stop(&mut self) {
         self.begin_round(true);
         self.end_round(f64::INFINITY);
+        self.marked.clear();
         self.next_round = 0.0;
     }
 
@@ -139,7 +166,8 @@ impl Recorder {
 
     /// Adds a mark if the guard's meter is in another state.
     pub fn follow_meter(&mut self, id: Id, guard: &Guard) {
-        if let Some(event) = self.guards.get_mut(&id).and_then(|known| known.follow_meter(guard)) {
+        let known = guard.meter().is_some_and(Meter::has_new_state).then(|| self.guards.get_mut(&id)).flatten();
+        if let Some(event) = known.and_then(|known| known.follow_meter(guard)) {
             self.mark(id, event);
         }
     }
@@ -195,18 +223,19 @@ impl Recorder {
         let (id, guard, log) = (subject.id, subject.guard, &mut self.log);
         let known = self.guards.entry(id).or_insert_with(|| Known::new(names(id), path(), guard));
         let is_refresh = std::mem::replace(&mut known.refreshed, self.round / REFRESH_ROUNDS) != known.refreshed;
-        known.round = self.round;
+        (known.round, known.is_sensor) = (self.round, subject.behavior.is_none());
         if is_refresh {
             known.fingerprints = [0; 3];
         }
-        let is_changed = known.update_profile(subject);
-        if is_changed || is_refresh {
+        let compares = std::mem::replace(&mut known.compared, self.round / PROFILE_ROUNDS) != known.compared;
+        if compares && known.update_profile(subject) || is_refresh {
             let zones = std::mem::take(&mut known.profile.zones);
-            let entry = Entry::Profile(id, Some(Profile { zones, ..known.profile.clone() }));
+            let entry = Entry::Profile(id, Some(Profile { zones, ..Profile::clone(&known.profile) }));
             log.write(&entry);
             if let Entry::Profile(_, Some(profile)) = entry {
-                known.profile = profile;
+                *known.profile = profile;
             }
+            (known.leeway, known.area) = Default::default();
         }
 
         let is_on = guard.status() != GuardStatus::Off;
@@ -222,8 +251,11 @@ impl Recorder {
             Sample { eye: eye.origin, facing: eye.forward.xz(), suspicion, focus: focus.map(|it| it.position) };
         if std::mem::replace(&mut known.sample, sample) != sample || is_refresh {
             log.write(&Entry::Sample(id, sample));
+        }
+        if sample.eye.distance_squared(known.leeway.0) >= known.leeway.1 * known.leeway.1 {
             let area = Area::around(sample.eye, &known.profile);
-            if std::mem::replace(&mut known.area, area) != area || is_refresh {
+            known.leeway = (sample.eye, 0.2 * known.profile.metre);
+            if std::mem::replace(&mut known.area, area) != area {
                 walls.ask(area, log.now());
             }
         }
@@ -317,14 +349,17 @@ impl Known {
         let (world, metre, ground_scale, thresholds, obstacle_mask, close_distance, zones) = Default::default();
         Known {
             round: 0,
+            compared: u64::MAX,
             refreshed: u64::MAX,
+            is_sensor: false,
+            leeway: Default::default(),
             sample: Sample::default(),
             is_on: guard.status() != GuardStatus::Off,
             level: guard.meter().map(Meter::state),
             fingerprints: [0; 3],
             has_sightings: true,
             area: Area::default(),
-            profile: Profile {
+            profile: Box::new(Profile {
                 name,
                 path,
                 world,
@@ -334,7 +369,7 @@ impl Known {
                 obstacle_mask,
                 close_distance,
                 zones,
-            },
+            }),
         }
     }
 

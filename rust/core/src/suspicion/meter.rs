@@ -164,6 +164,11 @@ impl Meter {
         self.suspicion != self.announced || self.state != self.announced_state || self.detection_due || self.catch_due
     }
 
+    #[inline]
+    pub(crate) fn has_new_state(&self) -> bool {
+        self.state != self.announced_state
+    }
+
     /// Takes the next change to announce. A new value comes first, unless `skip_value`.
     pub fn next_notice(&mut self, skip_value: bool) -> Option<MeterNotice> {
         if self.suspicion != self.announced && !skip_value {

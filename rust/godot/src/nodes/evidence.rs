@@ -50,7 +50,7 @@ macro_rules! evidence_class {
                 /// Whether its finder stays wary, and detects as if searching, until it is reset.
                 #[export]
                 is_body: bool = false => set_is_body,
-                /// Whether its finder tells its squad and its alarm. Turn it off for small things, such as a dark lamp.
+                /// Whether its finder tells its squad and its alarm. Turn it off for small things, such as an open window.
                 #[export]
                 calls_squad: bool = true => set_calls_squad,
                 /// Whether darkness hides it. That is so anyway once the scene's lights count for any target in its
@@ -99,10 +99,11 @@ macro_rules! evidence_class {
 }
 
 evidence_class! {
-    /// Something out of place, such as a body, an open door or a dark lamp. The first guard to see it finds it.
+    /// Something out of place, such as a body or an open door. The first guard to see it finds it.
     ///
     /// It is seen by a target's rules, cover included. Guards look at its [Marker3D] children; without any, at its
     /// parent's shapes if that is a moving body, else at its own origin. The finder walks over and tells its squad.
+    /// Darkness hides it too, so a lamp that is out needs a `light_override` of 1.
     ///
     /// ```gdscript
     /// func knock_out() -> void:
@@ -117,6 +118,7 @@ evidence_class! {
     ///
     /// It is seen by a target's rules, cover included. Guards look at its [Marker2D] children; without any, at its
     /// parent's shapes if that is a moving body, else at its own origin. The finder walks over and tells its squad.
+    /// Darkness hides it too, so a lamp that is out needs a `light_override` of 1.
     ///
     /// ```gdscript
     /// func knock_out() -> void:

@@ -5,11 +5,11 @@ use std::sync::Mutex;
 
 use godot::classes::Engine;
 use godot::prelude::*;
-use stealth_core::{Vec3, Workers};
+use stealth_core::{Id, Vec3, Workers};
 
 use super::argument::NodeArgument;
 use super::limits::{Limit, MASK, Notes, SECONDS};
-use crate::engine::convert::point_of;
+use crate::engine::convert::{id_of, object_of, point_of};
 use crate::engine::mutex::lock;
 use crate::engine::{Dim2, Dim3, one_way, report, units_2d};
 use crate::server::guards::places;
@@ -151,6 +151,20 @@ singleton_api! {
             result
         }
 
+        /// Highlights a guard in the game, with what `debug_draw` shows of it, as picking it in the debugger does. Null
+        /// ends that.
+        #[func]
+        fn set_debug_guard(&self, guard: NodeArgument) {
+            let id = guard.0.map_or(Id::NONE, |guard| id_of(&guard));
+            server::post(move |server| server.drawing.picked = id);
+        }
+
+        /// The guard that is highlighted, or null.
+        #[func]
+        fn get_debug_guard(&self) -> Option<Gd<Node>> {
+            object_of(server::with(|server| server.drawing.picked)?)
+        }
+
         /// Forgets what has been recorded, and frees its memory.
         #[func]
         fn clear_recording(&self) {
@@ -229,7 +243,7 @@ singleton_api! {
             node.0.and_then(all).unwrap_or_default()
         }
 
-        /// JSON text with the state of every guard, piece of evidence, door, hiding spot and alarm under `root`, which
+        /// JSON text with the state of every guard, piece of evidence, door, hiding spot, alarm and tally under `root`, which
         /// is a level or one guard. The game saves its own transforms. Past 256 MiB it gives an error and no text.
         #[func(gd_self)]
         fn save_state(_this: Gd<Self>, root: NodeArgument) -> String {

@@ -32,6 +32,8 @@ pub struct StealthDebugger {
     highlighted: Id,
     /// What came of the last thing that the user did, and whether it went wrong.
     notice: Option<(String, bool)>,
+    /// That of the recording that is open.
+    file_name: String,
     is_stale: bool,
     base: Base<MarginContainer>,
 }
@@ -87,11 +89,12 @@ impl StealthDebugger {
         let notice = match opened {
             Ok(recording) => {
                 self.view.show(Some(recording));
-                (format!("Showing {}.", path.get_file()), false)
+                self.file_name = path.get_file().to_string();
+                None
             }
-            Err(why) => (format!("{} was not opened: {why}.", path.get_file()), true),
+            Err(why) => Some((format!("{} was not opened: {why}.", path.get_file()), true)),
         };
-        (self.notice, self.is_stale) = (Some(notice), true);
+        (self.notice, self.is_stale) = (notice, true);
     }
 
     #[func]
@@ -207,6 +210,7 @@ impl StealthDebugger {
         controls.picture.queue_redraw();
 
         let hint = match left_out {
+            0 if view.opened.is_some() => Some(format!("Showing {}.", self.file_name)),
             0 => is_empty.then(|| EMPTY.to_string()),
             count => Some(format!("The list leaves out {}. Type in the filter.", counted(count, "guard"))),
         };

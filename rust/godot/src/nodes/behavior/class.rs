@@ -58,7 +58,7 @@ macro_rules! behavior_class {
                 #[export_group(name = "Movement")]
                 #[export(enum = (Physics, Navigation))]
                 move_mode: i64 = 0 => set_move_mode(Limit(0, 1)),
-                /// Its speed in every state but `chase`.
+                /// Its speed, except in `chase` and `flee`, and in `search` if `search_speed` is set.
                 #[export(range = (0.0, $far, 0.1, or_greater, suffix = $speed))]
                 walk_speed: f64 = metres::<$dim>(defaults::WALK_SPEED) => set_walk_speed(RATE),
                 /// Its speed in `chase`.

@@ -20,7 +20,8 @@ macro_rules! cone_class {
                 /// Degrees from edge to edge, 0 to 360, when it is not under a guard.
                 #[export(range = (0.0, 360.0, 0.1, degrees))]
                 view_angle: f64 = defaults::VIEW_ANGLE => set_view_angle(ANGLE),
-                /// Bodies and areas on these layers are its targets, when it is not under a guard.
+                /// Bodies and areas on these layers are its targets, when it is not under a guard. A guard's body is
+                /// not, unless it has a `StealthTarget`, which makes a target on any layer.
                 #[export($layers)]
                 target_mask: i64 = defaults::TARGET_MASK.into() => set_target_mask(MASK),
                 /// The layers that cut it, when it is not under a guard.

@@ -34,7 +34,8 @@ cone_class! {
     ///
     /// Under a [StealthGuard] it shows that guard's eye, zones and layers, so the picture is the rule, and it fills
     /// with the guard's suspicion. Alone it looks along -Z from its own origin and detects targets itself, so place
-    /// it at head height. It is drawn on the floor below.
+    /// it at head height. It does not detect guards, unless their bodies have a [StealthTarget]. It is drawn on the
+    /// floor below.
     ///
     /// ```gdscript
     /// func _ready() -> void:
@@ -77,7 +78,7 @@ cone_class! {
     ///
     /// Under a [StealthGuard2D] it shows that guard's eye, zones and layers, so the picture is the rule, and it fills
     /// with the guard's suspicion. Alone it looks along +X from its own origin and detects targets itself. A mirrored
-    /// parent mirrors it.
+    /// parent mirrors it. It does not detect guards, unless their bodies have a [StealthTarget2D].
     ///
     /// ```gdscript
     /// func _ready() -> void:

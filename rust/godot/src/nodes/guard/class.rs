@@ -65,7 +65,8 @@ macro_rules! guard_class {
                 #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
                 lose_delay: f64 = defaults::LOSE_DELAY => set_lose_delay(SECONDS),
 
-                /// Bodies and areas on these layers are targets. One with a `StealthTarget` is, on any layer.
+                /// Bodies and areas on these layers are targets, except guards' bodies. One with a `StealthTarget` is,
+                /// on any layer.
                 #[export_group(name = "Layers")]
                 #[export($layers)]
                 target_mask: i64 = defaults::TARGET_MASK.into() => set_target_mask(MASK),

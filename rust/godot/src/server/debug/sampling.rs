@@ -94,7 +94,8 @@ pub fn sample_marks(Server { three, two, behaviors, recording, .. }: &mut Server
 fn sample_all<D: ServerDim>(state: &DimensionState<D>, behaviors: &Behaviors, recording: &mut Recording) {
     for space in state.spaces.values().filter(|space| !space.links.is_empty()) {
         let had_guards = std::mem::take(&mut recording.sampling.has_guards);
-        sample_guards(space, space.world.guards().map(|(id, _)| id), behaviors, recording);
+        let guards = space.world.guards().map(|(id, _)| id).zip(recording.recorder.sensors_due());
+        sample_guards(space, guards, behaviors, recording);
         if recording.sampling.has_guards {
             recording.recorder.write_targets(&space.world, space.rid.to_u64(), &mut |id| recording.names.of(id));
         }
@@ -111,34 +112,33 @@ fn sample_marked<D: ServerDim>(
 ) {
     for (id, space) in &state.spaces {
         let places = marked.iter().filter_map(|node| state.places.get(node));
-        let mut guards = places.filter(|place| place.space == id).map(|place| place.guard).peekable();
+        let mut guards = places.filter(|place| place.space == id).map(|place| (place.guard, true)).peekable();
         if guards.peek().is_some() {
             sample_guards(space, guards, behaviors, recording);
         }
     }
 }
 
+/// Each guard comes with whether it is due even if it has no behaviour.
 fn sample_guards<D: ServerDim>(
     space: &Space<D>,
-    guards: impl Iterator<Item = GuardId>,
+    guards: impl Iterator<Item = (GuardId, bool)>,
     behaviors: &Behaviors,
     Recording { recorder, names, sampling, .. }: &mut Recording,
 ) {
     let (world, world_id, targets) = (&space.world, space.rid.to_u64(), &Recorder::few_targets(&space.world));
     let ground_scale = D::IS_FLAT.then(|| Vec2::from(units_2d::ground_scale().to_array()));
     let walls = &mut sampling.walls.entry(space.rid).or_default().tiles;
-    for (link, guard) in guards.filter_map(|id| space.links.get(id).zip(world.guard(id))) {
-        if link.role != Role::Guard || !link.in_tree {
-            continue;
-        }
-        let id = id_of(&link.node);
+    for (key, is_due) in guards {
+        let Some(link) = space.links.get(key).filter(|link| link.role == Role::Guard && link.in_tree) else { continue };
+        let (id, behavior) = (id_of(&link.node), behaviors.of_guard(id_of(&link.node)));
+        sampling.has_guards = true;
+        let Some(guard) = (is_due || behavior.is_some()).then(|| world.guard(key)).flatten() else { continue };
         // The core's eye is that of the last look, so a guard that is new or off may never have had one.
         let eye = (!guard.is_active() || guard.is_warming_up()).then(|| link.pose()).flatten().unwrap_or(guard.eye());
-        let subject =
-            Subject { id, guard, eye, behavior: behaviors.of_guard(id), world, world_id, ground_scale, targets };
+        let subject = Subject { id, guard, eye, behavior, world, world_id, ground_scale, targets };
         let path = || cut(report::name_of(&link.node.clone().upcast()));
         recorder.write_guard(&subject, walls, &mut |id| names.of(id), path);
-        sampling.has_guards = true;
     }
 }
 
