@@ -37,6 +37,8 @@ func play(script: String, arguments := "", options := "--headless") -> void:
 	var root := Node.new()
 	root.name = "Game"
 	root.set_script(load(script))
+	root.add_child(preload("games/time_limit.gd").new(), true)
+	root.get_child(0).owner = root
 	var packed := PackedScene.new()
 	packed.pack(root)
 	root.free()

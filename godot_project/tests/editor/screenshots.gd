@@ -1,6 +1,6 @@
 @tool
-extends "res://tests/editor/editor_case.gd"
-## Takes the pictures of docs/editor.md, into the folder that is given:
+extends "res://tests/editor/debugger_case.gd"
+## Takes the pictures of docs/editor.md and docs/debugger.md, into the folder that is given:
 ## cargo xtask godot --xvfb -- --editor --audio-driver Dummy res://tests/editor/screenshots.tscn -- FOLDER
 
 const WINDOW := Vector2i(1440, 860)
@@ -33,6 +33,7 @@ func _ready() -> void:
 	await frames(30)
 	await _shoot_3d()
 	await _shoot_2d()
+	await _shoot_debugger()
 	get_tree().quit()
 
 
@@ -122,6 +123,22 @@ func _shoot_2d() -> void:
 	await open(level, "res://cellar.tscn")
 	await select(["StealthGuard2D"])
 	await _shoot("gizmos_2d")
+
+
+func _shoot_debugger() -> void:
+	await play("res://tests/editor/games/house.gd")
+	await comes_true(func(): return FileAccess.file_exists("res://paused.txt"), 200)
+	await comes_true(func(): return false, 2)
+	await choose_file("SaveDialog", OS.get_cmdline_user_args()[0].path_join("house.stealthrec"))
+	EditorInterface.distraction_free_mode = true
+	tab().custom_minimum_size.y = 430
+	await pick("Sergeant")
+	part("Span").select(1)
+	await go_to_mark("meter rose to chase*")
+	await frames(8)
+	RenderingServer.force_draw()
+	var area := Rect2i(tab().get_global_rect().grow_individual(2, 38, 2, 2))
+	get_viewport().get_texture().get_image().get_region(area).save_png(OS.get_cmdline_user_args()[0].path_join("debugger.png"))
 
 
 func _dress(body: Node3D, mesh: PrimitiveMesh, color: Color) -> Node3D:

@@ -38,6 +38,26 @@ func _click_plot(share: float) -> void:
 	await frames()
 
 
+## The state of Sentry's behaviour, as the inspector has it after picking that in the remote tree.
+func _remote_state() -> Variant:
+	var scene_dock := get_tree().root.find_children("*", "SceneTreeDock", true, false)[0]
+	var buttons := scene_dock.find_children("*", "Button", true, false)
+	buttons.filter(func(button): return button.text == "Remote")[0].pressed.emit()
+	var tree: Tree = scene_dock.find_children("*", "EditorDebuggerTree", true, false)[0]
+	await comes_true(func(): return tree.get_root() != null, 10)
+	var item := tree.get_root()
+	while item.get_text(0) != "Behavior":
+		item = item.get_next_in_tree()
+	item.uncollapse_tree()
+	tree.set_selected(item, 0)
+	tree.multi_selected.emit(item, 0, true)
+	var state := func(): return EditorInterface.get_inspector().get_edited_object()
+	await comes_true(func(): return state.call() != null and state.call().get("state") != null, 10)
+	var found: Variant = state.call().get("state") if state.call() else null
+	buttons.filter(func(button): return button.text == "Local")[0].pressed.emit()
+	return found
+
+
 func test_a_running_game_is_listed_highlighted_scrubbed_saved_and_opened() -> void:
 	if not await _play_to_the_search():
 		return
@@ -45,6 +65,7 @@ func test_a_running_game_is_listed_highlighted_scrubbed_saved_and_opened() -> vo
 	var searching := _row("Sentry")
 	check(searching[2].to_int() >= 85 and searching[3] == "seeing Player", str(searching))
 	check(_is_highlighted(""), "nobody at first")
+	check_eq(await _remote_state(), &"search", "in the remote inspector")
 	await pick("Sentry")
 	check(await comes_true(_is_highlighted.bind("Sentry"), 10), "the game highlights it")
 	var distance := "288 px" if variant == "2d" else "9 m"

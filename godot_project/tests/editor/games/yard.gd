@@ -14,7 +14,7 @@ func _ready() -> void:
 	level.process_mode = PROCESS_MODE_PAUSABLE
 	add_block(Rect2(-6, -12, 12, 0.4))
 	await lay_out_hall()
-	var sentry := add_sentry(0, 0)
+	var sentry := add_sentry(0, 0, {"name": "Behavior"})
 	sentry.body.name = "Sentry"
 	add_sentry(12, 12).body.name = "[b]Open"
 	var player := add_intruder(0, -9)
@@ -31,7 +31,6 @@ func _ready() -> void:
 
 
 func _process(_delta: float) -> void:
-	OS.delay_msec(5 if get_tree().paused else 0)
 	var guard := StealthServer.get_debug_guard()
 	var highlight := String(guard.get_parent().name) if guard else ""
 	if highlight != _highlight:

@@ -43,6 +43,21 @@ func test_scenes_of_every_release_load_unchanged():
 		scene.free()
 
 
+func test_every_stored_property_is_in_the_scene_of_a_release():
+	var covered = {}
+	for path in _fixtures("every_property_*.tscn"):
+		var scene = load(path).instantiate()
+		var expected = ConfigFile.new()
+		expected.load(path.get_basename() + ".cfg")
+		for node_path in expected.get_sections():
+			for property in expected.get_section_keys(node_path):
+				covered[scene.get_node(node_path).get_class() + "." + property] = true
+		scene.free()
+	for name in PublicApi.classes().filter(func(name): return ClassDB.is_parent_class(name, "Node")):
+		for info in PublicApi.properties(name).filter(func(info): return info.usage & PROPERTY_USAGE_STORAGE):
+			check(name + "." + info.name in covered, "set in the next release's every_property scene: " + name + "." + info.name)
+
+
 func _plain(value: Variant, scene: Node) -> Variant:
 	if value is Node:
 		return scene.get_path_to(value)
@@ -50,4 +65,6 @@ func _plain(value: Variant, scene: Node) -> Variant:
 		return [value.distance, value.angle, value.vertical_angle, value.sensitivity]
 	if value is Array:
 		return value.map(_plain.bind(scene))
+	if value is Dictionary:
+		return value.keys().map(func(key): return [key, _plain(value[key], scene)])
 	return value.resource_name if value is Resource else value

@@ -29,7 +29,7 @@ pub(super) enum Entry {
 }
 
 /// What seldom changes about a guard.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Profile {
     pub name: Name,
     /// Where it is in the scene.

@@ -84,9 +84,10 @@ pub struct Loss {
 }
 
 impl Event {
-    /// Whether [`Event::of_sight`] has any.
-    pub fn has_sight(guard: &Guard) -> bool {
-        guard.memory.has_notice()
+    /// Whether a guard has anything to announce that makes a mark.
+    #[inline]
+    pub fn is_due(guard: &Guard) -> bool {
+        guard.memory.has_notice() || guard.meter.as_ref().is_some_and(|meter| meter.has_new_state() || meter.catch_due)
     }
 
     /// The sightings and losses that a guard has yet to announce.

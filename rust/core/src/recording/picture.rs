@@ -46,7 +46,7 @@ impl Timeline {
             world == profile.world && (low..=high).contains(&((place.y - sample.eye.y) / profile.metre))
         };
         let (mut walls, mut low_walls) = (Vec::new(), Vec::new());
-        for (tile, is_low) in Area::around(sample.eye, profile).tiles() {
+        for (tile, is_low) in Area::around(sample.eye, profile, 0.0).tiles() {
             if is_low { &mut low_walls } else { &mut walls }
                 .extend(self.walls_of(tile, history, time).into_iter().flatten());
         }

@@ -16,12 +16,14 @@ pub(super) const REFRESH: f64 = 30.0;
 const SIDE: f32 = 16.0;
 const STEP: f32 = 0.5;
 const REACH: [f32; 2] = [12.0, 48.0];
+/// Walls are asked for so many metres further, and again once a guard has gone that far.
+pub(super) const LEEWAY: f32 = 2.0;
 /// Low cover is what reaches to this many steps below the eye.
 const LOW_STEPS: i32 = 2;
 const MOST_EDGES: usize = 2048;
 
 /// The tiles round an eye.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Area {
     world: u64,
     mask: u32,
@@ -31,13 +33,18 @@ pub(super) struct Area {
 }
 
 impl Area {
-    pub fn around(eye: Vec3, profile: &Profile) -> Area {
-        let (eye, reach) = (eye / profile.metre, (profile.reach() / profile.metre).max(REACH[0]).min(REACH[1]));
+    pub fn around(eye: Vec3, profile: &Profile, margin: f32) -> Area {
+        let (eye, reach) =
+            (eye / profile.metre, (profile.reach() / profile.metre).max(REACH[0]).min(REACH[1]) + margin);
         let [least, most] = [-reach, reach].map(|offset| ((eye.xz() + offset) / SIDE).floor().as_ivec2());
         // Far from the origin, rounding could make the area any size.
-        let corners = [least, most.min(least.saturating_add(IVec2::splat((2.0 * REACH[1] / SIDE) as i32)))];
+        let corners = [least, most.min(least.saturating_add(IVec2::splat((2.0 * REACH[1] / SIDE) as i32 + 1)))];
         let height = profile.ground_scale.is_none().then_some((eye.y / STEP).round() as i32);
         Area { world: profile.world, mask: profile.obstacle_mask, corners, height }
+    }
+
+    pub fn is_one_height(a: Vec3, b: Vec3, metre: f32) -> bool {
+        a.y == b.y || (a.y / metre / STEP).round() == (b.y / metre / STEP).round()
     }
 
     /// Each with whether it is that of low cover.
@@ -56,6 +63,9 @@ impl Area {
 pub struct WallTiles {
     /// When each was last asked for.
     asked: FxHashMap<Tile, f64>,
+    /// The same for whole areas, which guards that are near each other share.
+    areas: FxHashMap<Area, f64>,
+    next_sweep: f64,
     waiting: VecDeque<Tile>,
     section: Vec<Edge>,
     edges: Vec<[Vec2; 2]>,
@@ -63,9 +73,15 @@ pub struct WallTiles {
 
 impl WallTiles {
     pub(super) fn ask(&mut self, area: Area, now: f64) {
-        if self.asked.len() == self.asked.capacity() {
-            self.asked.retain(|_, time| now - *time < REFRESH);
+        if self.areas.get(&area).is_some_and(|time| now - time < REFRESH / 6.0) {
+            return;
         }
+        if now >= self.next_sweep {
+            self.next_sweep = now + REFRESH;
+            self.areas.clear();
+            self.asked.retain(|_, time| now - *time < 1.5 * REFRESH);
+        }
+        self.areas.insert(area, now);
         for (tile, _) in area.tiles() {
             let time = self.asked.entry(tile).or_insert(f64::NEG_INFINITY);
             // A host that never writes any must not make the queue grow.

@@ -243,8 +243,9 @@ singleton_api! {
             node.0.and_then(all).unwrap_or_default()
         }
 
-        /// JSON text with the state of every guard, piece of evidence, door, hiding spot, alarm and tally under `root`, which
-        /// is a level or one guard. The game saves its own transforms. Past 256 MiB it gives an error and no text.
+        /// JSON text with the state of every guard, piece of evidence, door, hiding spot, alarm and tally under
+        /// `root`, which is a level or one guard, and of scripts that ask for it. The game saves its own transforms.
+        /// Past 256 MiB it gives an error and no text.
         #[func(gd_self)]
         fn save_state(_this: Gd<Self>, root: NodeArgument) -> String {
             let text = saves::save(root.0);

@@ -205,16 +205,14 @@ fn integrate<D: ServerDim>(server: &mut Server, id: SpaceId, delta: f64) {
     evidence::note_findings::<D>(server, id);
     let (state, common) = D::split(server);
     let space = &mut state.spaces[id];
+    space.news.clear();
     if common.recording.is_on() {
         debug::marks::note_findings(space, common.recording);
         debug::marks::hear(space, common.recording);
+        debug::marks::integrate(space, &state.owners, common.recording, delta);
     } else {
         space.heard.retain(|heard| space.world.hear(heard));
-    }
-    space.news.clear();
-    space.world.integrate(delta, |guard, _| space.news.push(guard));
-    if common.recording.is_on() {
-        debug::marks::note_sight(space, &state.owners, common.recording);
+        space.world.integrate(delta, |guard, _| space.news.push(guard));
     }
     common.tallies.observe(space, common.behaviors);
 }

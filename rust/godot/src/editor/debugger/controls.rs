@@ -70,7 +70,9 @@ impl Controls {
         let rows = part(&columns, "Rows", VSplitContainer::new_alloc(), 3.0).upcast();
         let top = part(&rows, "Top", HSplitContainer::new_alloc(), 1.5).upcast();
         let mut tree = part(&top, "Guards", Tree::new_alloc(), 1.35);
-        tree.add_theme_font_size_override("font_size", scaled(13.0) as i32);
+        for text in ["font_size", "title_button_font_size"] {
+            tree.add_theme_font_size_override(text, scaled(13.0) as i32);
+        }
         frame.listen(&tree, "item_selected", 0, "Guards");
         frame.listen(&tree, "nothing_selected", 0, "NoGuard");
         let plot = canvas(part(&top, "Plot", Control::new_alloc(), 1.0));

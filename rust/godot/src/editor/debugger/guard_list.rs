@@ -11,7 +11,7 @@ use crate::editor::base::widgets::scaled;
 
 /// Each with its least width, which is also its share of what is left.
 const COLUMNS: [(&str, i32); 5] =
-    [("Guard", 80), ("State", 66), ("Suspicion", 76), ("Focus", 100), ("Destination", 106)];
+    [("Guard", 80), ("State", 74), ("Suspicion", 76), ("Focus", 100), ("Destination", 100)];
 /// More would make the editor slow.
 const MOST_ROWS: usize = 300;
 

@@ -20,7 +20,7 @@ pub fn draw(view: &View, control: Gd<Control>) {
         };
     };
     let Picture { profile, sample, .. } = picture;
-    let scale = size.x.min(size.y) / (1.5 * profile.reach().max(4.0 * profile.metre)) * view.zoom.exp2();
+    let scale = (size.x * size.y).sqrt() / (1.5 * profile.reach().max(4.0 * profile.metre)) * view.zoom.exp2();
     let pixel = |point: Vec2| size / 2.0 + Vector2::from_array(((point - sample.eye.xz()) * scale).to_array());
     let (eye, status) = (size / 2.0, view.history().and_then(|history| history.statuses.at(view.time())));
     let color = paint::of_state(status.map_or("", |status| status.state_name()));

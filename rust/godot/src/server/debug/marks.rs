@@ -33,21 +33,23 @@ pub fn hear<D: ServerDim>(Space { heard, world, links, tags, .. }: &mut Space<D>
     });
 }
 
-/// Comes after integration, and before its signals.
-pub fn note_sight<D: ServerDim>(space: &mut Space<D>, owners: &Owners, recording: &mut Recording) {
-    let Recording { recorder, names, .. } = recording;
-    for at in 0..space.news.len() {
-        let (id, link) = (space.news[at], &space.links[space.news[at]]);
-        let Some(guard) = space.world.guard(id).filter(|_| link.role == Role::Guard) else { continue };
-        let node = id_of(&link.node);
-        if Event::has_sight(guard) {
-            space.with_occluders(owners, |world, occluders| {
-                let mark = |event| recorder.mark(node, event);
-                world.guard(id).map(|guard| Event::of_sight(guard, world, occluders, &mut |id| names.of(id), mark))
-            });
-        }
-        let Some(guard) = space.world.guard(id) else { continue };
-        recorder.follow_meter(node, guard);
-        Event::of_catch(guard, &mut |id| names.of(id)).into_iter().for_each(|event| recorder.mark(node, event));
+/// Lets time pass for the guards, and marks what they are about to announce.
+pub fn integrate<D: ServerDim>(space: &mut Space<D>, owners: &Owners, recording: &mut Recording, delta: f64) {
+    let Recording { recorder, names, sampling, .. } = recording;
+    space.world.integrate(delta, |id, guard| {
+        space.news.push(id);
+        sampling.with_news.extend(Event::is_due(guard).then_some(id));
+    });
+    for id in sampling.with_news.drain(..) {
+        let Some(node) = space.links.get(id).filter(|link| link.role == Role::Guard).map(|link| id_of(&link.node))
+        else {
+            continue;
+        };
+        space.with_occluders(owners, |world, occluders| {
+            let (Some(guard), names) = (world.guard(id), &mut |id| names.of(id)) else { return };
+            Event::of_sight(guard, world, occluders, names, |event| recorder.mark(node, event));
+            recorder.follow_meter(node, guard);
+            Event::of_catch(guard, names).into_iter().for_each(|event| recorder.mark(node, event));
+        });
     }
 }

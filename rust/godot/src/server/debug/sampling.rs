@@ -20,7 +20,9 @@ const WALL_PERIOD: f64 = 5.0;
 pub struct Sampling {
     /// By physics space.
     walls: FxHashMap<Rid, Walls>,
+    /// Buffers, for the guards that have a mark and those that are about to get one.
     marked: Vec<Id>,
+    pub(super) with_news: Vec<GuardId>,
     /// Whether the last round found any guard.
     has_guards: bool,
 }
