@@ -7,6 +7,11 @@ var _tab: Control
 
 func after_each() -> void:
 	await stop_game()
+	# The bottom panel would leave the other tests' 3D view too small.
+	var plugin := EditorPlugin.new()
+	plugin.hide_bottom_panel()
+	plugin.free()
+	await frames()
 
 
 func tab() -> Control:

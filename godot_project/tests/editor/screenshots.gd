@@ -138,7 +138,8 @@ func _shoot_debugger() -> void:
 	await frames(8)
 	RenderingServer.force_draw()
 	var area := Rect2i(tab().get_global_rect().grow_individual(2, 38, 2, 2))
-	get_viewport().get_texture().get_image().get_region(area).save_png(OS.get_cmdline_user_args()[0].path_join("debugger.png"))
+	var picture := get_viewport().get_texture().get_image().get_region(area)
+	picture.save_png(OS.get_cmdline_user_args()[0].path_join("debugger.png"))
 
 
 func _dress(body: Node3D, mesh: PrimitiveMesh, color: Color) -> Node3D:

@@ -4,7 +4,14 @@ extends "res://tests/editor/editor_case.gd"
 const EXTENSION := "res://addons/stealth_kit/stealth_kit.gdextension"
 ## The library's own parts, which no user names.
 const INTERNAL := [
-	"StealthEditorPlugin", "StealthDock", "StealthGizmos", "StealthDriver", "StealthRelay2D", "StealthRelay3D"
+	"StealthEditorPlugin",
+	"StealthDebugger",
+	"StealthDebuggerPlugin",
+	"StealthDock",
+	"StealthGizmos",
+	"StealthDriver",
+	"StealthRelay2D",
+	"StealthRelay3D",
 ]
 
 

@@ -28,7 +28,9 @@ func test_an_editor_script_spaces_crates_and_drops_them() -> void:
 
 
 func test_a_script_fails_a_level_whose_crates_overlap() -> void:
-	FileAccess.open("res://check_level.gd", FileAccess.WRITE).store_string(sample("editor.md", "extends SceneTree"))
+	var file := FileAccess.open("res://check_level.gd", FileAccess.WRITE)
+	file.store_string(sample("editor.md", "extends SceneTree"))
+	file.close()
 	var results := []
 	for x in [3.0, 0.5]:
 		ResourceSaver.save(Props.packed(_level([Vector3(0, 0.5, 0), Vector3(x, 0.5, 0)])), "res://level.tscn")

@@ -33,7 +33,9 @@ func test_a_bad_file_says_why_and_leaves_what_is_shown() -> void:
 	files.values()[-1].resize(20_000_000)
 	var shown := rows()
 	for reason: String in files:
-		FileAccess.open(BAD, FileAccess.WRITE).store_buffer(files[reason])
+		var file := FileAccess.open(BAD, FileAccess.WRITE)
+		file.store_buffer(files[reason])
+		file.close()
 		await choose_file("OpenDialog", BAD)
 		check(part("Status").text.begins_with("bad.stealthrec was not opened: " + reason), part("Status").text)
 	DirAccess.remove_absolute(BAD)
@@ -42,11 +44,11 @@ func test_a_bad_file_says_why_and_leaves_what_is_shown() -> void:
 
 
 func test_the_filter_narrows_the_list() -> void:
-	part("Filter").text = "SER"
-	part("Filter").text_changed.emit("SER")
+	part("GuardFilter").text = "SER"
+	part("GuardFilter").text_changed.emit("SER")
 	await frames()
 	check_eq(rows().map(func(row): return row[0]), ["Sergeant", "Servant"])
-	part("Filter").clear()
+	part("GuardFilter").clear()
 	await frames()
 
 

@@ -35,4 +35,6 @@ func _process(_delta: float) -> void:
 	var highlight := String(guard.get_parent().name) if guard else ""
 	if highlight != _highlight:
 		_highlight = highlight
-		FileAccess.open(HIGHLIGHT, FileAccess.WRITE).store_string(highlight)
+		var file := FileAccess.open(HIGHLIGHT, FileAccess.WRITE)
+		file.store_string(highlight)
+		file.close()

@@ -51,9 +51,9 @@ func test_all_that_was_loaded_is_saved_again() -> void:
 	await build_level()
 	var loaded: Dictionary = JSON.parse_string(_fixture())
 	for post: String in loaded.guards:
-		var place_saved: Array = loaded.guards[post].behavior.walker.position
+		var axes: Array = loaded.guards[post].behavior.walker.position
 		var body: Node = level.get_node(post).get_parent()
-		body.position = Vector2(place_saved[0], place_saved[2]) if is_2d else Vector3(place_saved[0], place_saved[1], place_saved[2])
+		body.position = Vector2(axes[0], axes[2]) if is_2d else Vector3(axes[0], axes[1], axes[2])
 	StealthServer.load_state(level, _fixture())
 	var saved: Dictionary = JSON.parse_string(StealthServer.save_state(level))
 	check_eq(loaded.parts.size(), 7, "the parts of the fixture")

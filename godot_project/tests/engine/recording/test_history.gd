@@ -212,3 +212,27 @@ func test_in_a_crowd_of_cameras_each_keeps_an_unbroken_history() -> void:
 		var times := Array(guard.get_suspicion_history()).map(func(point): return point.x)
 		var gaps := range(2, times.size()).map(func(index): return times[index] - times[index - 1])
 		check(times.size() > 15 and gaps.max() < 1.7, str(times))
+
+
+## Whether the file has a place of the ground as the end of an edge: two floats, one after the other.
+func _has_corner(x: float, z: float) -> bool:
+	StealthServer.save_recording(FILE)
+	var place_seen: Variant = spot(x, z)
+	var corner := PackedFloat32Array([place_seen.x, place_seen.y if is_2d else place_seen.z]).to_byte_array()
+	return corner.hex_encode() in FileAccess.get_file_as_bytes(FILE).hex_encode()
+
+
+func test_the_walls_near_a_guard_are_recorded_and_what_moves_is_not() -> void:
+	add_guard()
+	add_intruder(0, 50)
+	var wall: Node = add_wall(Vector3(4, 2, -4), Vector3(2, 4, 0.5))
+	add_wall(Vector3(4, 2, -8), Vector3(2, 4, 0.5), 1, "AnimatableBody")
+	add_wall(Vector3(4, 2, 6), Vector3(2, 4, 0.5), 8)
+	add_wall(Vector3(104, 2, -4), Vector3(2, 4, 0.5))
+	await seconds(1.0)
+	check_eq([_has_corner(3, -3.75), _has_corner(5, -4.25)], [true, true], "its near and its far side")
+	check_eq([_has_corner(3, -7.75), _has_corner(3, 5.75), _has_corner(103, -3.75)], [false, false, false])
+	wall.position = at(Vector3(7, 2, -4))
+	await seconds(8.0)
+	check(_has_corner(6, -3.75), "where it has been moved to")
+	DirAccess.remove_absolute(FILE)

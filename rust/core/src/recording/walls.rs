@@ -34,8 +34,7 @@ pub(super) struct Area {
 
 impl Area {
     pub fn around(eye: Vec3, profile: &Profile, margin: f32) -> Area {
-        let (eye, reach) =
-            (eye / profile.metre, (profile.reach() / profile.metre).max(REACH[0]).min(REACH[1]) + margin);
+        let (eye, reach) = (eye / profile.metre, (profile.reach() / profile.metre).clamp(REACH[0], REACH[1]) + margin);
         let [least, most] = [-reach, reach].map(|offset| ((eye.xz() + offset) / SIDE).floor().as_ivec2());
         // Far from the origin, rounding could make the area any size.
         let corners = [least, most.min(least.saturating_add(IVec2::splat((2.0 * REACH[1] / SIDE) as i32 + 1)))];

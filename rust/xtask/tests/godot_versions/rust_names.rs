@@ -7,26 +7,32 @@ use std::collections::BTreeSet;
 /// Each member that is used by name, after the classes that it is used on.
 const MEMBERS: &[(&str, &str)] = &[
     ("BaseButton", "pressed"),
-    ("Control", "gui_input"),
+    ("Control", "draw gui_input"),
+    ("EditorDebuggerSession", "started"),
     ("EditorFileSystem", "filesystem_changed"),
     ("EditorUndoRedoManager", "history_changed version_changed"),
     ("GeometryInstance3D", "material_override"),
     ("CanvasItem", "material"),
     ("GridMap", "bake_navigation"),
     ("ItemList", "item_activated item_selected multi_selected"),
+    ("FileDialog", "file_selected"),
+    ("LineEdit", "text_changed"),
     ("MeshInstance3D", "mesh"),
     ("Node", "add_child remove_child set_owner tree_exiting"),
     ("Node2D Node3D", "top_level"),
     ("Node3D", "basis position quaternion rotation rotation_degrees transform"),
+    ("Range", "value_changed"),
     ("Resource", "changed"),
     ("SceneTree", "node_added node_removed physics_frame"),
     ("TabContainer", "set_current_tab"),
     ("TileMap TileMapLayer", "tile_set _tile_data_runtime_update"),
+    ("Tree", "item_selected nothing_selected"),
     ("Viewport", "is_using_xr"),
 ];
 
 /// Names that the code looks for at run time and can do without, with the versions whose API lacks them.
-const OPTIONAL: [(&str, &str, &[&str]); 3] = [
+const OPTIONAL: [(&str, &str, &[&str]); 4] = [
+    ("EditorDock", "make_visible", &["4.4", "4.5"]),
     ("NavigationPathQueryParameters3D", "path_search_max_polygons", &["4.4"]),
     ("CSGShape3D", "_get_root_collision_instance", &["4.4", "4.5", "4.6", "4.7"]),
     ("CSGShape3D", "_update_shape", &["4.4", "4.5", "4.6", "4.7"]),
@@ -66,7 +72,7 @@ fn unchecked(source: &str) -> BTreeSet<&str> {
     let snapshots: String =
         sources("godot_project/tests/engine/compatibility/fixtures", "txt").into_iter().map(|(_, text)| text).collect();
     let mut known: BTreeSet<&str> = snapshots.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
-    known.extend(members().map(|(_, member)| member).chain(OPTIONAL.map(|(_, member, _)| member)));
+    known.extend(members().map(|(_, member)| member).chain(OPTIONAL.iter().flat_map(|it| [it.0, it.1])));
     known.extend(OWN_KEYS);
     let is_class = |name: &str| api::lacking(|api| api.member(GLOBAL, name).is_some()).is_empty();
     let is_own_method = |name: &str| source.contains(&format!("fn {name}("));
@@ -90,6 +96,6 @@ fn in_some_versions_only(source: &str) -> BTreeSet<&str> {
 
 #[test]
 fn no_other_string_is_a_name_that_came_or_went() {
-    assert_eq!(in_some_versions_only(&source()), ["path_search_max_polygons"].into());
+    assert_eq!(in_some_versions_only(&source()), ["EditorDock", "make_visible", "path_search_max_polygons"].into());
     assert_eq!(in_some_versions_only(r#"["Logger", "GridMap"]"#), ["Logger"].into());
 }

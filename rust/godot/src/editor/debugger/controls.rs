@@ -37,11 +37,11 @@ pub struct Controls {
 impl Controls {
     pub fn new(frame: &Panel) -> Controls {
         let bar = frame.row();
-        let mut filter = bar.add("Filter", LineEdit::new_alloc());
+        let mut filter = bar.add("GuardFilter", LineEdit::new_alloc());
         filter.set_placeholder("Filter Guards");
         filter.set_clear_button_enabled(true);
         filter.set_stretch_ratio(0.35);
-        bar.listen(&filter, "text_changed", 1, "Filter");
+        bar.listen(&filter, "text_changed", 1, "GuardFilter");
         let mut live = bar.button("Live", "Live", "", "Follow the running game.");
         live.set_toggle_mode(true);
         let mut slider = bar.add("Time", HSlider::new_alloc());
