@@ -63,7 +63,7 @@ func test_a_running_game_is_listed_highlighted_scrubbed_saved_and_opened() -> vo
 		return
 	check_eq(rows().map(func(row): return row[0]), ["Sentry", "[b]Open"])
 	var searching := _row("Sentry")
-	check(searching[2].to_int() >= 85 and searching[3] == "seeing Player", str(searching))
+	check(searching[2].to_int() >= 85 and searching[3] == "Player (seen)", str(searching))
 	check(_is_highlighted(""), "nobody at first")
 	# The remote tree keeps the items of an earlier game for a while, so only the first game is asked.
 	if variant == "3d":

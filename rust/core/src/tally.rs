@@ -27,7 +27,7 @@ pub struct LevelStatus {
     is_chased: bool,
     is_sought: bool,
     is_hunted: bool,
-    pub is_alarm_raised: bool,
+    is_alarm_raised: bool,
 }
 
 impl LevelStatus {
@@ -47,6 +47,10 @@ impl LevelStatus {
             is_hunted: matches!(state, Some(StateName::Search | StateName::Chase)),
             is_alarm_raised: false,
         }
+    }
+
+    pub fn of_alarms(is_alarm_raised: bool) -> LevelStatus {
+        LevelStatus { is_alarm_raised, ..LevelStatus::default() }
     }
 
     pub fn with(self, other: LevelStatus) -> LevelStatus {

@@ -52,6 +52,20 @@ func test_a_glimpse_and_a_disguise_are_not_being_seen_and_a_flicker_is_one_time(
 	check_eq(_counts(), [2, 0, 0, 0, 0])
 
 
+func test_a_pause_is_no_time_unseen() -> void:
+	add_guard()
+	var player := add_intruder(0, -6)
+	await seconds(0.5)
+	move(player, 0, 50)
+	await seconds(1.0)
+	get_tree().paused = true
+	await seconds(5.0)
+	get_tree().paused = false
+	move(player, 0, -6)
+	await seconds(0.5)
+	check_eq(_tally.times_seen, 1)
+
+
 func test_alarms_and_bodies_count_and_other_evidence_does_not() -> void:
 	var changes := record(_tally.changed)
 	var alarm: StealthAlarm = make("StealthAlarm", {"evasion_time": 1.0})
@@ -65,6 +79,7 @@ func test_alarms_and_bodies_count_and_other_evidence_does_not() -> void:
 	check_eq([_counts(), changes.size()], [[0, 0, 0, 1, 1], 1])
 	await until(func(): return alarm.phase == StealthAlarm.PHASE_CAUTION, 10.0)
 	alarm.raise(spot(0, 0))
+	check_eq(_tally.alarms, 2, "at once")
 	await ticks(2)
 	check_eq(_tally.alarms, 2)
 	alarm.reset()

@@ -21,7 +21,7 @@ func test_a_playtester_saves_a_recording_with_f8() -> void:
 	DirAccess.remove_absolute(FILE)
 
 
-func test_a_label_tells_what_gave_the_player_away() -> void:
+func test_a_label_tells_what_the_guard_noticed_last() -> void:
 	var label: Label = sample("debugger.md", "show_cause").new()
 	add_child(label)
 	var guard: Node = add_guard()
@@ -29,9 +29,10 @@ func test_a_label_tells_what_gave_the_player_away() -> void:
 	var player := add_intruder(0, 3)
 	player.name = "Player"
 	await seconds(0.5)
-	NoiseEmitter.emit_at(player, player.position, 10.0, 1.0, &"footstep")
-	await seconds(0.5)
 	move(player, 0, -3)
 	await seconds(0.5)
+	move(player, 0, 3)
+	NoiseEmitter.emit_at(player, player.position, 10.0, 1.0, &"footstep")
+	await seconds(0.5)
 	label.show_cause(guard)
-	check(label.text.begins_with("It began when the guard heard footstep from Player, 3 m away"), label.text)
+	check(label.text.begins_with("The guard heard footstep from Player, 3 m away"), label.text)

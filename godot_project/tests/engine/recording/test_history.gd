@@ -63,7 +63,25 @@ func test_a_noise_a_report_and_the_meter_say_what_they_added() -> void:
 	meter.reset()
 	guard.report(spot(3, 0), 70.0, player)
 	_check_says(guard, "report", "got a report about Player at (*), %s away: +70" % _length(3))
-	_check_says(guard, "meter", "meter rose to searching (60), with suspicion 70 from a report of Player")
+	_check_says(guard, "meter", "meter rose to searching (60), with suspicion 70 from a report")
+
+
+func test_a_rise_is_put_down_to_what_raised_it_and_not_to_what_is_in_sight() -> void:
+	var guard: Node = add_guard({"noise_suspicion": 40.0})
+	var meter := add_meter(guard)
+	var player := add_intruder(0, -14)
+	await seconds(0.5)
+	make_noise(0, 0)
+	await seconds(0.5)
+	meter.suspicion = 70.0
+	await seconds(0.5)
+	move(player, 0, 50)
+	await seconds(0.5)
+	meter.suspicion = 99.0
+	await seconds(0.5)
+	_check_says(guard, "meter", "meter rose to alert (25), with suspicion ?? from a noise of *")
+	_check_says(guard, "meter", "meter rose to searching (60), with suspicion 70")
+	_check_says(guard, "meter", "meter rose to chase (85), with suspicion 99 from a script")
 
 
 func test_a_chase_has_its_states_calls_and_catch() -> void:
@@ -74,7 +92,7 @@ func test_a_chase_has_its_states_calls_and_catch() -> void:
 	var catches := record(first.meter.target_caught)
 	await until(func(): return not catches.is_empty() and second.behavior.state == &"chase", 20.0)
 	_check_says(first.guard, "meter", "meter rose to alert (25), with suspicion 2? from seeing Player at *: * a second")
-	_check_says(first.guard, "state", "went from * to chase, with suspicion 8? from seeing Player")
+	_check_says(first.guard, "state", "went from * to chase: suspicion 8?, focus on Player (seen)")
 	_check_says(first.guard, "call", "called the others to (*")
 	_check_says(first.guard, "catch", "caught Player")
 	_check_says(second.guard, "report", "was called by First to Player at (*), * away: +100")

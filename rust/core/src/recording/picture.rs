@@ -26,7 +26,7 @@ pub struct Picture<'a> {
     pub doors: Vec<([Vec2; 2], bool)>,
     /// The rim of each zone, and last of the close one, cut by the walls and shut doors. None for a guard that is off.
     pub zones: Vec<Vec<Vec2>>,
-    pub targets: Vec<&'a TargetState>,
+    pub targets: Vec<TargetState>,
     pub sightings: &'a [Sighting],
     pub others: Vec<(&'a Profile, Sample)>,
     /// From the guard to its destination.
@@ -59,7 +59,21 @@ impl Timeline {
         let zones = profile.zones.iter().copied().chain([[profile.close_distance, PI]]);
         let zones = zones.filter(|[distance, _]| status.is_on && *distance > 0.0);
 
-        let targets = self.targets.values().filter_map(|target| target.at(time)?.as_ref());
+        let sightings = history.sightings.at(time).map_or(&[][..], Vec::as_slice);
+        let mut targets: Vec<_> = self.targets.values().filter_map(|target| target.at(time)?.clone()).collect();
+        // A mark comes between two rounds, and what the guard saw then is newer than the target's own entry.
+        for Sighting { name, position, .. } in sightings {
+            let own = targets.iter().enumerate().filter(|(_, it)| it.name == *name && !it.is_evidence);
+            let own = own.min_by(|a, b| a.1.position.distance(*position).total_cmp(&b.1.position.distance(*position)));
+            own.map(|(at, _)| at).into_iter().for_each(|at| _ = targets.remove(at));
+        }
+        targets.retain(|target| is_level(target.world, target.position, STOREY));
+        targets.extend(sightings.iter().map(|it| TargetState {
+            name: it.name.clone(),
+            world: profile.world,
+            position: it.position,
+            is_evidence: false,
+        }));
         let others = self.guards(time).filter(|(id, ..)| *id != guard);
         let others = others.filter_map(|(_, it, _)| Some((it.profile_at(time)?, *it.samples.at(time)?)));
         let corners = history.routes.at(time).map_or(&[][..], |route| &route.path);
@@ -73,8 +87,8 @@ impl Timeline {
             walls,
             low_walls,
             doors,
-            targets: targets.filter(|target| is_level(target.world, target.position, STOREY)).collect(),
-            sightings: history.sightings.at(time).map_or(&[], Vec::as_slice),
+            targets,
+            sightings,
             others: others.filter(|(other, its)| is_level(other.world, its.eye, [-2.0, 2.0])).collect(),
             path: corners.first().map(|_| sample.eye.xz()).into_iter().chain(corners.iter().copied()).collect(),
             search: cells.map(|(place, share)| (place.xz(), f32::from(*share) / 255.0)).collect(),

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::entry::Entry;
 use super::guard_writer::{Buffers, GuardWriter, MOST_SIGHTINGS, REFRESH_ROUNDS, Subject};
-use super::{DoorState, Event, History, Log, Name, Names, TargetState, Timeline, WallTiles};
+use super::{DoorState, Event, History, Log, Name, Names, TargetState, Timeline, WallTiles, walls};
 use crate::suspicion::Meter;
 use crate::{Guard, Id, World};
 
@@ -95,7 +95,8 @@ impl Recorder {
         if !self.guards.is_empty() {
             self.log.open();
         }
-        self.log.keep_seconds(kept_seconds);
+        // The walls of the first moment that is kept may have been written that much earlier.
+        self.log.keep_seconds(kept_seconds + 1.5 * walls::REFRESH);
     }
 
     /// Ends everyone's history for now.

@@ -131,6 +131,8 @@ fn the_picture_has_a_cone_that_walls_cut_and_the_target_where_it_was() {
     let [before, after] = [1.0, 3.0].map(|time| recording.timeline().picture(GUARD, time).unwrap());
     assert_eq!([before.targets[0].position.z, after.targets[0].position.z], [-5.0, -12.0]);
     assert_eq!(after.sightings[0].describe(after.profile), "does not see Player at 12 m: something is in the way");
+    let lost = recording.timeline().guard(GUARD).unwrap().marks.iter().next_back().unwrap().0;
+    assert_eq!(recording.timeline().picture(GUARD, lost).unwrap().targets.len(), 1);
     let rim = &before.zones[0];
     assert!(rim.iter().all(|point| (point.y + 10.0).abs() < 1e-3), "{rim:?}");
     assert!(rim[0].distance(Vec2::new(-10.0, -10.0)) < 0.01, "{rim:?}");
@@ -138,9 +140,20 @@ fn the_picture_has_a_cone_that_walls_cut_and_the_target_where_it_was() {
 }
 
 #[test]
+fn a_turned_wall_across_two_tiles_has_only_its_own_outline() {
+    let mut scene = Scene::new(1);
+    scene.level = Mirror::new(1);
+    scene.level.insert(Collider::cuboid(vec3(0.5, 1.5, -5.0), vec3(4.0, 3.0, 1.0)).turned(0.7));
+    scene.run(1.0);
+    let walls = scene.reopened().timeline().picture(GUARD, 0.9).unwrap().walls;
+    let length: f32 = walls.iter().map(|[a, b]| a.distance(*b)).sum();
+    assert!((length - 10.0).abs() < 0.01, "{walls:?}");
+}
+
+#[test]
 fn old_entries_go_and_what_stays_is_whole() {
     let mut scene = Scene::new(20);
-    scene.kept_seconds = 60.0;
+    scene.kept_seconds = 15.0;
     for step in 0..3000 {
         scene.shake(step);
         scene.tick(PERIOD);
@@ -148,7 +161,7 @@ fn old_entries_go_and_what_stays_is_whole() {
     let recording = scene.reopened();
     let timeline = recording.timeline();
     assert!((60.0..70.0).contains(&(timeline.end() - timeline.start())), "from {}", timeline.start());
-    let picture = timeline.picture(GUARD, timeline.start() + 10.5).unwrap();
+    let picture = timeline.picture(GUARD, timeline.end() - 15.0).unwrap();
     assert!(!picture.walls.is_empty() && picture.others.len() == 19);
 }
 

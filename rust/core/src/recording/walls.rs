@@ -138,5 +138,7 @@ impl WallTiles {
 
 fn clip([a, b]: [Vec2; 2], least: Vec2, most: Vec2) -> Option<[Vec2; 2]> {
     let area = parry3d::bounding_volume::Aabb::new(least.extend(-1.0), most.extend(1.0));
-    area.clip_segment(a.extend(0.0), b.extend(0.0)).map(|part| [part.a.xy(), part.b.xy()]).filter(|[a, b]| a != b)
+    let (enters, leaves) = area.clip_line_parameters(a.extend(0.0), (b - a).extend(0.0))?;
+    let ends = [if enters > 0.0 { a.lerp(b, enters) } else { a }, if leaves < 1.0 { a.lerp(b, leaves) } else { b }];
+    (enters.max(0.0) < leaves.min(1.0)).then_some(ends)
 }

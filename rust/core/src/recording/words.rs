@@ -53,9 +53,9 @@ impl Status {
     /// What it suspects.
     pub fn focus_name(&self) -> Option<String> {
         Some(match self.focus.as_ref()? {
-            (Cause::Sight, Some(target)) => format!("seeing {target}"),
-            (Cause::Noise, Some(target)) => format!("hearing {target}"),
-            (_, Some(target)) => format!("a report of {target}"),
+            (Cause::Sight, Some(target)) => format!("{target} (seen)"),
+            (Cause::Noise, Some(target)) => format!("{target} (heard)"),
+            (_, Some(target)) => format!("{target} (reported)"),
             (Cause::Noise, None) => "a noise".into(),
             (Cause::Evidence, None) => "evidence".into(),
             (Cause::Report, None) => "a report".into(),
@@ -108,15 +108,42 @@ impl Sighting {
             self.is_disguised.then(|| "in a disguise that it accepts".into()),
         ];
         let rate = match self.rate {
-            rate if rate >= 0.005 => format!("{} a second", number(rate)),
-            rate if rate > 0.0 => "next to no suspicion".into(),
-            _ => "no suspicion".into(),
+            rate if rate > 0.0 && profile.thresholds.is_none() => String::new(),
+            rate if rate >= 0.005 => format!(": {} a second", number(rate)),
+            rate if rate > 0.0 => ": next to no suspicion".into(),
+            _ => ": no suspicion".into(),
         };
-        format!("{}: {rate}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        format!("{}{rate}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }
 
 impl History {
+    /// What has raised its suspicion at that time. That need not be its focus.
+    fn cause_of_rise(&self, time: f64, profile: &Profile) -> String {
+        let step = |(_, event): &(f64, Event)| match event {
+            Event::Heard { source, added, .. } => Some((*added, format!(" from a noise of {source}"))),
+            Event::Found { evidence, worth, .. } => Some((*worth, format!(" from finding {evidence}"))),
+            Event::Told { caller: Caller::Report, added, .. } => Some((*added, " from a report".into())),
+            Event::Told { added, .. } => Some((*added, " from a call".into())),
+            Event::Loaded => Some((f32::MAX, " from a saved game".into())),
+            _ => None,
+        };
+        let steps = self.marks.between(time, time).filter_map(step).filter(|(added, _)| *added > 0.0);
+        if let Some((_, why)) = steps.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            return why;
+        }
+        let seen = self.sightings.at(time).into_iter().flatten().filter(|it| it.is_visible() && it.rate > 0.0);
+        let Some(seen) = seen.max_by(|a, b| a.rate.total_cmp(&b.rate)) else { return " from a script".into() };
+        let (since, before) =
+            self.samples.entry_at(time - 1e-4).map_or((0.0, 0.0), |(since, it)| (*since, it.suspicion));
+        let gain = self.samples.at(time).map_or(0.0, |sample| sample.suspicion) - before;
+        // The rate is that of the look before the meter's change, so the factor for searching is not the present one.
+        let grounds = Sighting { by_searching: 1.0, ..seen.clone() }.grounds(profile);
+        // The rate may have been higher since the last sample, but not by this much.
+        let is_enough = gain <= 3.0 * seen.rate * (time - since) as f32 + 10.0;
+        if is_enough { format!(" from seeing {grounds}") } else { String::new() }
+    }
+
     /// Says what a mark of that time stands for, and why.
     pub fn describe(&self, time: f64, event: &Event) -> String {
         let Some(profile) = self.profile_near(time) else { return event.kind().into() };
@@ -129,7 +156,7 @@ impl History {
             Some(_) => ": no more suspicion".into(),
             None => String::new(),
         };
-        let focus = self.statuses.at(time).and_then(Status::focus_name).map(|focus| format!(" from {focus}"));
+        let focus = self.statuses.at(time).and_then(Status::focus_name).map(|focus| format!(", focus on {focus}"));
         let (suspicion, focus) = (number(sample.suspicion), focus.unwrap_or_default());
         match event {
             Event::Saw(sighting) => format!("saw {}", sighting.grounds(profile)),
@@ -153,7 +180,7 @@ impl History {
                 let what = if *is_body { "a body" } else { "evidence" };
                 format!("found {evidence}, {}: {what}, worth {}", away(*position), number(*worth))
             }
-            Event::CallStarted => format!("began to call for help, with suspicion {suspicion}{focus}"),
+            Event::CallStarted => format!("began to call for help: suspicion {suspicion}{focus}"),
             Event::Called(place) => format!("called the others to {}, {}", profile.place(*place), away(*place)),
             Event::Told { caller, target, position, added } => {
                 let how = match caller {
@@ -174,20 +201,14 @@ impl History {
             Event::Caught { target } => format!("caught {target}"),
             Event::Meter { previous, current } if current > previous => {
                 let threshold = profile.thresholds.map_or(0.0, |all| all[*current as usize - 1]);
-                let seen = self.sightings.at(time).into_iter().flatten().filter(|it| it.is_visible() && it.rate > 0.0);
-                let seen = seen.max_by(|a, b| a.rate.total_cmp(&b.rate));
-                let why = seen.map_or(focus, |seen| format!(" from seeing {}", seen.grounds(profile)));
-                format!(
-                    "meter rose to {} ({}), with suspicion {suspicion}{why}",
-                    level_name(*current),
-                    number(threshold)
-                )
+                let (name, why) = (level_name(*current), self.cause_of_rise(time, profile));
+                format!("meter rose to {name} ({}), with suspicion {suspicion}{why}", number(threshold))
             }
             Event::Meter { current, .. } => {
                 format!("meter fell to {}, with suspicion {suspicion}", level_name(*current))
             }
             Event::State { previous, current } => {
-                format!("went from {previous} to {current}, with suspicion {suspicion}{focus}")
+                format!("went from {previous} to {current}: suspicion {suspicion}{focus}")
             }
             Event::Switched(true) => "was switched on".into(),
             Event::Switched(false) => "was switched off".into(),

@@ -136,7 +136,7 @@ singleton_api! {
         }
 
         /// The seconds of play that have been recorded, which is the clock of `get_history`. It stands still in a
-        /// pause, and while there is no guard.
+        /// pause, while there is no guard, and while `recording` is off.
         #[func]
         fn get_recording_time(&self) -> f64 {
             server::with(|server| server.recording.recorder.log().now()).unwrap_or_default()

@@ -51,7 +51,7 @@ macro_rules! tally_class {
                 $(
                     #[func]
                     fn $getter(&self) -> i64 {
-                        let read = |server: &mut server::Server| Some(server.tallies.get(self.id())?.get(Count::$count));
+                        let read = |server: &mut server::Server| tallies::count(server, self.id(), Count::$count);
                         self.is_registered.then(|| server::with(read)?).flatten().unwrap_or(0).into()
                     }
 
@@ -73,7 +73,7 @@ tally_class! {
     times_seen: TimesSeen, get_times_seen, set_times_seen;
     /// How often a guard had a target in sight with its meter at chase. A chase lasts until no meter is.
     chases: Chases, get_chases, set_chases;
-    /// How often a behaviour searched with nobody in sight. A search lasts until nobody searches or chases.
+    /// How often a behaviour searched with no target in its sight. A search lasts until nobody searches or chases.
     searches: Searches, get_searches, set_searches;
     /// How often a [StealthAlarm] was raised. That lasts until none is in alert or evasion.
     alarms: Alarms, get_alarms, set_alarms;

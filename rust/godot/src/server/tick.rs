@@ -48,7 +48,7 @@ pub fn sense_now(seconds: f64) {
         Some(None) => {
             sense_at_once::<Dim3>(seconds);
             sense_at_once::<Dim2>(seconds);
-            tallies::tick(seconds as f32);
+            tallies::tick(seconds as f32, true);
             with(|server| {
                 server.is_sensing = false;
                 debug::sampling::after_turn(server, seconds);
@@ -93,7 +93,7 @@ pub(super) fn run(delta: f64) {
     alarms::take_calls();
     act_on_level::<Dim3>();
     act_on_level::<Dim2>();
-    tallies::tick(delta as f32);
+    tallies::tick(delta as f32, false);
     voices::tick(delta as f32);
     animation::tick(delta as f32);
     cones::tick(delta);

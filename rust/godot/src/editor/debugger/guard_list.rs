@@ -1,5 +1,7 @@
 //! The table of guards, as they are at the moment that is shown.
 
+use std::cmp::Reverse;
+
 use godot::classes::tree::SelectMode;
 use godot::classes::{LineEdit, Tree, TreeItem};
 use godot::prelude::*;
@@ -48,7 +50,11 @@ impl GuardList {
         let (time, filter) = (view.time(), self.filter.get_text().to_string().to_lowercase());
         let fits = |profile: &Profile| filter.is_empty() || profile.path.to_lowercase().contains(&filter);
         let mut guards: Vec<_> = view.timeline().guards(time).filter(|(.., profile)| fits(profile)).collect();
-        guards.sort_by_key(|(_, history, profile)| (history.profile_at(time).is_none(), &profile.name));
+        // Of a guard that restarts have made again and again, one row is enough: the present one, or else the latest.
+        let is_absent = |history: &History| history.profile_at(time).is_none();
+        guards.sort_by_key(|(id, history, it)| (&it.path, is_absent(history), *id != view.picked, Reverse(*id)));
+        guards.dedup_by(|later, first| later.2.path == first.2.path && is_absent(later.1));
+        guards.sort_by_key(|(_, history, profile)| (is_absent(history), &profile.name));
         let left_out = guards.drain(guards.len().min(MOST_ROWS)..).count();
         self.tree.set_block_signals(true);
         if !guards.iter().map(|(id, ..)| id).eq(self.rows.iter().map(|(id, _)| id)) {

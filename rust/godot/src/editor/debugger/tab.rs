@@ -189,7 +189,7 @@ impl StealthDebugger {
         let theme_color = self.base().get_theme_color_ex("warning_color").theme_type("Editor").done();
         let (Some(controls), view) = (&mut self.controls, &mut self.view) else { return };
         view.span = SPANS[controls.span.get_selected().max(0) as usize].1;
-        view.find_wanted();
+        view.follow_path();
         let (time, timeline, is_empty) = (view.time(), view.timeline(), view.recording().log().is_empty());
         let left_out = controls.guards.refresh(view);
         controls.marks.refresh(view);

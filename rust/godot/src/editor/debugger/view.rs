@@ -79,12 +79,14 @@ impl View {
         }
     }
 
-    /// Picks the guard that has the path of the one that was picked before.
-    pub fn find_wanted(&mut self) {
-        let mut guards = self.timeline().guards(self.time());
-        let found = self.wanted.as_ref().and_then(|wanted| guards.find(|(.., profile)| profile.path == *wanted));
-        let found = found.map(|(id, ..)| id);
-        drop(guards);
+    /// Follows the pick by its path: into a new run or file, and across a level's restart.
+    pub fn follow_path(&mut self) {
+        let time = self.time();
+        let absent = self.history().filter(|history| history.profile_at(time).is_none());
+        let path = absent.and_then(|history| history.profile_near(time)).map(|it| &it.path).or(self.wanted.as_ref());
+        let Some(path) = path else { return };
+        let is_it = |(_, history, _): &(Id, &History, _)| history.profile_at(time).is_some_and(|it| it.path == *path);
+        let found = self.timeline().guards(time).find(is_it).map(|(id, ..)| id);
         found.into_iter().for_each(|id| self.pick(id));
     }
 }

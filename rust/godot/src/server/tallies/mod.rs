@@ -20,6 +20,8 @@ struct TallyEntry {
     /// What has been seen of this tick so far.
     status: LevelStatus,
     announced: [u32; 5],
+    /// A client's alarm takes its phase from the server, whose tally has counted that.
+    is_client: bool,
 }
 
 /// Every tally, by its node. One stays until that is freed.
@@ -80,25 +82,34 @@ fn is_under(level: &Gd<Node>, node: &Gd<Node>) -> bool {
     level == node || level.is_ancestor_of(node)
 }
 
-/// Comes after the alarms' and the guards' ticks, outside the lock.
-pub fn tick(delta: f32) {
+/// Comes after the alarms' and the guards' ticks, outside the lock. A turn of `sense_now` passes in a pause too.
+pub fn tick(delta: f32, is_turn: bool) {
     for id in with(|server| server.tallies.0.keys().copied().collect::<SmallVec<[Id; 4]>>()).unwrap_or_default() {
-        // A client's alarm takes its phase from the server, whose tally has counted that.
-        let has_alarm = with(|server| server.alarms.raised().next().is_some()) == Some(true);
-        let counts_alarms = has_alarm && object_of::<Node>(id).is_some_and(|node| has_authority(&node));
-        with(|server| run(server, id, counts_alarms, delta));
+        if let Some(node) = object_of::<Node>(id).filter(|node| node.is_inside_tree()) {
+            let delta = if is_turn || node.can_process() { delta } else { 0.0 };
+            let is_client = !has_authority(&node);
+            with(|server| {
+                server.tallies.0.get_mut(&id)?.is_client = is_client;
+                let (alarms, entry) = (alarm_status(server, id), server.tallies.0.get_mut(&id)?);
+                entry.tally.tick(std::mem::take(&mut entry.status).with(alarms), delta);
+                Some(())
+            });
+        }
         announce(id);
     }
 }
 
-fn run(server: &mut Server, id: Id, counts_alarms: bool, delta: f32) -> Option<()> {
-    let entry = server.tallies.0.get_mut(&id)?;
-    let (mut status, level) = (std::mem::take(&mut entry.status), entry.parent?);
-    let level = counts_alarms.then(|| object_of::<Node>(level)).flatten();
-    let mut alarms = server.alarms.raised().filter_map(object_of::<Node>);
-    status.is_alarm_raised = level.is_some_and(|level| alarms.any(|alarm| is_under(&level, &alarm)));
-    entry.tally.tick(status, delta);
-    Some(())
+/// A count as it is now, with an alarm that has been raised since the last tick.
+pub fn count(server: &mut Server, id: Id, count: Count) -> Option<u32> {
+    let (alarms, entry) = (alarm_status(server, id), server.tallies.0.get_mut(&id)?);
+    entry.tally.note(alarms);
+    Some(entry.tally.get(count))
+}
+
+fn alarm_status(server: &Server, id: Id) -> LevelStatus {
+    let parent = server.tallies.0.get(&id).filter(|entry| !entry.is_client).and_then(|entry| entry.parent);
+    let is_own = |alarm: Gd<Node>| parent.and_then(object_of::<Node>).is_some_and(|level| is_under(&level, &alarm));
+    LevelStatus::of_alarms(server.alarms.raised().filter_map(object_of::<Node>).any(is_own))
 }
 
 /// Emits `changed` if a count is not what it was at the last. Runs outside the lock.

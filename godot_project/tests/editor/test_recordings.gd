@@ -62,3 +62,13 @@ func test_the_tools_menu_brings_the_dock_to_the_front() -> void:
 			menu.index_pressed.emit(index)
 	await frames()
 	check(dock().is_visible_in_tree())
+
+
+func test_a_guard_that_restarts_make_again_has_one_row_and_stays_picked() -> void:
+	await play("res://tests/editor/games/restart.gd")
+	var is_over := func(): return part("Clock").text >= "0:14.6" and rows() == [["Sentry", "alert", "30", "", ""]]
+	check(await comes_true(is_over), str(rows()))
+	await pick("Sentry")
+	part("Time").value = 2.0
+	await frames()
+	check_eq([rows().size(), part("Guards").get_selected().get_text(2)], [1, "10"])
