@@ -1,7 +1,8 @@
 extends "res://benchmark/workload.gd"
 ## What recording adds to the kit's own tick: the same scene with it off and on, in turns.
 ##
-## A turn's cost is the mean, since samples are taken in some ticks only. A ratio is the median over pairs of turns.
+## A turn's cost is the mean, since samples are taken in some ticks only. Turns come in pairs, half of them with
+## recording first. The ratio is the geometric mean of the two halves' medians, so that coming first counts for nothing.
 ## The guards have no cones, which would make the tick dearer and the share smaller.
 
 const Garrison := preload("res://benchmark/garrison.gd")
@@ -84,27 +85,30 @@ func _replace_with_sensors(count: int) -> Array[StealthGuard]:
 
 
 func _compare(title: String, guards: Array[StealthGuard]) -> void:
-	var ratios := PackedFloat64Array()
+	var ratios: Array[PackedFloat64Array] = [PackedFloat64Array(), PackedFloat64Array()]
 	var costs := PackedFloat64Array()
 	StealthServer.clear_recording()
 	var start := StealthServer.get_recording_time()
-	for pair: int in 1 if quick else 16:
+	for pair: int in 2 if quick else 30:
+		var moment := _time
 		var first := await _turn(pair % 2 == 0)
+		# A tick costs more where the player is among more guards, so both turns take the same stretch of its way.
+		_time = moment
 		var second := await _turn(pair % 2 == 1)
-		ratios.append(first / second if pair % 2 == 0 else second / first)
+		ratios[pair % 2].append(first / second if pair % 2 == 0 else second / first)
 		costs.append(second if pair % 2 == 0 else first)
 	var bytes: float = StealthServer.get_stats()["recording_bytes"]
 	var rate := bytes / guards.size() / (StealthServer.get_recording_time() - start)
 	StealthServer.recording = false
 	if guards.any(func(guard: StealthGuard) -> bool: return guard.get_suspicion_history(600).is_empty()):
 		fail("%s: some have no history" % title)
-	var added := 100 * (median(ratios) - 1)
+	var ratio := sqrt(median(ratios[0]) * median(ratios[1]))
 	report(
 		(
 			"%s: recording adds %.1f%% to a tick of %.0f µs, and holds %.1f MiB (%.0f bytes a second for each)"
-			% [title, added, median(costs), bytes / (1 << 20), rate]
+			% [title, 100 * (ratio - 1), median(costs), bytes / (1 << 20), rate]
 		),
-		{"scene": title, "ratio": median(ratios), "tick_usec": median(costs), "bytes": bytes}
+		{"scene": title, "ratio": ratio, "tick_usec": median(costs), "bytes": bytes}
 	)
 
 

@@ -11,7 +11,7 @@ use stealth_core::host::recording::{History, Profile};
 use super::view::View;
 use crate::editor::base::widgets::scaled;
 
-/// Each with its least width, which is also its share of what is left.
+/// Each with its least width.
 const COLUMNS: [(&str, i32); 5] =
     [("Guard", 80), ("State", 74), ("Suspicion", 76), ("Focus", 100), ("Destination", 100)];
 /// More would make the editor slow.
@@ -30,12 +30,13 @@ impl GuardList {
         tree.set_hide_root(true);
         tree.set_hide_folding(true);
         tree.set_select_mode(SelectMode::ROW);
-        for (column, (title, share)) in (0..).zip(COLUMNS) {
+        for (column, (title, width)) in (0..).zip(COLUMNS) {
             tree.set_column_title(column, title);
             tree.set_column_title_alignment(column, godot::global::HorizontalAlignment::LEFT);
-            tree.set_column_expand_ratio(column, share);
+            // Godot shares out whole pixels for each unit of the ratios, so they must be small.
+            tree.set_column_expand_ratio(column, if width < 100 { 1 } else { 2 });
             tree.set_column_clip_content(column, true);
-            tree.set_column_custom_minimum_width(column, scaled(share as f32) as i32);
+            tree.set_column_custom_minimum_width(column, scaled(width as f32) as i32);
         }
         GuardList { tree, filter, rows: Vec::new() }
     }
