@@ -34,23 +34,6 @@ struct CoveragePage {
 }
 
 pub fn build(panel: &Panel) -> Box<dyn Page> {
-    panel.heading("Simulation");
-    let seconds = panel.field("Play for", "How long patrols and sweeps are played. Cover a few rounds of the longest.");
-    let seconds = seconds.number("Seconds", 120.0, [1.0, 3600.0, 1.0], "s");
-    let tile_side = panel.field("Tile size", "Half the size takes four times as long.");
-    let tile_side = tile_side.number("TileSize", 0.5, [0.1, 4.0, 0.05], "m");
-    let light = panel
-        .field("Darkness", "Whether the dark hides the player. By default, if a StealthTarget here has use_light.");
-    let light = light.choice("Darkness", &["As the Target", "Hides", "Ignored"]);
-    panel.heading("Player Height");
-    let heights = [("Standing", 1.8), ("Crouching", 1.0)].map(|(name, height)| {
-        panel.field(name, "The height of the player's collision shape, in 3D.").number(
-            name,
-            height,
-            [0.2, 10.0, 0.05],
-            "m",
-        )
-    });
     panel.heading("Time Watched");
     let row = panel.row();
     let run = row.button("Run", "", "", "Play every patrol and sweep, and paint the floor by how often it is watched.");
@@ -71,6 +54,23 @@ pub fn build(panel: &Panel) -> Box<dyn Page> {
         label.set_horizontal_alignment(HorizontalAlignment::CENTER);
     }
     let reading = panel.paragraph("Reading", "");
+    panel.heading("Simulation");
+    let seconds = panel.field("Play for", "How long patrols and sweeps are played. Cover a few rounds of the longest.");
+    let seconds = seconds.number("Seconds", 120.0, [1.0, 3600.0, 1.0], "s");
+    let tile_side = panel.field("Tile size", "Half the size takes four times as long.");
+    let tile_side = tile_side.number("TileSize", 0.5, [0.1, 4.0, 0.05], "m");
+    let light = panel
+        .field("Darkness", "Whether the dark hides the player. By default, if a StealthTarget here has use_light.");
+    let light = light.choice("Darkness", &["As the Target", "Hides", "Ignored"]);
+    panel.heading("Player Height");
+    let heights = [("Standing", 1.8), ("Crouching", 1.0)].map(|(name, height)| {
+        panel.field(name, "The height of the player's collision shape, in 3D.").number(
+            name,
+            height,
+            [0.2, 10.0, 0.05],
+            "m",
+        )
+    });
     let (survey, map, drawing) = (None, None, None);
     let mut page =
         CoveragePage { seconds, light, tile_side, heights, stance, run, progress, reading, survey, map, drawing };
