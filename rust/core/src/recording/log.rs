@@ -35,30 +35,8 @@ pub struct Log {
     cleared_at: u64,
 }
 
-struct Append<'a>(&'a mut Vec<u8>);
-
-impl postcard::ser_flavors::Flavor for Append<'_> {
-    type Output = ();
-
-    #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.push(byte);
-        Ok(())
-    }
-
-    #[inline]
-    fn try_extend(&mut self, bytes: &[u8]) -> postcard::Result<()> {
-        self.0.extend_from_slice(bytes);
-        Ok(())
-    }
-
-    fn finalize(self) -> postcard::Result<()> {
-        Ok(())
-    }
-}
-
 fn append(bytes: &mut Vec<u8>, entry: &Entry) {
-    postcard::serialize_with_flavor(entry, Append(bytes)).expect("every entry knows its length");
+    *bytes = postcard::to_extend(entry, std::mem::take(bytes)).expect("every entry knows its length");
 }
 
 impl Log {

@@ -27,7 +27,7 @@ pub use recorder::{PERIOD, Recorder};
 pub use series::Series;
 pub use timeline::{History, Timeline};
 pub use walls::WallTiles;
-pub use words::{clock, level_name};
+pub use words::clock;
 
 /// What the host calls a node.
 pub type Name = std::sync::Arc<str>;

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::entry::Tile;
 use super::walls::Area;
-use super::{History, Profile, Sample, Sighting, TargetState, Timeline};
+use super::{Event, History, Profile, Sample, Sighting, TargetState, Timeline};
 use crate::Id;
 
 /// Rays for a full circle.
@@ -79,7 +79,8 @@ impl Timeline {
         let corners = history.routes.at(time).map_or(&[][..], |route| &route.path);
         let cells = status.search.and_then(|search| self.searches.get(&search)?.at(time));
         let cells = cells.into_iter().flatten().filter(|(place, _)| is_level(profile.world, *place, STOREY));
-        let heard = history.marks.between(time - NOISE_TIME, time).filter(|(_, event)| event.kind() == "noise");
+        let heard =
+            history.marks.between(time - NOISE_TIME, time).filter(|(_, event)| matches!(event, Event::Heard { .. }));
         Some(Picture {
             profile,
             sample,

@@ -18,6 +18,23 @@ const SEARCH_ROUNDS: u64 = 3;
 const SENSORS_PER_ROUND: usize = 32;
 const MOST_SENSOR_ROUNDS: usize = 4;
 
+/// What was last written of a target or a door.
+#[derive(Default)]
+struct Written {
+    round: u64,
+    fingerprint: u64,
+}
+
+impl Written {
+    fn update(&mut self, log: &mut Log, round: u64, entry: &Entry) {
+        self.round = round;
+        if round.is_multiple_of(REFRESH_ROUNDS) {
+            self.fingerprint = 0;
+        }
+        log.write_change(&mut self.fingerprint, entry);
+    }
+}
+
 #[derive(Default)]
 pub struct Recorder {
     pub(super) log: Log,
@@ -28,8 +45,8 @@ pub struct Recorder {
     sensor_rounds: usize,
     spread_at: Option<u64>,
     guards: FxHashMap<Id, GuardWriter>,
-    /// The round and the fingerprint of each target, and of each door.
-    things: [FxHashMap<Id, (u64, u64)>; 2],
+    targets: FxHashMap<Id, Written>,
+    doors: FxHashMap<Id, Written>,
     /// The round in which each search map was written.
     searches: FxHashMap<u64, u64>,
     /// The guards that have had a mark since they were sampled.
@@ -71,7 +88,7 @@ impl Recorder {
 
     /// Notes what has gone, and drops what is older than `kept_seconds`.
     pub fn end_round(&mut self, kept_seconds: f64) {
-        let Recorder { log, guards, things: [targets, doors], round, .. } = self;
+        let Recorder { log, guards, targets, doors, round, .. } = self;
         let mut keep = |is_there: bool, gone: Entry| {
             if !is_there {
                 log.write(&gone);
@@ -89,14 +106,14 @@ impl Recorder {
             });
             self.sensor_rounds = sensors.div_ceil(SENSORS_PER_ROUND).clamp(1, MOST_SENSOR_ROUNDS);
         }
-        targets.retain(|id, known| keep(known.0 == *round, Entry::Target(*id, None)));
-        doors.retain(|id, known| keep(known.0 == *round, Entry::Door(*id, None)));
+        targets.retain(|id, known| keep(known.round == *round, Entry::Target(*id, None)));
+        doors.retain(|id, known| keep(known.round == *round, Entry::Door(*id, None)));
         self.searches.retain(|_, written| *written + SEARCH_ROUNDS > self.round);
         if !self.guards.is_empty() {
             self.log.open();
         }
         // The walls of the first moment that is kept may have been written that much earlier.
-        self.log.keep_seconds(kept_seconds + 1.5 * walls::REFRESH);
+        self.log.keep_seconds(kept_seconds + walls::MOST_AGE);
     }
 
     /// Ends everyone's history for now.
@@ -150,21 +167,13 @@ impl Recorder {
         for target in world.targets().iter().filter(|target| target.present) {
             let (name, is_evidence) = (names(target.id()), target.evidence.is_some());
             let state = TargetState { name, world: world_id, position: target.origin, is_evidence };
-            self.write_thing(0, target.id(), &Entry::Target(target.id(), Some(state)));
+            let entry = Entry::Target(target.id(), Some(state));
+            self.targets.entry(target.id()).or_default().update(&mut self.log, self.round, &entry);
         }
     }
 
     pub fn write_door(&mut self, id: Id, door: DoorState) {
-        self.write_thing(1, id, &Entry::Door(id, Some(door)));
-    }
-
-    fn write_thing(&mut self, kind: usize, id: Id, entry: &Entry) {
-        let (round, fingerprint) = self.things[kind].entry(id).or_default();
-        *round = self.round;
-        if self.round.is_multiple_of(REFRESH_ROUNDS) {
-            *fingerprint = 0;
-        }
-        self.log.write_change(fingerprint, entry);
+        self.doors.entry(id).or_default().update(&mut self.log, self.round, &Entry::Door(id, Some(door)));
     }
 
     /// `path` is asked only of a guard that is new to it.

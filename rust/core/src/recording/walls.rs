@@ -12,6 +12,8 @@ use crate::occluders::{Filter, Mirror};
 
 /// A tile that is still needed is written again after so many seconds, since the log drops what is old.
 pub(super) const REFRESH: f64 = 30.0;
+/// One that was last written longer ago than this is no longer needed.
+pub(super) const MOST_AGE: f64 = 1.5 * REFRESH;
 /// Metres: a tile's side, the step between heights, and how far round a guard walls are wanted.
 const SIDE: f32 = 16.0;
 const STEP: f32 = 0.5;
@@ -78,7 +80,7 @@ impl WallTiles {
         if now >= self.next_sweep {
             self.next_sweep = now + REFRESH;
             self.areas.clear();
-            self.asked.retain(|_, time| now - *time < 1.5 * REFRESH);
+            self.asked.retain(|_, time| now - *time < MOST_AGE);
         }
         self.areas.insert(area, now);
         for (tile, _) in area.tiles() {
@@ -93,7 +95,7 @@ impl WallTiles {
 
     /// The level has changed, so the tiles in use are written again.
     pub fn renew(&mut self, now: f64) {
-        self.asked.retain(|_, time| now - *time < 1.5 * REFRESH);
+        self.asked.retain(|_, time| now - *time < MOST_AGE);
         self.waiting.clear();
         self.waiting.extend(self.asked.keys());
     }

@@ -17,7 +17,7 @@ pub fn clock(seconds: f64) -> String {
     format!("{}:{:02}.{}", tenths / 600, tenths % 600 / 10, tenths % 10)
 }
 
-pub fn level_name(level: State) -> &'static str {
+fn level_name(level: State) -> &'static str {
     ["unaware", "alert", "searching", "chase"][level as usize]
 }
 

@@ -10,8 +10,8 @@ use super::warning_refresher::WarningRefresher;
 
 const MENU_ITEM: &str = "Stealth Kit Dock";
 
-/// Adds the dock, the gizmos and the debugger's tab. The editor makes one when the library loads, and frees it before the library is
-/// unloaded, so whatever points into the library must be gone by the end of `exit_tree`.
+/// Adds the dock, the gizmos and the debugger's tab. The editor makes one when the library loads, and frees it before
+/// the library is unloaded, so whatever points into the library must be gone by the end of `exit_tree`.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 pub struct StealthEditorPlugin {

@@ -4,9 +4,11 @@ use std::sync::LazyLock;
 
 use godot::classes::{ClassDb, Viewport, VisualInstance3D};
 use godot::prelude::*;
+use stealth_core::Id;
 use stealth_core::glam::{Mat4, Vec3, Vec4};
 use stealth_core::host::Frustum;
 
+use super::convert::object_of;
 use super::{Dim, Dim2, Dim3, Geometry};
 
 /// The part of a world that is on one viewport's screen.
@@ -28,6 +30,12 @@ pub trait Cameras: Dim {
     fn visual_layers(node: &Gd<Self::Node>) -> u32;
     /// Whether the node is drawn where it is in the world, and not on a `CanvasLayer`.
     fn follows_camera(node: &Gd<Self::Node>) -> bool;
+}
+
+/// Those of the viewports that show the world with that physics space, and what each shows of it.
+pub fn views_of<D: Cameras>(viewports: &[Id], space: Rid) -> impl Iterator<Item = (Gd<Viewport>, CameraView)> {
+    let in_tree = viewports.iter().filter_map(|&id| object_of::<Viewport>(id)).filter(|node| node.is_inside_tree());
+    in_tree.filter_map(move |viewport| D::view_of(&viewport, space).map(|view| (viewport, view)))
 }
 
 impl Cameras for Dim3 {

@@ -50,6 +50,10 @@ pub fn scene_tree() -> Option<Gd<SceneTree>> {
     Engine::singleton().get_main_loop()?.try_cast().ok()
 }
 
+pub fn is_paused() -> bool {
+    scene_tree().is_some_and(|tree| tree.is_paused())
+}
+
 /// The scene that is open in the editor, asked of a node in the tree.
 pub fn edited_root(node: &Gd<Node>) -> Option<Gd<Node>> {
     in_editor().then(|| node.get_tree().get_edited_scene_root()).flatten()

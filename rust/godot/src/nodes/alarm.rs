@@ -7,7 +7,7 @@ use stealth_core::{Id, Vec3};
 
 use super::argument::NodeArgument;
 use super::class::{NodeEvent, node_class};
-use super::guard::is_guard;
+use super::guard::contains_guard;
 use super::limits::{FACTOR, Limit, SECONDS, SHARE};
 use super::slot::NodeSlot;
 use super::warnings::scene_root;
@@ -201,11 +201,9 @@ impl StealthAlarm {
     fn warnings(&self) -> Vec<String> {
         let (node, mut warnings) = (self.node(), Vec::new());
         if let Some(parent) = node.get_parent().filter(|_| scene_root(&node) != node) {
-            let mut has_guard = false;
-            tree::walk(&parent, &mut |other| has_guard = has_guard || is_guard(other));
             if tree::children(&parent).find(|other| other.clone().try_cast::<Self>().is_ok()) != Some(node) {
                 warnings.push("Its parent has another alarm, and only the first has the guards. Remove one.".into());
-            } else if !has_guard {
+            } else if !contains_guard(&parent) {
                 warnings.push(
                     "There is no guard under its parent, so it alerts nobody. Move it beside them. If they are added \
                      at run time, all is well."

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use stealth_core::host::{Count, Tally};
 
 use super::class::{NodeEvent, node_class};
-use super::guard::is_guard;
+use super::guard::contains_guard;
 use super::limits::Limit;
 use super::warnings::scene_root;
 use crate::engine::convert::id_of;
@@ -110,11 +110,10 @@ impl StealthTally {
     }
 
     fn warnings(&self) -> Vec<String> {
-        let (node, mut has_guard) = (self.node(), false);
+        let node = self.node();
         let Some(parent) = node.get_parent().filter(|_| scene_root(&node) != node) else { return Vec::new() };
-        tree::walk(&parent, &mut |other| has_guard = has_guard || is_guard(other));
         let text = "There is no guard under its parent, so it counts nothing. Make it a child of the level. If they are \
                     added at run time, all is well.";
-        (!has_guard).then(|| text.into()).into_iter().collect()
+        (!contains_guard(&parent)).then(|| text.into()).into_iter().collect()
     }
 }

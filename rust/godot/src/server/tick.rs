@@ -60,7 +60,7 @@ pub fn sense_now(seconds: f64) {
 
 fn sense_at_once<D: Mover + cones::ConeDim>(seconds: f64) {
     if with(|server| D::state(server).places.is_empty()) == Some(false) {
-        if tree::scene_tree().is_some_and(|tree| tree.is_paused()) {
+        if tree::is_paused() {
             doors::advance_in_pause::<D>(seconds as f32);
         }
         sense::<D>(seconds, Look::Now);

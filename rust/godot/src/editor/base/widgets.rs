@@ -128,3 +128,12 @@ impl Panel {
 pub fn scaled(pixels: f32) -> f32 {
     pixels * EditorInterface::singleton().get_editor_scale()
 }
+
+/// Sets a label's text, in the editor's colour for warnings if it is one.
+pub fn set_status(label: &mut Gd<Label>, text: &str, is_warning: bool) {
+    label.set_text(text);
+    match EditorInterface::singleton().get_editor_theme().filter(|_| is_warning) {
+        Some(theme) => label.add_theme_color_override("font_color", theme.get_color("warning_color", "Editor")),
+        None => label.remove_theme_color_override("font_color"),
+    }
+}

@@ -3,7 +3,7 @@
 use godot::classes::{GradientTexture2D, ItemList};
 use godot::prelude::*;
 use stealth_core::Id;
-use stealth_core::host::recording::clock;
+use stealth_core::host::recording::{Event, History, clock};
 
 use super::paint;
 use super::view::View;
@@ -50,7 +50,7 @@ impl MarkList {
             (self.times, self.chosen) = Default::default();
         }
         for ((time, event), history) in marks[self.times.len()..].iter().zip(history.into_iter().cycle()) {
-            let text = format!("{}  {}", clock(*time), history.describe(*time, event));
+            let text = line(history, *time, event);
             let row = self.list.add_item_ex(&text).icon(&self.swatch).done();
             self.list.set_item_icon_modulate(row, paint::of_mark(event).unwrap_or(paint::FAINT));
             self.times.push(*time);
@@ -65,4 +65,9 @@ impl MarkList {
             None => self.list.deselect_all(),
         }
     }
+}
+
+/// A mark as the list and the plot's tooltip word it.
+pub fn line(history: &History, time: f64, event: &Event) -> String {
+    format!("{}  {}", clock(time), history.describe(time, event))
 }

@@ -13,9 +13,9 @@ use stealth_core::host::recording::{MOST_FILE_BYTES, PERIOD, Recording, Recordin
 use super::controls::{Controls, SPANS};
 use super::plot::Axes;
 use super::view::View;
-use super::{picture, plot};
+use super::{mark_list, picture, plot};
 use crate::editor::base::counted;
-use crate::editor::base::widgets::Panel;
+use crate::editor::base::widgets::{Panel, set_status};
 use crate::engine::files;
 use crate::server::debug::remote;
 
@@ -126,8 +126,7 @@ impl StealthDebugger {
         if let Ok(mouse) = event.try_cast::<InputEventMouse>() {
             let (axes, point) = (Axes::of(&self.view, &controls.plot), mouse.get_position());
             let marks: Vec<_> = axes.marks_at(history, point).take(8).collect();
-            let lines =
-                marks.iter().map(|(time, event)| format!("{}  {}", clock(*time), history.describe(*time, event)));
+            let lines = marks.iter().map(|(time, event)| mark_list::line(history, *time, event));
             controls.plot.set_tooltip_text(&lines.collect::<Vec<_>>().join("\n"));
             let time = axes.time_at(point.x);
             let nearest = marks.iter().map(|mark| mark.0).min_by(|a, b| (a - time).abs().total_cmp(&(b - time).abs()));
@@ -186,7 +185,6 @@ impl StealthDebugger {
     }
 
     fn refresh(&mut self) {
-        let theme_color = self.base().get_theme_color_ex("warning_color").theme_type("Editor").done();
         let (Some(controls), view) = (&mut self.controls, &mut self.view) else { return };
         view.span = SPANS[controls.span.get_selected().max(0) as usize].1;
         view.follow_path();
@@ -216,10 +214,6 @@ impl StealthDebugger {
         };
         let (text, is_warning) = self.notice.clone().unwrap_or((hint.unwrap_or_default(), false));
         controls.status.set_visible(!text.is_empty());
-        controls.status.set_text(&text);
-        match is_warning {
-            true => controls.status.add_theme_color_override("font_color", theme_color),
-            false => controls.status.remove_theme_color_override("font_color"),
-        }
+        set_status(&mut controls.status, &text, is_warning);
     }
 }

@@ -16,7 +16,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::base::tree::edited_scene;
-use super::base::widgets::Panel;
+use super::base::widgets::{Panel, set_status};
 use super::base::{Report, counted};
 use crate::engine::tree;
 
@@ -193,11 +193,7 @@ impl StealthDock {
 
     fn show_status(&mut self, status: Option<Status>) {
         let (Some(label), Some(status)) = (&mut self.status, status) else { return };
-        label.set_text(&status.text);
-        match EditorInterface::singleton().get_editor_theme().filter(|_| status.is_warning) {
-            Some(theme) => label.add_theme_color_override("font_color", theme.get_color("warning_color", "Editor")),
-            None => label.remove_theme_color_override("font_color"),
-        }
+        set_status(label, &status.text, status.is_warning);
     }
 }
 

@@ -21,7 +21,7 @@ use super::slot::NodeSlot;
 use super::warnings;
 use super::zone::ZoneList;
 use crate::engine::convert::{id_of, object_of};
-use crate::engine::{Dim2, Dim3, Geometry};
+use crate::engine::{Dim2, Dim3, Geometry, tree};
 use crate::server::guards::identity;
 use crate::server::guards::{GuardSpec, publish, queries, zones};
 use class::guard_class;
@@ -91,6 +91,13 @@ pub fn spec_of(node: &Gd<Node>) -> Option<GuardSpec> {
 pub(super) fn set_enabled(guard: Id, enabled: bool) {
     object_of::<StealthGuard>(guard).into_iter().for_each(|mut it| it.bind_mut().set_enabled(enabled));
     object_of::<StealthGuard2D>(guard).into_iter().for_each(|mut it| it.bind_mut().set_enabled(enabled));
+}
+
+/// Whether the node is a guard, or has one anywhere under it.
+pub fn contains_guard(node: &Gd<Node>) -> bool {
+    let mut found = false;
+    tree::walk(node, &mut |other| found = found || is_guard(other));
+    found
 }
 
 pub fn is_guard(node: &Gd<Node>) -> bool {

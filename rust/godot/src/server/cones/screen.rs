@@ -1,14 +1,12 @@
 //! Tells which cones no camera shows.
 
-use godot::classes::Viewport;
 use godot::prelude::*;
 use stealth_core::cone::{Cone, Floor, Shape};
 use stealth_core::host::FLOOR_DEPTH;
 use stealth_core::occluders::{Filter, Occluders, Ray};
 use stealth_core::{Id, Vec3};
 
-use crate::engine::cameras::{CameraView, Cameras};
-use crate::engine::convert::object_of;
+use crate::engine::cameras::{CameraView, Cameras, views_of};
 
 /// How near to the screen a cone is drawn, in metres. It covers what a camera and an eye move between two ticks.
 const MARGIN: f32 = 1.0;
@@ -30,9 +28,8 @@ impl Screen {
     /// With no camera, as on a server or in a test, nothing is culled.
     pub fn read<D: Cameras>(&mut self, viewports: &[Id], space: Rid) {
         std::mem::swap(&mut self.views, &mut self.before);
-        let in_tree = viewports.iter().filter_map(|&id| object_of::<Viewport>(id)).filter(|node| node.is_inside_tree());
         self.views.clear();
-        self.views.extend(in_tree.filter_map(|viewport| D::view_of(&viewport, space)));
+        self.views.extend(views_of::<D>(viewports, space).map(|(_, view)| view));
         if !self.views.iter().any(|view| view.has_camera) {
             self.views.clear();
         }

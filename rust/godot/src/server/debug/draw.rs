@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use stealth_core::sight::Reason;
 use stealth_core::{Guard, GuardId, Id, Vec3};
 
-use crate::engine::cameras::Cameras;
-use crate::engine::convert::{id_of, object_of};
+use crate::engine::cameras::{Cameras, views_of};
+use crate::engine::convert::id_of;
 use crate::engine::overlay::{Overlay, Pen};
 use crate::engine::{Dim2, Dim3, Owners};
 use crate::server::behaviors::Behaviors;
@@ -61,10 +61,9 @@ pub fn draw(server: &mut Server, delta: f32) {
 
 /// The viewports that show a world. In a split screen the window has no camera, and lies under those that have.
 fn viewports_of<D: Cameras>(all: &[Id], space: Rid) -> Vec<Gd<Viewport>> {
-    let in_tree = all.iter().filter_map(|&id| object_of::<Viewport>(id)).filter(|node| node.is_inside_tree());
-    let views: Vec<_> = in_tree.filter_map(|it| Some((D::view_of(&it, space)?.has_camera, it))).collect();
-    let is_split = views.iter().filter(|(has_camera, _)| *has_camera).count() > 1;
-    views.into_iter().filter(|(has_camera, _)| *has_camera || !is_split).map(|(_, viewport)| viewport).collect()
+    let views: Vec<_> = views_of::<D>(all, space).collect();
+    let is_split = views.iter().filter(|(_, view)| view.has_camera).count() > 1;
+    views.into_iter().filter(|(_, view)| view.has_camera || !is_split).map(|(viewport, _)| viewport).collect()
 }
 
 fn draw_dimension<D: ServerDim + Cameras>(server: &mut Server, drawing: &mut Drawing, unused: &mut Overlays) {

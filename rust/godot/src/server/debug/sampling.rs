@@ -35,10 +35,6 @@ struct Walls {
     next_renewal: f64,
 }
 
-fn is_paused() -> bool {
-    tree::scene_tree().is_some_and(|tree| tree.is_paused())
-}
-
 /// Time passes only while there is play, so that a menu or a pause does not push the play out of the recording.
 pub fn advance(server: &mut Server, delta: f64) {
     fn has_active<D: ServerDim>(state: &DimensionState<D>) -> bool {
@@ -47,7 +43,7 @@ pub fn advance(server: &mut Server, delta: f64) {
     if server.recording.is_on()
         && (has_active(&server.three)
             || has_active(&server.two)
-            || server.recording.sampling.has_guards && !is_paused())
+            || server.recording.sampling.has_guards && !tree::is_paused())
     {
         server.recording.recorder.advance(delta);
     }
@@ -57,7 +53,7 @@ pub fn advance(server: &mut Server, delta: f64) {
 pub fn after_turn(server: &mut Server, seconds: f64) {
     if server.recording.is_on() {
         sample(server, true);
-        if is_paused() {
+        if tree::is_paused() {
             server.recording.recorder.advance(seconds.max(PERIOD));
         }
     }
@@ -95,13 +91,10 @@ pub fn sample_marks(Server { three, two, behaviors, recording, .. }: &mut Server
 
 fn sample_all<D: ServerDim>(state: &DimensionState<D>, behaviors: &Behaviors, recording: &mut Recording) {
     for space in state.spaces.values().filter(|space| !space.links.is_empty()) {
-        let had_guards = std::mem::take(&mut recording.sampling.has_guards);
         let guards = space.world.guards().map(|(id, _)| id).zip(recording.recorder.sensors_due());
-        sample_guards(space, guards, behaviors, recording);
-        if recording.sampling.has_guards {
+        if sample_guards(space, guards, behaviors, recording) {
             recording.recorder.write_targets(&space.world, space.rid.to_u64(), &mut |id| recording.names.of(id));
         }
-        recording.sampling.has_guards |= had_guards;
     }
     doors::states(state).for_each(|(id, door)| recording.recorder.write_door(id, door));
 }
@@ -121,20 +114,21 @@ fn sample_marked<D: ServerDim>(
     }
 }
 
-/// Each guard comes with whether it is due even if it has no behaviour.
+/// Each guard comes with whether it is due even if it has no behaviour. Returns whether any is a guard in the tree.
 fn sample_guards<D: ServerDim>(
     space: &Space<D>,
     guards: impl Iterator<Item = (GuardId, bool)>,
     behaviors: &Behaviors,
     Recording { recorder, names, sampling, .. }: &mut Recording,
-) {
+) -> bool {
     let (world, world_id, targets) = (&space.world, space.rid.to_u64(), &Recorder::few_targets(&space.world));
     let ground_scale = D::IS_FLAT.then(|| Vec2::from(units_2d::ground_scale().to_array()));
     let walls = &mut sampling.walls.entry(space.rid).or_default().tiles;
+    let mut has_guards = false;
     for (key, is_due) in guards {
         let Some(link) = space.links.get(key).filter(|link| link.role == Role::Guard && link.in_tree) else { continue };
         let (id, behavior) = (id_of(&link.node), behaviors.of_guard(id_of(&link.node)));
-        sampling.has_guards = true;
+        has_guards = true;
         let Some(guard) = (is_due || behavior.is_some()).then(|| world.guard(key)).flatten() else { continue };
         // The core's eye is that of the last look, so a guard that is new or off may never have had one.
         let eye = (!guard.is_active() || guard.is_warming_up()).then(|| link.pose()).flatten().unwrap_or(guard.eye());
@@ -142,6 +136,8 @@ fn sample_guards<D: ServerDim>(
         let path = || cut(report::name_of(&link.node.clone().upcast()));
         recorder.write_guard(&subject, walls, &mut |id| names.of(id), path);
     }
+    sampling.has_guards |= has_guards;
+    has_guards
 }
 
 fn write_walls<D: ServerDim>(state: &DimensionState<D>, Recording { recorder, sampling, .. }: &mut Recording) {

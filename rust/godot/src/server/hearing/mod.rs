@@ -52,7 +52,7 @@ fn team_of<D: ServerDim>(state: &DimensionState<D>, id: Id) -> Option<Team> {
 
 /// Whether the tree's pause has stopped every guard.
 fn is_paused<D: ServerDim>(space: &Space<D>) -> bool {
-    !space.world.guards().any(|(_, guard)| guard.is_active()) && tree::scene_tree().is_some_and(|tree| tree.is_paused())
+    !space.world.guards().any(|(_, guard)| guard.is_active()) && tree::is_paused()
 }
 
 /// Finds what each guard hears this tick. Noises made just before a pause wait for its end. Returns the number of rays

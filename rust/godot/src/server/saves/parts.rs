@@ -1,4 +1,5 @@
-//! Saves and loads the level round the guards: doors, hiding spots, alarms, tallies, findings, and scripts that ask for it.
+//! Saves and loads the level round the guards: doors, hiding spots, alarms, tallies, findings, and scripts that ask
+//! for it.
 
 use godot::classes::Json;
 use godot::prelude::*;
