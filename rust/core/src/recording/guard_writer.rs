@@ -50,6 +50,12 @@ impl Subject<'_> {
     }
 }
 
+/// A guard's suspicion as samples and marks hold it.
+#[inline]
+pub fn suspicion_of(guard: &Guard) -> f32 {
+    guard.meter().map_or(0.0, Meter::suspicion) as f32
+}
+
 /// What entries borrow, so that writing allocates nothing.
 #[derive(Default)]
 pub(super) struct Buffers {
@@ -152,7 +158,7 @@ impl GuardWriter {
         for event in [switch, self.follow_meter(guard)].into_iter().flatten() {
             log.write(&Entry::Mark(id, event));
         }
-        let (suspicion, focus) = (guard.meter().map_or(0.0, Meter::suspicion) as f32, subject.focus());
+        let (suspicion, focus) = (suspicion_of(guard), subject.focus());
         let sample =
             Sample { eye: eye.origin, facing: eye.forward.xz(), suspicion, focus: focus.map(|it| it.position) };
         if self.sample.replace(sample) != Some(sample) {

@@ -20,7 +20,7 @@ mod words;
 pub use entry::{DoorState, Profile, Route, Sample, Sighting, Status, TargetState};
 pub use event::{Caller, Event};
 pub use file::{MOST_FILE_BYTES, Recording, RecordingError, VERSION};
-pub use guard_writer::Subject;
+pub use guard_writer::{Subject, suspicion_of};
 pub use log::{Log, MOST_LOG_BYTES};
 pub use picture::Picture;
 pub use recorder::{PERIOD, Recorder};

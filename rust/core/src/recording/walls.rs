@@ -36,16 +36,16 @@ pub(super) struct Area {
 
 impl Area {
     pub fn around(eye: Vec3, profile: &Profile, margin: f32) -> Area {
+        let height = profile.ground_scale.is_none().then_some(steps_up(eye, profile.metre) as i32);
         let (eye, reach) = (eye / profile.metre, (profile.reach() / profile.metre).clamp(REACH[0], REACH[1]) + margin);
         let [least, most] = [-reach, reach].map(|offset| ((eye.xz() + offset) / SIDE).floor().as_ivec2());
         // Far from the origin, rounding could make the area any size.
         let corners = [least, most.min(least.saturating_add(IVec2::splat((2.0 * REACH[1] / SIDE) as i32 + 1)))];
-        let height = profile.ground_scale.is_none().then_some((eye.y / STEP).round() as i32);
         Area { world: profile.world, mask: profile.obstacle_mask, corners, height }
     }
 
     pub fn is_one_height(a: Vec3, b: Vec3, metre: f32) -> bool {
-        a.y == b.y || (a.y / metre / STEP).round() == (b.y / metre / STEP).round()
+        a.y == b.y || steps_up(a, metre) == steps_up(b, metre)
     }
 
     /// Each with whether it is that of low cover.
@@ -57,6 +57,11 @@ impl Area {
             places.map(move |(x, z)| (Tile { world, mask, x, z, height }, is_low))
         })
     }
+}
+
+/// The height of an eye's tiles, in whole steps.
+fn steps_up(eye: Vec3, metre: f32) -> f32 {
+    (eye.y / metre / STEP).round()
 }
 
 /// The tiles of one world that guards have come near.

@@ -2,8 +2,7 @@
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use stealth_core::host::recording::{Caller, Event, Name, Recorder};
-use stealth_core::suspicion::Meter;
+use stealth_core::host::recording::{Caller, Event, Name, Recorder, suspicion_of};
 use stealth_core::{Guard, Id};
 
 use super::debug::sampling::Sampling;
@@ -71,10 +70,6 @@ impl Recording {
             self.recorder.follow_meter(node, guard);
         }
     }
-}
-
-pub fn suspicion_of(guard: &Guard) -> f32 {
-    guard.meter().map_or(0.0, Meter::suspicion) as f32
 }
 
 /// What a recording calls nodes and tags. Asking the engine allocates, so each is asked once.

@@ -1,12 +1,12 @@
 //! The marks that the senses add to a recording.
 
 use godot::prelude::*;
-use stealth_core::host::recording::Event;
+use stealth_core::host::recording::{Event, suspicion_of};
 
 use crate::engine::Owners;
 use crate::engine::convert::id_of;
 use crate::server::guards::Role;
-use crate::server::recording::{Recording, suspicion_of};
+use crate::server::recording::Recording;
 use crate::server::{ServerDim, Space};
 
 pub fn note_findings<D: ServerDim>(space: &Space<D>, recording: &mut Recording) {

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use stealth_core::guard::{Focus, Status};
-use stealth_core::host::recording::{Caller, Event};
+use stealth_core::host::recording::{Caller, Event, suspicion_of};
 use stealth_core::occluders::{Layered, Occluders, Open};
 use stealth_core::sight::{Explanation, Reason};
 use stealth_core::{Guard, Id};
@@ -10,7 +10,6 @@ use stealth_core::{Guard, Id};
 use super::{Role, Topic, publish};
 use crate::engine::convert::{id_of, object_of, variant_of};
 use crate::engine::{prepare_host, tree};
-use crate::server::recording::suspicion_of;
 use crate::server::targets::{self, discovery};
 use crate::server::{DimensionState, Place, ServerDim, concealment, post, with};
 
